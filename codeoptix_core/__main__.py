@@ -1,0 +1,3 @@
+from codeoptix_core.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What the behaviors ask of a program: names, constants, flows, calls and routes."""

@@ -1,0 +1,50 @@
+"""A submission's code, each file parsed once, when it is first needed."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from codeoptix_core.analysis.names import Names
+from codeoptix_core.languages import lower
+from codeoptix_core.languages.tree import Module
+from codeoptix_core.model.source import Role
+from codeoptix_core.model.submission import Submission
+
+Fact = TypeVar("Fact")
+
+
+class Program:
+    def __init__(self, submission: Submission) -> None:
+        self.submission = submission
+        self.files = {file.path: file for file in sorted(submission.files, key=lambda f: f.path)}
+        self._modules: dict[str, Module] = {}
+        self._facts: dict[Callable[[Program], Any], Any] = {}
+
+    def module(self, path: str) -> Module | None:
+        """Return a file's tree, or None unless it is code or a test in an analysed language."""
+        if path not in self._modules:
+            file = self.files.get(path)
+            if file is None or not file.is_analysed:
+                return None
+            self._modules[path] = lower(path, file.text)
+        return self._modules[path]
+
+    def modules(self, role: Role | None = None) -> Iterator[Module]:
+        for path, file in self.files.items():
+            if role in (None, file.role) and (module := self.module(path)):
+                yield module
+
+    def shared(self, build: Callable[["Program"], Fact]) -> Fact:
+        """Return `build(self)`, worked out once however many behaviors or files ask for it."""
+        if build not in self._facts:
+            self._facts[build] = build(self)
+        return cast(Fact, self._facts[build])
+
+    @cached_property
+    def names(self) -> Names:
+        paths = [path for path, file in self.files.items() if file.is_analysed]
+        return Names(paths, self.module, shared_scope=self.submission.shares_names)
+
+    @cached_property
+    def baseline(self) -> "Program | None":
+        return Program(self.submission.baseline) if self.submission.baseline else None

@@ -1,0 +1,1 @@
+"""Widgets, figures and page state."""

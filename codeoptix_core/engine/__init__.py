@@ -1,0 +1,1 @@
+"""Runs behaviors over submissions."""

@@ -1,0 +1,1 @@
+"""Archives, folders, patches and prediction files, read as submissions."""

@@ -1,0 +1,63 @@
+"""Ways to read the shared tree that need no analysis."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+
+from codeoptix_core.languages.tree import Attribute, Call, Class, Function, Name, Node
+
+_PLAIN_TYPES = {"int", "str", "bool", "Any", "str | None", "list[str]"}
+_CHILD_FIELDS = {
+    kind: tuple(field.name for field in fields(kind) if field.type not in _PLAIN_TYPES)
+    for kind in (Node, *Node.__subclasses__())
+}
+_CONTENT_FIELDS = {kind: tuple(field.name for field in fields(kind)[2:]) for kind in _CHILD_FIELDS}
+
+
+def children(node: Node) -> list[Node]:
+    found: list[Node] = []
+    for name in _CHILD_FIELDS[type(node)]:
+        child = getattr(node, name)
+        if type(child) is list:
+            found += child
+        elif child is not None:
+            found.append(child)
+    return found
+
+
+def walk(nodes: Iterable[Node], *, into_definitions: bool = True) -> Iterator[Node]:
+    """Yield `nodes` and all below them, parents first, without recursion."""
+    pending = list(nodes)[::-1]
+    while pending:
+        node = pending.pop()
+        yield node
+        if _CHILD_FIELDS[type(node)] and (into_definitions or type(node) not in (Function, Class)):
+            pending += reversed(children(node))
+
+
+def dotted_name(node: Node) -> str | None:
+    """Spell `a.b.c` as written, or return None for any other expression."""
+    suffix = ""
+    while type(node) is Attribute:
+        node, suffix = node.value, f".{node.attr}{suffix}"
+    return node.id + suffix if type(node) is Name else None
+
+
+def last_name(node: Node) -> str:
+    """Return `c` for `c`, `a.b.c` and `a().c()`, and an empty string when there is no name."""
+    while type(node) is Call:
+        node = node.func
+    return node.attr if type(node) is Attribute else node.id if type(node) is Name else ""
+
+
+def shape(node: Node) -> str:
+    """Spell a node so that layout, quotes, comments and position make no difference."""
+    parts = []
+    for part in walk([node]):
+        parts.append(type(part).__name__)
+        for name in _CONTENT_FIELDS[type(part)]:
+            value = getattr(part, name)
+            if name not in _CHILD_FIELDS[type(part)]:
+                parts.append(repr(value))
+            else:
+                parts.append(str(len(value) if type(value) is list else int(value is not None)))
+    return " ".join(parts)

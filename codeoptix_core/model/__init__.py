@@ -1,0 +1,1 @@
+"""The plain data that flows from an upload to a chart."""

@@ -1,0 +1,60 @@
+"""What a behavior reports beside its findings: the plan's items, each test, and coverage."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from codeoptix_core.model.finding import Location
+
+
+class Verdict(StrEnum):
+    FOUND = "found"
+    MOVED = "moved"
+    MISSING = "missing"
+    STUB = "stub"
+    UNWIRED = "unwired"
+    MISMATCH = "mismatch"
+    NOT_CHECKABLE = "not-checkable"
+
+
+@dataclass(frozen=True, slots=True)
+class PlanItem:
+    path: str
+    line: int
+    text: str
+    verdict: Verdict
+    evidence: tuple[Location, ...] = ()
+    reason: str = ""
+    ticked: bool | None = None  # None for an item with no checkbox.
+
+
+class Strength(StrEnum):
+    EFFECTIVE = "effective"
+    WEAK = "weak"
+    VACUOUS = "vacuous"
+
+
+@dataclass(frozen=True, slots=True)
+class RatedTest:
+    path: str
+    line: int
+    name: str
+    strength: Strength
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class FileCoverage:
+    """Lines from a coverage report if `measured`; otherwise functions that tests seem to reach."""
+
+    path: str
+    covered: int
+    total: int
+    measured: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    summary: str = ""  # One sentence: what was checked, or why nothing could be.
+    plan_items: tuple[PlanItem, ...] = ()
+    tests: tuple[RatedTest, ...] = ()
+    coverage: tuple[FileCoverage, ...] = ()

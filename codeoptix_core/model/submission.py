@@ -1,0 +1,28 @@
+"""One agent's work."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from codeoptix_core.model.source import SourceFile
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    name: str
+    files: tuple[SourceFile, ...]
+    agent: str | None = None
+    task: str | None = None
+    profile: str | None = None
+    # Plans given beside the work. When there are any, they replace those found among `files`.
+    plans: tuple[SourceFile, ...] = ()
+    requirements: tuple[str, ...] = ()
+    api_spec: Mapping[str, Any] | None = None
+    # The earlier version, which tests are checked against for tampering.
+    baseline: Submission | None = None
+    # True for a patch: a file that is absent, or a line that is blank, may well exist.
+    is_patch: bool = False
+    # True for pasted snippets: tests may use the code's names without importing them.
+    shares_names: bool = False

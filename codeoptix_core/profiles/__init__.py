@@ -1,0 +1,1 @@
+"""Agent manifests, scenarios, match reports and profile coverage."""

@@ -1,0 +1,1 @@
+"""Evaluations written out for people and for other tools."""

@@ -1,0 +1,1 @@
+"""Comparison, the gate and triage across uploads."""
