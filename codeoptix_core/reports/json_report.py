@@ -1,0 +1,116 @@
+"""The JSON that scripts rely on. Each field is spelt out, so the model can change beneath it."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from codeoptix_core.model.details import PlanItem
+from codeoptix_core.model.evaluation import Evaluation, Problem, Result
+from codeoptix_core.model.finding import Finding
+
+SCHEMA_VERSION = 1
+Json = dict[str, Any]
+
+
+def dump(data: Mapping[str, object]) -> str:
+    # Escaping all but ASCII keeps control characters from a terminal, and the text intact.
+    return json.dumps(data, indent=2) + "\n"
+
+
+def render(evaluations: Iterable[Evaluation]) -> str:
+    submissions = [_submission_data(evaluation) for evaluation in evaluations]
+    return dump({"schema_version": SCHEMA_VERSION, "submissions": submissions})
+
+
+def problem_data(problem: Problem) -> Json:
+    return {
+        "path": problem.path,
+        "line": problem.line,
+        "field": problem.field,
+        "level": problem.level,
+        "message": problem.message,
+    }
+
+
+def _submission_data(evaluation: Evaluation) -> Json:
+    return {
+        "name": evaluation.name,
+        "agent": evaluation.agent,
+        "task": evaluation.task,
+        "profile": evaluation.profile,
+        "passed": evaluation.passed,
+        "engine_version": evaluation.engine_version,
+        "problems": [problem_data(problem) for problem in evaluation.problems],
+        "files": [
+            {"path": file.path, "role": file.role, "status": file.status, "reason": file.reason}
+            for file in evaluation.files
+        ],
+        "results": [_result_data(result) for result in evaluation.results],
+    }
+
+
+def _result_data(result: Result) -> Json:
+    details = result.details
+    return {
+        "behavior_name": result.behavior_name,
+        "status": result.status,
+        "score": result.score,
+        "threshold": result.threshold,
+        "severity": result.severity,
+        "summary": details.summary,
+        "findings": [_finding_data(finding) for finding in result.findings],
+        "plan_items": [_plan_item_data(item) for item in details.plan_items],
+        "tests": [
+            {
+                "path": test.path,
+                "line": test.line,
+                "name": test.name,
+                "strength": test.strength,
+                "reason": test.reason,
+            }
+            for test in details.tests
+        ],
+        "coverage": [
+            {
+                "path": file.path,
+                "covered": file.covered,
+                "total": file.total,
+                "measured": file.measured,
+            }
+            for file in details.coverage
+        ],
+    }
+
+
+def _finding_data(finding: Finding) -> Json:
+    change = finding.change
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "confidence": finding.confidence,
+        "cwe": finding.cwe,
+        "path": finding.path,
+        "line": finding.line,
+        "end_line": finding.end_line,
+        "message": finding.message,
+        "reason": finding.reason,
+        "fix": finding.fix,
+        "fingerprint": finding.fingerprint,
+        "origin": finding.origin,
+        "trace": [
+            {"path": step.path, "line": step.line, "note": step.note} for step in finding.trace
+        ],
+        "change": change and {"old": change.old, "new": change.new},
+    }
+
+
+def _plan_item_data(item: PlanItem) -> Json:
+    return {
+        "path": item.path,
+        "line": item.line,
+        "text": item.text,
+        "verdict": item.verdict,
+        "reason": item.reason,
+        "ticked": item.ticked,
+        "evidence": [{"path": place.path, "line": place.line} for place in item.evidence],
+    }
