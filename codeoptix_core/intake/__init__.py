@@ -1,1 +1,6 @@
-"""Archives, folders, patches and prediction files, read as submissions."""
+"""Turns what people bring (folders, archives, patches, predictions) into submissions."""
+
+from codeoptix_core.intake.batch import Batch, Unread
+from codeoptix_core.intake.reading import read_files, read_paths, read_uploads
+
+__all__ = ["Batch", "Unread", "read_files", "read_paths", "read_uploads"]
