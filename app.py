@@ -1,0 +1,16 @@
+"""The dashboard's entry point: `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from codeoptix_core.dashboard import shell
+
+
+def main() -> None:
+    shell.run(Path(__file__).parent)
+
+
+# Given a function, Streamlit ignores the pages/ folder. Given a script, it would serve a deep link
+# to a fresh server straight from that folder, past the shell and its sign-in.
+app = st.App(main)

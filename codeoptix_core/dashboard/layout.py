@@ -1,0 +1,36 @@
+"""The parts that give every page the same shape."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from codeoptix_core.dashboard.navigation import Page
+
+
+def header(page: Page) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(page.title, anchor=False, width="content")
+        st.caption(page.question, width="content")
+
+
+@contextmanager
+def empty_state(title: str, explanation: str, icon: str = "inbox") -> Iterator[None]:
+    """Say why there is nothing to show. The block draws the buttons or links that lead on."""
+    with st.container(border=True, horizontal_alignment="center"):
+        st.space("medium")
+        st.title(f":gray[:material/{icon}:]", anchor=False, text_alignment="center")
+        st.subheader(title, anchor=False, text_alignment="center")
+        st.markdown(explanation, width=560, text_alignment="center")
+        with st.container(
+            horizontal=True, horizontal_alignment="center", vertical_alignment="center"
+        ):
+            yield
+        st.space("medium")
+
+
+def problem(title: str, message: str) -> None:
+    """Show an error whose message quotes the user's input, such as an InputError's."""
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f":red[:material/error: **{title}**]")
+        st.text(message)

@@ -1,0 +1,40 @@
+"""What each colour means. One palette suits both light and dark."""
+
+from dataclasses import dataclass
+
+from codeoptix_core.model.scoring import Band
+from codeoptix_core.model.severity import SEVERITY_COLOURS, Severity
+
+GREEN = "#1f9d6b"
+LIME = "#86b83f"
+AMBER = SEVERITY_COLOURS[Severity.MEDIUM]
+RED = SEVERITY_COLOURS[Severity.CRITICAL]
+BLUE = SEVERITY_COLOURS[Severity.LOW]
+VIOLET = "#9467d8"
+GREY = "#8b93a1"
+INK = "#1d2330"
+
+
+@dataclass(frozen=True, slots=True)
+class Shade:
+    """A colour, and the legend entry that explains it."""
+
+    label: str
+    colour: str
+
+
+BAND_SHADES = {
+    Band.EXCELLENT: Shade("Excellent", GREEN),
+    Band.GOOD: Shade("Good", LIME),
+    Band.FAIR: Shade("Fair", AMBER),
+    Band.POOR: Shade("Poor", RED),
+}
+NOT_APPLICABLE = Shade("Not applicable", GREY)
+ERROR = Shade("Error", VIOLET)
+SCORE_SHADES = (*BAND_SHADES.values(), ERROR, NOT_APPLICABLE)
+
+
+def soft(colour: str) -> str:
+    """Mix a colour with white, as a ground for text in INK."""
+    channels = bytes.fromhex(colour.removeprefix("#"))
+    return "#" + bytes(round(0.48 * channel + 0.52 * 255) for channel in channels).hex()
