@@ -1,1 +1,4 @@
-"""Agent manifests, scenarios, match reports and profile coverage."""
+"""Agent manifests, scenarios and match reports in Arena's formats, and what they cover.
+
+Nothing is imported here, so that intake can use `layout` and `identity` without pydantic.
+"""
