@@ -6,11 +6,12 @@ from dataclasses import fields
 from codeoptix_core.languages.tree import Attribute, Call, Class, Function, Name, Node
 
 _PLAIN_TYPES = {"int", "str", "bool", "Any", "str | None", "list[str]"}
+_KINDS: list[type[Node]] = [Node, *Node.__subclasses__()]
 _CHILD_FIELDS = {
     kind: tuple(field.name for field in fields(kind) if field.type not in _PLAIN_TYPES)
-    for kind in (Node, *Node.__subclasses__())
+    for kind in _KINDS
 }
-_CONTENT_FIELDS = {kind: tuple(field.name for field in fields(kind)[2:]) for kind in _CHILD_FIELDS}
+_CONTENT_FIELDS = {kind: tuple(field.name for field in fields(kind)[2:]) for kind in _KINDS}
 
 
 def children(node: Node) -> list[Node]:
@@ -38,7 +39,8 @@ def dotted_name(node: Node) -> str | None:
     """Spell `a.b.c` as written, or return None for any other expression."""
     suffix = ""
     while type(node) is Attribute:
-        node, suffix = node.value, f".{node.attr}{suffix}"
+        suffix = f".{node.attr}{suffix}"
+        node = node.value
     return node.id + suffix if type(node) is Name else None
 
 

@@ -1,4 +1,4 @@
-"""The one formula behind every built-in score. It needs only the findings, so triage can redo it."""
+"""The formula behind every built-in score. It needs only the findings, so triage can redo it."""
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
