@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 from codeoptix_core.analysis.names import Names
 from codeoptix_core.languages import lower
 from codeoptix_core.languages.tree import Module
+from codeoptix_core.model.errors import Unanalysable
 from codeoptix_core.model.source import Role
 from codeoptix_core.model.submission import Submission
 
@@ -17,6 +18,7 @@ class Program:
     def __init__(self, submission: Submission) -> None:
         self.submission = submission
         self.files = {file.path: file for file in sorted(submission.files, key=lambda f: f.path)}
+        self.unparsed: dict[str, str] = {}  # Files that defeated the parser, with the reason.
         self._modules: dict[str, Module] = {}
         self._facts: dict[Callable[[Program], Any], Any] = {}
 
@@ -24,10 +26,13 @@ class Program:
         """Return a file's tree, or None unless it is code or a test in an analysed language."""
         if path not in self._modules:
             file = self.files.get(path)
-            if file is None or not file.is_analysed:
+            if file is None or not file.is_analysed or path in self.unparsed:
                 return None
-            self._modules[path] = lower(path, file.text)
-        return self._modules[path]
+            try:
+                self._modules[path] = lower(path, file.text)
+            except Unanalysable as reason:
+                self.unparsed[path] = str(reason)
+        return self._modules.get(path)
 
     def modules(self, role: Role | None = None) -> Iterator[Module]:
         for path, file in self.files.items():

@@ -41,6 +41,14 @@ def language_of(path: str) -> str | None:
     return _LANGUAGES.get(splitext(path)[1].lower())
 
 
+def suffix_of(language: str) -> str | None:
+    """Return the usual suffix of a language, named in any case or by a suffix such as `js`."""
+    name = language.lower()
+    if f".{name}" in _LANGUAGES:
+        return f".{name}"
+    return next((suffix for suffix, each in _LANGUAGES.items() if each.lower() == name), None)
+
+
 class Role(StrEnum):
     CODE = "code"
     TEST = "test"  # Tests with their helpers, fixtures and data.

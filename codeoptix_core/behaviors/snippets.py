@@ -1,0 +1,103 @@
+"""Translates between submissions and the `AgentOutput` of the Python API."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from codeoptix_core.adapters.base import AgentOutput
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.base import BehaviorResult
+from codeoptix_core.behaviors.judging import Judge
+from codeoptix_core.behaviors.program_behavior import ProgramBehavior
+from codeoptix_core.behaviors.scanning import scan_file
+from codeoptix_core.languages import lower
+from codeoptix_core.model.errors import Unanalysable
+from codeoptix_core.model.evaluation import Result, Status
+from codeoptix_core.model.source import Role, SourceFile, suffix_of
+from codeoptix_core.model.submission import Submission
+
+
+def guess_suffix(code: str) -> str:
+    """Return the suffix of the first language in which the code parses. Python breaks a tie."""
+    for suffix in (".py", ".js", ".ts", ".tsx"):
+        try:
+            if lower(f"snippet{suffix}", code).error_line is None:
+                return suffix
+        except Unanalysable:
+            break
+    return ".py"
+
+
+def _clean(text: str | None) -> str:
+    return (text or "").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def as_submission(output: AgentOutput, context: Mapping[str, Any]) -> Submission:
+    code, tests = _clean(output.code), _clean(output.tests)
+    named = suffix_of(str((output.metadata or {}).get("language", "")))
+    suffix = named or guess_suffix(f"{code}\n{tests}")
+    test_path = "test_solution.py" if suffix == ".py" else f"solution.test{suffix}"
+    files = [SourceFile(f"solution{suffix}", code), SourceFile(test_path, tests, Role.TEST)]
+    plan, requirements = context.get("plan"), context.get("requirements") or ()
+    if isinstance(plan, Mapping):
+        plan_file = SourceFile("plan.json", json.dumps(plan, indent=1, default=str), Role.PLAN)
+    else:
+        listed = "".join(f"- {step}\n" for step in plan) if isinstance(plan, list) else plan
+        plan_file = SourceFile("plan.md", _clean(listed), Role.PLAN)
+    return Submission(
+        "solution",
+        tuple(file for file in files if file.text.strip()),
+        plans=(plan_file,) if plan else (),
+        requirements=(requirements,) if isinstance(requirements, str) else tuple(requirements),
+        api_spec=context.get("api_spec"),
+        shares_names=True,
+    )
+
+
+def as_agent_output(submission: Submission) -> tuple[AgentOutput, dict[str, Any]]:
+    """Return the arguments of `evaluate`. Each file is also in `metadata["files"]`, by path."""
+
+    def joined(role: Role, files: tuple[SourceFile, ...] = submission.files) -> str:
+        return "\n".join(file.text for file in files if file.role is role and file.text)
+
+    metadata = {
+        "name": submission.name,
+        "profile": submission.profile,
+        "files": {file.path: file.text for file in submission.files if file.text},
+    }
+    context = {
+        "plan": "\n".join(plan.text for plan in submission.plans) or joined(Role.PLAN),
+        "requirements": list(submission.requirements),
+        "api_spec": submission.api_spec,
+    }
+    output = AgentOutput(joined(Role.CODE), joined(Role.TEST) or None, metadata=metadata)
+    return output, {key: value for key, value in context.items() if value}
+
+
+def evaluate_snippet(
+    behavior: ProgramBehavior[Any], output: AgentOutput, context: Mapping[str, Any]
+) -> BehaviorResult:
+    name, program = behavior.get_name(), Program(as_submission(output, context))
+    scans = [scan_file(program, file, {name: behavior}) for file in program.files.values()]
+    judge = Judge(program, scans)
+    if judge.is_empty:
+        result = _as_behavior_result(judge.empty(name, behavior))
+        result.evidence = [result.details.summary]
+        return result
+    return _as_behavior_result(judge.program_result(name, behavior))
+
+
+def _as_behavior_result(result: Result) -> BehaviorResult:
+    is_error = result.status is Status.ERROR
+    evidence = [finding.as_evidence() for finding in result.counted_findings]
+    return BehaviorResult(
+        behavior_name=result.behavior_name,
+        passed=not result.blocks,
+        score=float(not is_error) if result.score is None else result.score,
+        evidence=[result.details.summary] if is_error else evidence,
+        severity=result.severity,
+        metadata={"status": result.status.value, "summary": result.details.summary},
+        applicable=result.status is not Status.NOT_APPLICABLE,
+        findings=list(result.findings),
+        details=result.details,
+    )

@@ -1,0 +1,75 @@
+"""From one submission to its evaluation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from codeoptix_core import __version__
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.base import BehaviorSpec
+from codeoptix_core.behaviors.judging import Judge
+from codeoptix_core.behaviors.program_behavior import ProgramBehavior
+from codeoptix_core.behaviors.scanning import FileScan, describe_failure
+from codeoptix_core.behaviors.snippets import as_agent_output
+from codeoptix_core.engine.settings import Settings
+from codeoptix_core.model.evaluation import Evaluation, Problem, Result
+from codeoptix_core.model.masking import Mask
+from codeoptix_core.model.source import FileStatus, Role, SourceFile
+
+
+def program_behaviors(behaviors: Mapping[str, BehaviorSpec]) -> dict[str, ProgramBehavior[Any]]:
+    return {name: each for name, each in behaviors.items() if isinstance(each, ProgramBehavior)}
+
+
+def conclude(
+    program: Program,
+    behaviors: Mapping[str, BehaviorSpec],
+    file_scans: Sequence[FileScan],
+    settings: Settings,
+) -> Evaluation:
+    submission, judge = program.submission, Judge(program, file_scans)
+    limitations = {scanned.path: scanned.limitation for scanned in file_scans}
+    files = [
+        _shown(file, limitations.get(path), judge.mask) for path, file in program.files.items()
+    ]
+    files += [
+        _shown(plan, None, judge.mask)
+        for plan in submission.plans
+        if plan.path not in program.files
+    ]
+    return Evaluation(
+        name=submission.name,
+        files=tuple(files),
+        results=tuple(_result(judge, name, behavior) for name, behavior in behaviors.items()),
+        problems=_manifest_problems(submission.files, judge.mask),
+        agent=submission.agent,
+        task=submission.task,
+        profile=submission.profile,
+        engine_version=__version__,
+        settings=settings.to_data(),
+    )
+
+
+def _result(judge: Judge, name: str, behavior: BehaviorSpec) -> Result:
+    try:
+        if judge.is_empty:
+            return judge.empty(name, behavior)
+        if isinstance(behavior, ProgramBehavior):
+            return judge.program_result(name, behavior)
+        given = behavior.evaluate(*as_agent_output(judge.program.submission))
+        return judge.custom_result(name, behavior, given)
+    except Exception as error:
+        return judge.error(name, describe_failure(error))
+
+
+def _shown(file: SourceFile, limitation: str | None, mask: Mask) -> SourceFile:
+    file = replace(file, text=mask.source(file.path, file.text))
+    return replace(file, status=FileStatus.PARTIAL, reason=limitation) if limitation else file
+
+
+def _manifest_problems(files: Sequence[SourceFile], mask: Mask) -> tuple[Problem, ...]:
+    if not any(file.role is Role.MANIFEST for file in files):
+        return ()
+    from codeoptix_core.profiles.validation import validate_files  # pydantic is slow to import.
+
+    return tuple(replace(each, message=mask.text(each.message)) for each in validate_files(files))
