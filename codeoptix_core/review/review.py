@@ -6,7 +6,7 @@ from functools import cached_property
 
 from codeoptix_core.model.evaluation import Evaluation, Result
 from codeoptix_core.model.finding import Finding
-from codeoptix_core.review.triage import Triage, rescored, reviewed
+from codeoptix_core.review.triage import Decision, rescored, reviewed
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +16,7 @@ class Entry:
     source: str  # The behavior that found it, or the other tool.
     finding: Finding
     counted: bool  # Whether the engine's score counts it.
-    triage: Triage | None
+    triage: Decision | None
     is_new: bool | None  # None when nothing was compared with a baseline.
 
 
@@ -26,7 +26,7 @@ class Review:
     # Other tools' findings. They stand beside ours, and move no score.
     attached: tuple[Finding, ...] = ()
     # By fingerprint.
-    triage: Mapping[str, Triage] = field(default_factory=dict)
+    triage: Mapping[str, Decision] = field(default_factory=dict)
     # The baseline's fingerprints, when the verdict is to rest on new findings only.
     known: frozenset[str] | None = None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from enum import StrEnum
 
 from codeoptix_core.model.evaluation import Result, Status
@@ -10,14 +11,25 @@ from codeoptix_core.model.scoring import passes, score_of, worst_severity
 from codeoptix_core.model.severity import Confidence
 
 
-class Decision(StrEnum):
+class Triage(StrEnum):
+    OPEN = "open"
     CONFIRMED = "confirmed"
     FALSE_POSITIVE = "false-positive"
     ACCEPTED_RISK = "accepted-risk"
 
     @property
     def dismisses(self) -> bool:
-        return self is not Decision.CONFIRMED
+        return self in (Triage.FALSE_POSITIVE, Triage.ACCEPTED_RISK)
+
+    @property
+    def label(self) -> str:
+        return self.replace("-", " ")
+
+
+class Outcome(StrEnum):
+    PENDING = "pending"
+    APPROVED = "approved"
+    SENT_BACK = "sent-back"
 
     @property
     def label(self) -> str:
@@ -25,25 +37,38 @@ class Decision(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Triage:
-    """The latest decision on one finding."""
+class Decision:
+    """A reviewer's word on a finding. Revision 0 means that nobody has given one."""
 
-    decision: Decision
+    state: Triage = Triage.OPEN
     note: str = ""
-    reviewer: str | None = None
+    reviewer: str = ""
+    decided_at: datetime | None = None
+    revision: int = 0
 
 
-def reviewed(result: Result, triage: Mapping[str, Triage]) -> Result:
+@dataclass(frozen=True, slots=True)
+class Approval:
+    """A reviewer's word on a whole submission. Revision 0 means that nobody has given one."""
+
+    state: Outcome = Outcome.PENDING
+    note: str = ""
+    reviewer: str = ""
+    decided_at: datetime | None = None
+    revision: int = 0
+
+
+def reviewed(result: Result, triage: Mapping[str, Decision]) -> Result:
     """Score a result again: dismissed findings go, and confirmed advice counts.
 
     `triage` is keyed by fingerprint.
     """
     standing = []
     for finding in result.findings:
-        decided = triage.get(finding.fingerprint)
-        if decided is None:
+        state = triage.get(finding.fingerprint, Decision()).state
+        if state is Triage.OPEN:
             standing.append(finding)
-        elif not decided.decision.dismisses:
+        elif not state.dismisses:
             standing.append(replace(finding, confidence=Confidence.HIGH))
     return rescored(result, standing)
 

@@ -1,0 +1,131 @@
+"""Findings by the page, each with the decision in force, and those attached from other tools."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Row, Select, delete, func, or_, select
+
+from codeoptix_core.model.finding import Finding
+from codeoptix_core.model.severity import Severity
+from codeoptix_core.review.triage import Decision, Triage
+from codeoptix_core.store import rows
+from codeoptix_core.store.database import Store
+from codeoptix_core.store.tables import decisions, findings, submissions
+from codeoptix_core.store.triage import CURRENT_DECISION
+
+Field = Literal["submission_id", "behavior_name", "rule", "severity", "path", "origin", "state"]
+
+_STATE = func.coalesce(decisions.c.state, Triage.OPEN)
+_WITH_DECISIONS = findings.join(submissions).outerjoin(decisions, CURRENT_DECISION)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredFinding:
+    submission_id: int
+    submission_name: str
+    behavior_name: str | None  # None if it was attached from another tool: see `finding.origin`.
+    counted: bool
+    finding: Finding
+    decision: Decision
+
+
+@dataclass(frozen=True, slots=True)
+class FindingFilter:
+    """An empty field lets everything through, but advice is left out unless asked for."""
+
+    submission_ids: Collection[int] = ()
+    behaviors: Collection[str] = ()
+    rules: Collection[str] = ()
+    severities: Collection[Severity] = ()
+    paths: Collection[str] = ()
+    origins: Collection[str] = ()
+    fingerprints: Collection[str] = ()
+    states: Collection[Triage] = ()
+    search: str = ""  # Part of the message, path or rule.
+    advice: bool = False
+
+    def conditions(self) -> list[ColumnElement[bool]]:
+        column = findings.c
+        choices: list[tuple[ColumnElement[Any], Collection[object]]] = [
+            (column.submission_id, self.submission_ids),
+            (column.behavior_name, self.behaviors),
+            (column.rule, self.rules),
+            (column.severity, self.severities),
+            (column.path, self.paths),
+            (column.origin, self.origins),
+            (column.fingerprint, self.fingerprints),
+            (_STATE, self.states),
+        ]
+        conditions: list[ColumnElement[bool]] = [
+            chosen.in_(values) for chosen, values in choices if values
+        ]
+        if not self.advice:
+            conditions.append(column.counted)
+        if self.search:
+            searched = (column.message, column.path, column.rule)
+            conditions.append(
+                or_(*(text.icontains(self.search, autoescape=True) for text in searched))
+            )
+        return conditions
+
+
+def page(
+    store: Store, where: FindingFilter, *, limit: int | None = 50, offset: int = 0
+) -> list[StoredFinding]:
+    """The gravest first, and otherwise in the engine's order."""
+    query = (
+        select(
+            *findings.c["submission_id", "behavior_name", "counted", "finding"],
+            submissions.c.name.label("submission_name"),
+            *decisions.c["state", "note", "reviewer", "decided_at", "revision"],
+        )
+        .select_from(_WITH_DECISIONS)
+        .where(*where.conditions())
+        .order_by(findings.c.severity_rank.desc(), findings.c.id)
+    )
+    with store.reading() as connection:
+        return [_stored(row) for row in connection.execute(query.limit(limit).offset(offset))]
+
+
+def count(store: Store, where: FindingFilter) -> int:
+    with store.reading() as connection:
+        return int(connection.execute(_counting(where)).scalar_one())
+
+
+def count_by(store: Store, where: FindingFilter, *fields: Field) -> list[tuple[Any, ...]]:
+    """A row for each combination of the fields' values, which ends with its count."""
+    groups = [_STATE.label(name) if name == "state" else findings.c[name] for name in fields]
+    query = _counting(where, *groups, by_state="state" in fields).group_by(*groups)
+    with store.reading() as connection:
+        return [tuple(row) for row in connection.execute(query)]
+
+
+def attach(store: Store, submission_id: int, attached: Sequence[Finding]) -> None:
+    """Keep other tools' findings beside ours, in place of earlier ones from the same tools.
+
+    They must already be masked and fingerprinted. They change no score.
+    """
+    with store.writing() as connection:
+        rows.submission_row(connection, submission_id)
+        connection.execute(
+            delete(findings).where(
+                findings.c.submission_id == submission_id,
+                findings.c.behavior_name.is_(None),
+                findings.c.origin.in_({finding.origin for finding in attached}),
+            )
+        )
+        new_rows = (rows.finding_row(finding, submission_id, None) for finding in attached)
+        rows.insert_all(connection, findings, new_rows)
+
+
+def _counting(
+    where: FindingFilter, *groups: ColumnElement[Any], by_state: bool = False
+) -> Select[Any]:
+    source = _WITH_DECISIONS if by_state or where.states else findings
+    return select(*groups, func.count()).select_from(source).where(*where.conditions())
+
+
+def _stored(row: Row[Any]) -> StoredFinding:
+    decision = rows.from_row(Decision, row) if row.revision else Decision()
+    return rows.from_row(StoredFinding, row, decision=decision)

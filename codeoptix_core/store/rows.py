@@ -1,0 +1,84 @@
+"""Between the model's dataclasses and rows, whose columns have the same names."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields, replace
+from itertools import islice
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Row, Table, insert, select
+
+from codeoptix_core.model.evaluation import Result
+from codeoptix_core.model.finding import Finding
+from codeoptix_core.model.severity import Severity
+from codeoptix_core.store import tables
+from codeoptix_core.store.errors import NotFound
+
+T = TypeVar("T")
+_ROWS_PER_INSERT = 5000
+
+
+def row_of(value: Any, table: Table, **others: object) -> dict[str, object]:
+    shared = (field.name for field in fields(value) if field.name in table.c)
+    return {name: getattr(value, name) for name in shared} | others
+
+
+def from_row(kind: type[T], row: Row[Any], **others: object) -> T:
+    columns = row._mapping
+    names = (field.name for field in fields(kind))  # type: ignore[arg-type]
+    return kind(**{name: columns[name] for name in names if name in columns} | others)
+
+
+def insert_all(connection: Connection, table: Table, rows: Iterable[Mapping[str, object]]) -> None:
+    remaining = iter(rows)
+    while chunk := list(islice(remaining, _ROWS_PER_INSERT)):
+        connection.execute(insert(table), chunk)
+
+
+def finding_row(finding: Finding, submission_id: int, result: Result | None) -> dict[str, object]:
+    return row_of(
+        finding,
+        tables.findings,
+        submission_id=submission_id,
+        behavior_name=result.behavior_name if result else None,
+        counted=not finding.is_advice or (result is not None and result.strict_mode),
+        severity_rank=finding.severity.rank,
+        # The anchor is source text that was not masked.
+        finding=replace(finding, anchor=""),
+    )
+
+
+def tally_columns(results: Sequence[Result]) -> dict[str, int]:
+    counts = Counter(finding.severity for result in results for finding in result.counted_findings)
+    advice = sum(len(result.findings) for result in results) - counts.total()
+    return {severity.value: counts[severity] for severity in Severity} | {"advice": advice}
+
+
+def lowest_score(results: Iterable[Result]) -> float | None:
+    return min((result.score for result in results if result.score is not None), default=None)
+
+
+def submission_row(connection: Connection, submission_id: int) -> Row[Any]:
+    query = select(tables.submissions).where(tables.submissions.c.id == submission_id)
+    # An id from a URL can be any number, and the database refuses those that it cannot hold.
+    row = connection.execute(query).first() if 0 < submission_id < 2**31 else None
+    if row is None:
+        raise NotFound(f"There is no submission {submission_id}; it may have been deleted.")
+    return row
+
+
+def load_results(connection: Connection, submission_id: int) -> tuple[Result, ...]:
+    findings, results = tables.findings.c, tables.results.c
+    found: dict[str, list[Finding]] = {}
+    for behavior_name, finding in connection.execute(
+        select(findings.behavior_name, findings.finding)
+        .where(findings.submission_id == submission_id)
+        .order_by(findings.id)
+    ):
+        found.setdefault(behavior_name, []).append(finding)
+    rows = connection.execute(
+        select(*results).where(results.submission_id == submission_id).order_by(results.position)
+    )
+    return tuple(
+        from_row(Result, row, findings=tuple(found.get(row.behavior_name, ()))) for row in rows
+    )

@@ -1,0 +1,178 @@
+"""Saving, loading, renaming and deleting one submission."""
+
+from typing import cast
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from codeoptix_core.model.errors import InputError
+from codeoptix_core.model.evaluation import Evaluation
+from codeoptix_core.model.source import SourceFile
+from codeoptix_core.model.submission import Submission
+from codeoptix_core.review.review import Review
+from codeoptix_core.review.triage import Triage
+from codeoptix_core.store import rows, triage
+from codeoptix_core.store.columns import now
+from codeoptix_core.store.database import Store
+from codeoptix_core.store.packing import digest, pack, unpack
+from codeoptix_core.store.tables import files, findings, originals, results, submissions
+
+
+def save(store: Store, submission: Submission, evaluation: Evaluation) -> int:
+    """Store a scored submission and return its id. An upload seen before gets the new scores."""
+    content = digest(Submission, submission)
+    packed = pack(Submission, submission)
+    with store.writing() as connection:
+        known = connection.scalar(select(submissions.c.id).where(submissions.c.digest == content))
+        if known is not None:
+            _replace_scores(connection, known, evaluation)
+            return int(known)
+        row = rows.row_of(evaluation, submissions) | _verdict_columns(evaluation)
+        row |= {"digest": content, "lineage": _lineage(connection, evaluation)}
+        new_id: int = connection.execute(
+            insert(submissions).returning(submissions.c.id), row
+        ).scalar_one()
+        connection.execute(insert(originals), {"submission_id": new_id, "packed": packed})
+        _insert_scores(connection, new_id, evaluation)
+        return new_id
+
+
+def replace_scores(store: Store, submission_id: int, evaluation: Evaluation) -> None:
+    """Its name, decisions, approval and attached findings stay."""
+    with store.writing() as connection:
+        rows.submission_row(connection, submission_id)
+        _replace_scores(connection, submission_id, evaluation)
+
+
+def load(store: Store, submission_id: int, *, with_text: bool = True) -> Evaluation:
+    """The masked evaluation. Without their text, the files of a large one load much faster."""
+    columns = [column for column in files.c if with_text or column is not files.c.text]
+    blank = {} if with_text else {"text": ""}
+    with store.reading() as connection:
+        row = rows.submission_row(connection, submission_id)
+        file_rows = connection.execute(
+            select(*columns)
+            .where(files.c.submission_id == submission_id)
+            .order_by(files.c.position)
+        )
+        return rows.from_row(
+            Evaluation,
+            row,
+            files=tuple(rows.from_row(SourceFile, file, **blank) for file in file_rows),
+            results=rows.load_results(connection, submission_id),
+        )
+
+
+def load_review(store: Store, submission_id: int) -> Review:
+    """The evaluation with its decisions and attached findings, as the exports take it."""
+    query = (
+        select(findings.c.finding)
+        .where(findings.c.submission_id == submission_id, findings.c.behavior_name.is_(None))
+        .order_by(findings.c.id)
+    )
+    evaluation = load(store, submission_id)
+    with store.reading() as connection:
+        attached = tuple(connection.scalars(query))
+    decisions = triage.current(store, submission_id)
+    decided = {key: each for key, each in decisions.items() if each.state is not Triage.OPEN}
+    return Review(evaluation, attached, decided)
+
+
+def load_file(store: Store, submission_id: int, path: str) -> SourceFile | None:
+    """One masked file."""
+    query = select(files).where(files.c.submission_id == submission_id, files.c.path == path)
+    with store.reading() as connection:
+        row = connection.execute(query.order_by(files.c.position).limit(1)).first()
+    return None if row is None else rows.from_row(SourceFile, row)
+
+
+def load_original(store: Store, submission_id: int) -> Submission:
+    """The upload with its secrets: give it to the engine, and never show or export it."""
+    with store.reading() as connection:
+        rows.submission_row(connection, submission_id)
+        packed = connection.execute(
+            select(originals.c.packed).where(originals.c.submission_id == submission_id)
+        ).scalar_one()
+    return cast(Submission, unpack(Submission, packed))
+
+
+def rename(store: Store, submission_id: int, name: str) -> None:
+    if not name.strip():
+        raise InputError("A submission needs a name.")
+    with store.writing() as connection:
+        rows.submission_row(connection, submission_id)
+        connection.execute(
+            update(submissions).where(submissions.c.id == submission_id), {"name": name.strip()}
+        )
+
+
+def remove(store: Store, submission_id: int) -> None:
+    """Delete a submission. Decisions on its findings stay, for the agent's other uploads."""
+    with store.writing() as connection:
+        connection.execute(delete(submissions).where(submissions.c.id == submission_id))
+
+
+def _lineage(connection: Connection, evaluation: Evaluation) -> str:
+    if evaluation.agent:
+        return digest(str, evaluation.agent)
+    # The name stands in for the agent, and an earlier upload may have been renamed to it.
+    namesake = connection.scalar(
+        select(submissions.c.lineage)
+        .where(submissions.c.name == evaluation.name)
+        .order_by(submissions.c.id.desc())
+        .limit(1)
+    )
+    return namesake or digest(str, evaluation.name)
+
+
+def _verdict_columns(evaluation: Evaluation) -> dict[str, object]:
+    score = rows.lowest_score(evaluation.results)
+    return {
+        "scored_at": now(),
+        "passed": evaluation.passed,
+        "reviewed_passed": evaluation.passed,
+        "score": score,
+        "reviewed_score": score,
+        **rows.tally_columns(evaluation.results),
+    }
+
+
+def _replace_scores(connection: Connection, submission_id: int, evaluation: Evaluation) -> None:
+    row = rows.row_of(evaluation, submissions) | _verdict_columns(evaluation)
+    del row["name"]
+    connection.execute(update(submissions).where(submissions.c.id == submission_id), row)
+    for table in (files, results):
+        connection.execute(delete(table).where(table.c.submission_id == submission_id))
+    connection.execute(
+        delete(findings).where(
+            findings.c.submission_id == submission_id, findings.c.behavior_name.is_not(None)
+        )
+    )
+    _insert_scores(connection, submission_id, evaluation)
+
+
+def _insert_scores(connection: Connection, submission_id: int, evaluation: Evaluation) -> None:
+    file_rows = (
+        rows.row_of(file, files, submission_id=submission_id, position=position)
+        for position, file in enumerate(evaluation.files)
+    )
+    result_rows = (
+        rows.row_of(
+            result,
+            results,
+            submission_id=submission_id,
+            position=position,
+            reviewed_status=result.status,
+            reviewed_score=result.score,
+            **rows.tally_columns([result]),
+        )
+        for position, result in enumerate(evaluation.results)
+    )
+    finding_rows = (
+        rows.finding_row(finding, submission_id, result)
+        for result in evaluation.results
+        for finding in result.findings
+    )
+    rows.insert_all(connection, files, file_rows)
+    rows.insert_all(connection, results, result_rows)
+    rows.insert_all(connection, findings, finding_rows)
+    triage.apply_decisions(connection, submission_id)

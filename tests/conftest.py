@@ -1,0 +1,29 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    max_examples=50,
+    deadline=None,
+    # Speed is not what the tests judge, and a test's examples may share its store.
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def database_url(tmp_path_factory, monkeypatch):
+    """Every test, and whatever it starts, has a store of its own and never sees the user's."""
+    url = f"sqlite:///{tmp_path_factory.mktemp('store') / 'store.db'}"
+    monkeypatch.setenv("CODEOPTIX_DATABASE_URL", url)
+    return url
+
+
+@pytest.fixture
+def store(database_url):
+    from codeoptix_core.store import open_store
+
+    opened = open_store(database_url)
+    yield opened
+    opened.close()
