@@ -15,6 +15,7 @@ from codeoptix_core.engine.settings import Settings
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result
 from codeoptix_core.model.masking import Mask
 from codeoptix_core.model.source import FileStatus, Role, SourceFile
+from codeoptix_core.model.submission import Submission
 
 
 def program_behaviors(behaviors: Mapping[str, BehaviorSpec]) -> dict[str, ProgramBehavior[Any]]:
@@ -41,7 +42,7 @@ def conclude(
         name=submission.name,
         files=tuple(files),
         results=tuple(_result(judge, name, behavior) for name, behavior in behaviors.items()),
-        problems=_manifest_problems(submission.files, judge.mask),
+        problems=_manifest_problems(submission, judge.mask),
         agent=submission.agent,
         task=submission.task,
         profile=submission.profile,
@@ -67,9 +68,10 @@ def _shown(file: SourceFile, limitation: str | None, mask: Mask) -> SourceFile:
     return replace(file, status=FileStatus.PARTIAL, reason=limitation) if limitation else file
 
 
-def _manifest_problems(files: Sequence[SourceFile], mask: Mask) -> tuple[Problem, ...]:
-    if not any(file.role is Role.MANIFEST for file in files):
-        return ()
+def _manifest_problems(submission: Submission, mask: Mask) -> tuple[Problem, ...]:
+    if not any(file.role is Role.MANIFEST for file in submission.files):
+        return submission.problems
     from codeoptix_core.profiles.validation import validate_files  # pydantic is slow to import.
 
-    return tuple(replace(each, message=mask.text(each.message)) for each in validate_files(files))
+    problems = dict.fromkeys([*validate_files(submission.files), *submission.problems])
+    return tuple(replace(each, message=mask.text(each.message)) for each in problems)

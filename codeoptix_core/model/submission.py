@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from codeoptix_core.model.evaluation import Problem
 from codeoptix_core.model.source import SourceFile
 
 
@@ -26,3 +27,5 @@ class Submission:
     is_patch: bool = False
     # True for pasted snippets: tests may use the code's names without importing them.
     shares_names: bool = False
+    # Manifest problems that show only beside other agents, such as a repeated id.
+    problems: tuple[Problem, ...] = ()
