@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, Select, delete, func, or_, select
+from sqlalchemy import ColumnElement, Select, delete, func, or_, select
 
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Severity
@@ -121,11 +121,11 @@ def attach(store: Store, submission_id: int, attached: Sequence[Finding]) -> Non
 
 def _counting(
     where: FindingFilter, *groups: ColumnElement[Any], by_state: bool = False
-) -> Select[Any]:
+) -> Select[*tuple[Any, ...]]:
     source = _WITH_DECISIONS if by_state or where.states else findings
     return select(*groups, func.count()).select_from(source).where(*where.conditions())
 
 
-def _stored(row: Row[Any]) -> StoredFinding:
+def _stored(row: rows.AnyRow) -> StoredFinding:
     decision = rows.from_row(Decision, row) if row.revision else Decision()
     return rows.from_row(StoredFinding, row, decision=decision)

@@ -15,6 +15,7 @@ from codeoptix_core.store import tables
 from codeoptix_core.store.errors import NotFound
 
 T = TypeVar("T")
+AnyRow = Row[*tuple[Any, ...]]
 _ROWS_PER_INSERT = 5000
 
 
@@ -23,7 +24,7 @@ def row_of(value: Any, table: Table, **others: object) -> dict[str, object]:
     return {name: getattr(value, name) for name in shared} | others
 
 
-def from_row(kind: type[T], row: Row[Any], **others: object) -> T:
+def from_row(kind: type[T], row: AnyRow, **others: object) -> T:
     columns = row._mapping
     names = (field.name for field in fields(kind))  # type: ignore[arg-type]
     return kind(**{name: columns[name] for name in names if name in columns} | others)
@@ -58,7 +59,7 @@ def lowest_score(results: Iterable[Result]) -> float | None:
     return min((result.score for result in results if result.score is not None), default=None)
 
 
-def submission_row(connection: Connection, submission_id: int) -> Row[Any]:
+def submission_row(connection: Connection, submission_id: int) -> AnyRow:
     query = select(tables.submissions).where(tables.submissions.c.id == submission_id)
     # An id from a URL can be any number, and the database refuses those that it cannot hold.
     row = connection.execute(query).first() if 0 < submission_id < 2**31 else None

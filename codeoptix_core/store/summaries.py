@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Row, func, or_, select
+from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from codeoptix_core.model.evaluation import Status
 from codeoptix_core.model.severity import Severity
@@ -140,11 +140,11 @@ def distinct(store: Store, field: Literal["agent", "task", "profile"]) -> list[s
         return sorted(connection.scalars(select(column).distinct().where(column.is_not(None))))
 
 
-def _counts(row: Row[Any]) -> dict[Severity, int]:
+def _counts(row: rows.AnyRow) -> dict[Severity, int]:
     return {severity: row._mapping[severity.value] for severity in Severity}
 
 
-def _summaries(connection: Connection, found: list[Row[Any]]) -> list[Summary]:
+def _summaries(connection: Connection, found: list[rows.AnyRow]) -> list[Summary]:
     scores: dict[int, list[Score]] = {row.id: [] for row in found}
     for row in connection.execute(
         select(*(column for column in results.c if column is not results.c.details))
