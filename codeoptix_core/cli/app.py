@@ -11,10 +11,11 @@ from typing import Annotated
 import typer
 
 from codeoptix_core import __version__
+from codeoptix_core.cli.evaluate import evaluate
 from codeoptix_core.cli.output import emit, warn
 from codeoptix_core.model.errors import InputError
 
-COMMANDS: tuple[Callable[..., None], ...] = ()
+COMMANDS: tuple[Callable[..., None], ...] = (evaluate,)
 _UNUSABLE_INPUT = 2
 
 app = typer.Typer(

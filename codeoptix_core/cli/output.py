@@ -1,5 +1,9 @@
 """The report goes to stdout or a file; progress and warnings go to stderr."""
 
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import typer
@@ -7,12 +11,14 @@ import typer
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.reports.literal import printable
 
+_WIPE_LINE = "\r\x1b[K"
+
 
 def emit(report: str, file: Path | None = None) -> None:
     """Write a report. Colours in it reach a terminal only."""
     text = report if report.endswith("\n") else f"{report}\n"
     if file is None:
-        typer.echo(text, nl=False)
+        typer.echo(text, nl=False, color=False if os.environ.get("NO_COLOR") else None)
         return
     try:
         with file.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
@@ -23,3 +29,15 @@ def emit(report: str, file: Path | None = None) -> None:
 
 def warn(message: str) -> None:
     typer.echo("\n".join(map(printable, message.split("\n"))), err=True)
+
+
+@contextmanager
+def progress_line(label: str) -> Iterator[Callable[[int, int], None] | None]:
+    """Count on one line of a terminal, and wipe it at the end. A log gets nothing."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    try:
+        yield lambda done, total: typer.echo(f"\r{label} {done:,}/{total:,}", nl=False, err=True)
+    finally:
+        typer.echo(_WIPE_LINE, nl=False, err=True)

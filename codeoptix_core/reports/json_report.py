@@ -1,12 +1,13 @@
 """The JSON that scripts rely on. Each field is spelt out, so the model can change beneath it."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from codeoptix_core.model.details import PlanItem
-from codeoptix_core.model.evaluation import Evaluation, Problem, Result
-from codeoptix_core.model.finding import Finding
+from codeoptix_core.model.evaluation import Problem, Result
+from codeoptix_core.reports.report import Report
+from codeoptix_core.review.review import Entry, Review
 
 SCHEMA_VERSION = 1
 Json = dict[str, Any]
@@ -17,9 +18,15 @@ def dump(data: Mapping[str, object]) -> str:
     return json.dumps(data, indent=2) + "\n"
 
 
-def render(evaluations: Iterable[Evaluation]) -> str:
-    submissions = [_submission_data(evaluation) for evaluation in evaluations]
-    return dump({"schema_version": SCHEMA_VERSION, "submissions": submissions})
+def render(report: Report) -> str:
+    return dump(
+        {
+            "schema_version": SCHEMA_VERSION,
+            "passed": report.passed,
+            "submissions": [_submission_data(review) for review in report.reviews],
+            "unread": [{"name": each.name, "message": each.message} for each in report.unread],
+        }
+    )
 
 
 def problem_data(problem: Problem) -> Json:
@@ -32,33 +39,37 @@ def problem_data(problem: Problem) -> Json:
     }
 
 
-def _submission_data(evaluation: Evaluation) -> Json:
+def _submission_data(review: Review) -> Json:
+    evaluation = review.evaluation
     return {
         "name": evaluation.name,
         "agent": evaluation.agent,
         "task": evaluation.task,
         "profile": evaluation.profile,
-        "passed": evaluation.passed,
+        "passed": review.passed,
+        "reasons": [reason.text for reason in review.reasons],
         "engine_version": evaluation.engine_version,
         "problems": [problem_data(problem) for problem in evaluation.problems],
         "files": [
             {"path": file.path, "role": file.role, "status": file.status, "reason": file.reason}
             for file in evaluation.files
         ],
-        "results": [_result_data(result) for result in evaluation.results],
+        "results": [_result_data(review, result) for result in evaluation.results],
+        "attached": [_finding_data(entry) for entry in review.attached_entries()],
     }
 
 
-def _result_data(result: Result) -> Json:
+def _result_data(review: Review, result: Result) -> Json:
     details = result.details
     return {
         "behavior_name": result.behavior_name,
         "status": result.status,
         "score": result.score,
+        "reviewed_score": review.reviewed_score(result),
         "threshold": result.threshold,
         "severity": result.severity,
         "summary": details.summary,
-        "findings": [_finding_data(finding) for finding in result.findings],
+        "findings": [_finding_data(entry) for entry in review.entries_of(result)],
         "plan_items": [_plan_item_data(item) for item in details.plan_items],
         "tests": [
             {
@@ -82,8 +93,8 @@ def _result_data(result: Result) -> Json:
     }
 
 
-def _finding_data(finding: Finding) -> Json:
-    change = finding.change
+def _finding_data(entry: Entry) -> Json:
+    finding, change, decision = entry.finding, entry.finding.change, entry.decision
     return {
         "rule": finding.rule,
         "severity": finding.severity,
@@ -101,6 +112,9 @@ def _finding_data(finding: Finding) -> Json:
             {"path": step.path, "line": step.line, "note": step.note} for step in finding.trace
         ],
         "change": change and {"old": change.old, "new": change.new},
+        "counted": entry.counted,
+        "new": entry.is_new,
+        "decision": decision and {"state": decision.state, "note": decision.note, "reviewer": decision.reviewer},
     }
 
 

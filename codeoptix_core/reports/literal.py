@@ -4,8 +4,23 @@ import re
 
 # Controls, line separators, the marks that reorder text on screen, and halves of characters.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def printable(text: str) -> str:
     r"""Keep text on one line, and spell out what could drive a terminal, as in `\x1b`."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def code_span(text: str) -> str:
+    """Markdown that shows text as it is. Only a code span also stops links and @mentions."""
+    text = printable(text)
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    padding = " " if "`" in (text[:1], text[-1:]) else ""
+    return f"{fence}{padding}{text}{padding}{fence}" if text else ""
+
+
+def spreadsheet_cell(text: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run as a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -1,23 +1,28 @@
 """An evaluation together with what reviewers, other tools and its baseline add to it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from codeoptix_core.model.evaluation import Evaluation, Result
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.review.triage import Decision, rescored, reviewed
+from codeoptix_core.review.verdict import Reason, Weight, reasons
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
     """One finding as a report lists it."""
 
-    source: str  # The behavior that found it, or the other tool.
     finding: Finding
     counted: bool  # Whether the engine's score counts it.
-    triage: Decision | None
-    is_new: bool | None  # None when nothing was compared with a baseline.
+    decision: Decision | None
+    is_new: bool | None = None  # None when nothing was compared with a baseline.
+
+    @property
+    def is_advice(self) -> bool:
+        """Whether it is shown only on request: uncertain, uncounted and with no decision on it."""
+        return self.finding.is_advice and not self.counted and self.decision is None
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class Review:
     triage: Mapping[str, Decision] = field(default_factory=dict)
     # The baseline's fingerprints, when the verdict is to rest on new findings only.
     known: frozenset[str] | None = None
+    # Where the submission lies in its git checkout, if it does. Code scanning's paths start there.
+    folder: str = ""
 
     @cached_property
     def gated(self) -> Evaluation:
@@ -46,25 +53,29 @@ class Review:
     def passed(self) -> bool:
         return self.gated.passed
 
+    @property
+    def reasons(self) -> list[Reason]:
+        found = reasons(self.gated)
+        if self.known is not None:
+            found.append(Reason(Weight.CAUTION, "Only findings that the baseline lacks count here."))
+        return found
+
     def reviewed_score(self, result: Result) -> float | None:
         """The score after triage, or None if none of the result's findings was triaged."""
         if any(finding.fingerprint in self.triage for finding in result.findings):
             return reviewed(result, self.triage).score
         return None
 
-    def entries(self) -> Iterator[Entry]:
-        """Each behavior's findings, and then other tools'."""
-        for result in self.evaluation.results:
-            for finding in result.findings:
-                yield self.entry(result, finding)
-        for finding in self.attached:
-            yield Entry(finding.origin, finding, False, self.triage.get(finding.fingerprint), None)
+    def entries_of(self, result: Result) -> list[Entry]:
+        return [
+            Entry(
+                finding,
+                counted=result.strict_mode or not finding.is_advice,
+                decision=self.triage.get(finding.fingerprint),
+                is_new=None if self.known is None else finding.fingerprint not in self.known,
+            )
+            for finding in result.findings
+        ]
 
-    def entry(self, result: Result, finding: Finding) -> Entry:
-        return Entry(
-            result.behavior_name,
-            finding,
-            counted=result.strict_mode or not finding.is_advice,
-            triage=self.triage.get(finding.fingerprint),
-            is_new=None if self.known is None else finding.fingerprint not in self.known,
-        )
+    def attached_entries(self) -> list[Entry]:
+        return [Entry(each, False, self.triage.get(each.fingerprint)) for each in self.attached]

@@ -18,6 +18,9 @@ class Weight(StrEnum):
     CLEAR = "clear"
 
 
+WEIGHT_MARKS = {Weight.BLOCKS: "✗", Weight.CAUTION: "!", Weight.CLEAR: "✓"}
+
+
 @dataclass(frozen=True, slots=True)
 class Reason:
     """One sentence of plain text, which may hold users' words."""

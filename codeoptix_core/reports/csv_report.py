@@ -1,0 +1,83 @@
+"""One row for each finding, beside its submission's verdict and its behavior's score."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from codeoptix_core.reports.literal import spreadsheet_cell
+from codeoptix_core.reports.report import Report
+from codeoptix_core.review.review import Entry, Review
+
+_COLUMNS = (
+    *("submission", "agent", "task", "profile", "verdict"),
+    *("behavior", "status", "score", "reviewed_score"),
+    *("rule", "severity", "confidence", "counted", "path", "line", "end_line", "message", "fix"),
+    *("cwe", "origin", "fingerprint", "new", "decision", "note", "reviewer"),
+)
+_BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel reads the file in a legacy code page.
+Row = dict[str, object]
+
+
+def render(report: Report) -> str:
+    rows = [row for review in report.reviews for row in _rows(review)]
+    rows += [
+        {"submission": each.name, "verdict": "unread", "message": each.message}
+        for each in report.unread
+    ]
+    stream = io.StringIO()
+    # Quoting every cell keeps it whole in a spreadsheet that splits on semicolons too.
+    writer = csv.DictWriter(stream, _COLUMNS, quoting=csv.QUOTE_ALL)
+    writer.writeheader()
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    return _BYTE_ORDER_MARK + stream.getvalue()
+
+
+def _cell(value: object) -> object:
+    return spreadsheet_cell(value) if isinstance(value, str) else value
+
+
+def _rows(review: Review) -> Iterator[Row]:
+    evaluation = review.evaluation
+    submission: Row = {
+        "submission": evaluation.name,
+        "agent": evaluation.agent,
+        "task": evaluation.task,
+        "profile": evaluation.profile,
+        "verdict": "passed" if review.passed else "failed",
+    }
+    for result in evaluation.results:
+        scored = submission | {
+            "behavior": result.behavior_name,
+            "status": result.status,
+            "score": result.score,
+            "reviewed_score": review.reviewed_score(result),
+        }
+        if not result.findings:
+            yield scored | {"message": result.details.summary}
+        yield from (scored | _finding(entry) for entry in review.entries_of(result))
+    for each in evaluation.problems:
+        place = {"path": each.path, "line": each.line}
+        yield submission | place | {"rule": f"manifest-{each.level}", "message": each.message}
+    yield from (submission | _finding(entry) for entry in review.attached_entries())
+
+
+def _finding(entry: Entry) -> Row:
+    finding = entry.finding
+    row: Row = {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "confidence": finding.confidence,
+        "counted": entry.counted,
+        "path": finding.path,
+        "line": finding.line,
+        "end_line": finding.end_line,
+        "message": finding.message,
+        "fix": finding.fix,
+        "cwe": " ".join(f"CWE-{number}" for number in finding.cwe),
+        "origin": finding.origin,
+        "fingerprint": finding.fingerprint,
+        "new": entry.is_new,
+    }
+    if decision := entry.decision:
+        row |= {"decision": decision.state, "note": decision.note, "reviewer": decision.reviewer}
+    return row

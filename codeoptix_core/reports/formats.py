@@ -1,0 +1,39 @@
+"""The report formats, for the command line and for the dashboard's downloads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+
+from codeoptix_core.intake.batch import Unread
+from codeoptix_core.reports.report import Report
+from codeoptix_core.review.review import Review
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    name: str
+    label: str
+    suffix: str
+    media_type: str
+
+    def render(
+        self, reviews: Sequence[Review], unread: Sequence[Unread] = (), with_advice: bool = False
+    ) -> str:
+        # Imported on use, so that no format waits for another's libraries.
+        module = import_module(f"codeoptix_core.reports.{self.name}_report")
+        text: str = module.render(Report(reviews, unread, with_advice))
+        return text
+
+
+FORMATS = {
+    each.name: each
+    for each in (
+        Format("html", "HTML report", ".html", "text/html"),
+        Format("markdown", "Markdown comment", ".md", "text/markdown"),
+        Format("sarif", "SARIF", ".sarif", "application/sarif+json"),
+        Format("json", "JSON", ".json", "application/json"),
+        Format("csv", "CSV", ".csv", "text/csv"),
+    )
+}
+# It holds a terminal's colour codes, so it is not offered as a download.
+TERMINAL = Format("text", "Text", ".txt", "text/plain")

@@ -1,0 +1,124 @@
+"""A comment for a pull request. All that could come from a submission is in a code span."""
+
+from collections.abc import Iterator, Sequence
+
+from codeoptix_core.model.severity import SEVERITY_MARKS
+from codeoptix_core.reports.literal import code_span
+from codeoptix_core.reports.outline import Outline, clipped, decision_text, notes
+from codeoptix_core.reports.report import Report
+from codeoptix_core.review.review import Entry
+from codeoptix_core.review.verdict import Weight
+from codeoptix_core.review.wording import plural, severity_counts, tally
+
+# GitHub refuses a comment of more than 65,536 characters. Counting bytes is on the safe side.
+_MOST_BYTES = 65_000
+_CUT_NOTICE = "_Cut here to fit in a comment. The HTML and JSON reports hold everything._"
+_WIDEST_TEXT = 400
+_MARKS = {Weight.BLOCKS: "❌", Weight.CAUTION: "⚠️", Weight.CLEAR: "✅"}
+
+
+def render(report: Report) -> str:
+    """List as many of each behavior's worst findings as will fit."""
+    outlines = [Outline(review, report.with_advice) for review in report.reviews]
+    for most_findings in (200, 50, 10, 3, 0):
+        text = "\n".join(_lines(report, outlines, most_findings)).strip() + "\n"
+        encoded = text.encode()
+        if len(encoded) <= _MOST_BYTES:
+            return text
+    whole_lines = encoded[:_MOST_BYTES].rpartition(b"\n")[0]
+    return f"{whole_lines.decode()}\n\n{_CUT_NOTICE}\n"
+
+
+def _lines(report: Report, outlines: Sequence[Outline], most_findings: int) -> Iterator[str]:
+    yield f"## {_mark(report.passed)} CodeOptiX Review {'passed' if report.passed else 'failed'}"
+    failed_first = sorted(outlines, key=lambda outline: outline.review.passed)
+    if report.is_batch:
+        yield f"\n{report.headline}\n"
+        yield from (f"- ❌ Not read: {_literal(each.message)}" for each in report.unread)
+        yield from _summary(failed_first, report.behavior_names)
+    for outline in failed_first:
+        yield from _submission(outline)
+        yield from _findings(outline, most_findings)
+
+
+def _summary(outlines: Sequence[Outline], behaviors: Sequence[str]) -> Iterator[str]:
+    yield from _table_head("Submission", "Verdict", *map(_literal, behaviors))
+    for outline in outlines:
+        scores = {name: outline.score(result) for name, result in outline.results.items()}
+        yield _row(
+            _literal(outline.review.evaluation.name),
+            f"{_mark(outline.review.passed)} {outline.verdict}",
+            *(scores.get(name, "") for name in behaviors),
+        )
+
+
+def _submission(outline: Outline) -> Iterator[str]:
+    evaluation = outline.review.evaluation
+    yield f"\n### {_literal(evaluation.name)} {outline.verdict}"
+    if outline.labels:
+        yield "\n" + ", ".join(f"{label} {_literal(value)}" for label, value in outline.labels)
+    yield from _table_head("Behavior", "Result", "Score", "Findings")
+    for result in evaluation.results:
+        counts = tally(severity_counts(result.counted_findings))
+        checked = result.score is not None
+        yield _row(
+            _literal(result.behavior_name),
+            f"{_mark(not result.blocks)} {result.status}" if checked else "",
+            outline.score(result),
+            counts if checked else _literal(result.details.summary),
+        )
+    yield ""
+    for reason in outline.review.reasons:
+        # The table has said the rest, unless the verdict rests on new findings alone.
+        if reason.behavior_name is None or outline.review.known is not None:
+            yield f"- {_MARKS[reason.weight]} {_literal(reason.text)}"
+    for problem in evaluation.problems:
+        place = _literal(outline.place(problem.path, problem.line))
+        yield f"- {problem.level.capitalize()} at {place}: {_literal(problem.message)}"
+
+
+def _findings(outline: Outline, most: int) -> Iterator[str]:
+    for section in outline.sections:
+        if section.entries:
+            yield f"\n#### {_literal(section.title)}\n"
+        for entry in section.entries[:most]:
+            yield "  \n  ".join(_finding(outline, entry))
+        if left_out := len(section.entries[most:]):
+            yield f"- _{plural(left_out, 'more finding')}, left out to fit in a comment._"
+
+
+def _finding(outline: Outline, entry: Entry) -> Iterator[str]:
+    finding = entry.finding
+    place = outline.place(finding.path, finding.line)
+    head = [f"- **{SEVERITY_MARKS[finding.severity]} {finding.severity}** {_literal(finding.rule)}"]
+    if place:
+        head.append(f"at {_literal(place)}")
+    if marks := notes(entry):
+        head.append(f"({', '.join(marks)})")
+    yield " ".join(head)
+    yield _literal(finding.message)
+    if finding.trace:
+        source = finding.trace[0]
+        yield f"From {_literal(outline.place(source.path, source.line))} {_literal(source.note)}"
+    if finding.fix:
+        yield f"Fix: {_literal(finding.fix)}"
+    if entry.decision:
+        yield f"Marked {_literal(decision_text(entry))}"
+
+
+def _table_head(*titles: str) -> Iterator[str]:
+    yield "\n" + _row(*titles)
+    yield _row(*["---"] * len(titles))
+
+
+def _row(*cells: str) -> str:
+    # A table splits on a bar even inside a code span.
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+def _literal(text: str) -> str:
+    return code_span(clipped(text, _WIDEST_TEXT))
+
+
+def _mark(passed: bool) -> str:
+    return _MARKS[Weight.CLEAR if passed else Weight.BLOCKS]

@@ -1,0 +1,144 @@
+"""A review arranged for reading, which the text, Markdown and HTML reports each set their way."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from codeoptix_core.model.evaluation import Result, Status
+from codeoptix_core.model.finding import Finding
+from codeoptix_core.model.scoring import band_of
+from codeoptix_core.model.severity import Severity
+from codeoptix_core.model.source import FileStatus, SourceFile
+from codeoptix_core.review.review import Entry, Review
+from codeoptix_core.review.wording import place_text, score_text, severity_counts
+
+_EXCERPT_LINES = 4
+_EXCERPT_WIDTH = 160
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """The findings of one behavior or attached tool, worst first."""
+
+    title: str
+    entries: Sequence[Entry]
+    hidden_advice: int = 0
+
+
+@dataclass(frozen=True)
+class Outline:
+    review: Review
+    with_advice: bool
+
+    @property
+    def verdict(self) -> str:
+        return "passed" if self.review.passed else "failed"
+
+    @property
+    def labels(self) -> list[tuple[str, str]]:
+        """Its agent, task and profile, where they add to its name."""
+        work = self.review.evaluation
+        labels = {"agent": work.agent, "task": work.task, "profile": work.profile}
+        return [(label, value) for label, value in labels.items() if value and value != work.name]
+
+    @cached_property
+    def results(self) -> dict[str, Result]:
+        return {result.behavior_name: result for result in self.review.evaluation.results}
+
+    @cached_property
+    def counts(self) -> Counter[Severity]:
+        results = self.results.values()
+        return severity_counts(finding for each in results for finding in each.counted_findings)
+
+    @property
+    def unanalysed(self) -> list[SourceFile]:
+        files = self.review.evaluation.files
+        return [file for file in files if file.status is not FileStatus.COMPLETE]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        sections = []
+        for result in self.review.evaluation.results:
+            entries = self.review.entries_of(result)
+            shown = [each for each in entries if self.with_advice or not each.is_advice]
+            hidden = len(entries) - len(shown)
+            sections.append(Section(result.behavior_name, _worst_first(shown), hidden))
+        by_tool = defaultdict(list)
+        for entry in self.review.attached_entries():
+            by_tool[entry.finding.origin].append(entry)
+        for tool, entries in by_tool.items():
+            sections.append(Section(f"{tool} (attached, not scored)", _worst_first(entries)))
+        return sections
+
+    def score(self, result: Result) -> str:
+        """A result's score and band, or what it has in their place."""
+        if result.score is None:
+            return "error" if result.status is Status.ERROR else "not applicable"
+        text = f"{score_text(result.score)} {band_of(result.score)}"
+        reviewed = self.review.reviewed_score(result)
+        return text if reviewed is None else f"{text} (reviewed {score_text(reviewed)})"
+
+    def place(self, path: str | None, line: int | None) -> str:
+        """Name a line as an editor shows it, which in a notebook is within its cell."""
+        file = self._files.get(path or "")
+        if not (file and file.cells and line):
+            return place_text(path, line)
+        index = bisect_right(file.cells, line, key=lambda cell: cell[0])
+        first_line, cell = file.cells[max(0, index - 1)]
+        return f"{path}, cell {cell}, line {line - first_line + 1}"
+
+    def excerpt(self, finding: Finding) -> list[tuple[int, str]]:
+        """The first few marked lines with their numbers, less the indentation that they share."""
+        if finding.path not in self._files or not finding.line:
+            return []
+        last = min(finding.end_line or finding.line, finding.line + _EXCERPT_LINES - 1)
+        marked = self._files[finding.path].text.split("\n", last)[finding.line - 1 : last]
+        lines = [line.expandtabs(4).rstrip() for line in marked]
+        indent = min((len(line) - len(line.lstrip()) for line in lines if line), default=0)
+        return list(enumerate((clipped(line[indent:], _EXCERPT_WIDTH) for line in lines), finding.line))
+
+    @cached_property
+    def _files(self) -> dict[str, SourceFile]:
+        return {file.path: file for file in self.review.evaluation.files}
+
+
+def short_score(result: Result) -> str:
+    if result.score is not None:
+        return score_text(result.score)
+    return "error" if result.status is Status.ERROR else "n/a"
+
+
+def notes(entry: Entry) -> list[str]:
+    """What sets a finding apart, in words of our own."""
+    finding = entry.finding
+    marks = [f"CWE-{number}" for number in finding.cwe]
+    if finding.is_advice:
+        marks.append("low confidence" if entry.counted else "advice")
+    if finding.origin == "model":
+        marks.append("a model's judgement")
+    if entry.is_new is not None:
+        marks.append("new" if entry.is_new else "already in the baseline")
+    return marks
+
+
+def decision_text(entry: Entry) -> str:
+    """What a reviewer decided, as in `accepted risk by Ada: internal only`."""
+    decision = entry.decision
+    if decision is None:
+        return ""
+    by = f" by {decision.reviewer}" if decision.reviewer else ""
+    note = f": {decision.note}" if decision.note else ""
+    return f"{decision.state.label}{by}{note}"
+
+
+def clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def _worst_first(entries: Sequence[Entry]) -> list[Entry]:
+    return sorted(
+        entries,
+        key=lambda entry: (entry.is_new is False, not entry.counted, -entry.finding.severity.rank),
+    )
