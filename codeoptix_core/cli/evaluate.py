@@ -32,7 +32,9 @@ def evaluate(
     new_only: Annotated[
         bool, Option("--new-only", help="Fail only on findings that the baseline lacks.")
     ] = False,
-    agent: Annotated[str | None, Option(metavar="NAME", help="The agent that did the work.")] = None,
+    agent: Annotated[
+        str | None, Option(metavar="NAME", help="The agent that did the work.")
+    ] = None,
     task: Annotated[str | None, Option(metavar="NAME", help="The task that it was given.")] = None,
     profile: Annotated[
         str | None, Option(metavar="ID", help="The declared profile that it worked under.")

@@ -41,7 +41,9 @@ class _CustomConfig(_Config):
 def read_settings(path: Path) -> Settings:
     """Read the top-level `behaviors` map. An InputError names each wrong key with its line."""
     if not path.is_file():
-        raise InputError(f"The config {path} {'is not a file' if path.exists() else 'does not exist'}.")
+        raise InputError(
+            f"The config {path} {'is not a file' if path.exists() else 'does not exist'}."
+        )
     file, *_ = read_files(path)
     if file.reason:
         raise InputError(f"The config {path} cannot be read: {file.reason}")

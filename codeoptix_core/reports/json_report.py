@@ -114,7 +114,8 @@ def _finding_data(entry: Entry) -> Json:
         "change": change and {"old": change.old, "new": change.new},
         "counted": entry.counted,
         "new": entry.is_new,
-        "decision": decision and {"state": decision.state, "note": decision.note, "reviewer": decision.reviewer},
+        "decision": decision
+        and {"state": decision.state, "note": decision.note, "reviewer": decision.reviewer},
     }
 
 

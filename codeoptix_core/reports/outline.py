@@ -97,7 +97,9 @@ class Outline:
         marked = self._files[finding.path].text.split("\n", last)[finding.line - 1 : last]
         lines = [line.expandtabs(4).rstrip() for line in marked]
         indent = min((len(line) - len(line.lstrip()) for line in lines if line), default=0)
-        return list(enumerate((clipped(line[indent:], _EXCERPT_WIDTH) for line in lines), finding.line))
+        return list(
+            enumerate((clipped(line[indent:], _EXCERPT_WIDTH) for line in lines), finding.line)
+        )
 
     @cached_property
     def _files(self) -> dict[str, SourceFile]:

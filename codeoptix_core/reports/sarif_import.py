@@ -41,7 +41,7 @@ def read_sarif(content: bytes, name: str, submission: Submission) -> tuple[Findi
     `submission` is the original, since only its own secrets tell what to mask.
     """
     program = Program(submission)
-    by_tool = defaultdict(list)
+    by_tool: dict[str, list[Finding]] = defaultdict(list)
     for run in _log(content, name).runs:
         reader = _RunReader(run, program.files)
         by_tool[reader.tool] += [

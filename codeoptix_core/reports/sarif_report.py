@@ -17,7 +17,9 @@ from codeoptix_core.reports.report import Report
 from codeoptix_core.review.review import Entry, Review
 
 TOOL_NAME = "CodeOptiX Review"
-_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
 _LEVELS = {
     Severity.LOW: "note",
     Severity.MEDIUM: "warning",
@@ -38,7 +40,9 @@ def render(report: Report) -> str:
     runs = [run for review in report.reviews for run in _runs(review, report)]
     if report.unread:
         invocation = _invocation(errors=[each.message for each in report.unread])
-        runs.append({"tool": {"driver": {"name": TOOL_NAME}}, "invocations": [invocation], "results": []})
+        runs.append(
+            {"tool": {"driver": {"name": TOOL_NAME}}, "invocations": [invocation], "results": []}
+        )
     if len(runs) > 1:
         # GitHub refuses two runs of one tool, unless their categories differ.
         for run, category in zip(runs, _categories(runs), strict=True):
@@ -65,7 +69,9 @@ def _runs(review: Review, report: Report) -> Iterator[Json]:
         if report.with_advice or not entry.is_advice
     ]
     own += [Entry(_as_finding(problem), True, None) for problem in evaluation.problems]
-    run = _run(review, {"name": TOOL_NAME, "version": evaluation.engine_version or __version__}, own)
+    run = _run(
+        review, {"name": TOOL_NAME, "version": evaluation.engine_version or __version__}, own
+    )
     run["invocations"] = [_outcome(review)]
     run["properties"] |= {
         "passed": review.passed,
@@ -94,7 +100,10 @@ def _rule(finding: Finding) -> Json:
     properties: Json = {"precision": finding.confidence}
     if finding.cwe:
         properties |= {
-            "tags": ["security", *(f"external/cwe/cwe-{number:03}" for number in sorted(set(finding.cwe)))],
+            "tags": [
+                "security",
+                *(f"external/cwe/cwe-{number:03}" for number in sorted(set(finding.cwe))),
+            ],
             "security-severity": _SECURITY_SEVERITIES[finding.severity],
         }
     return {
@@ -133,7 +142,9 @@ def _result(review: Review, entry: Entry) -> Json:
         result["properties"]["decision"] = decision.state
         if decision.state.dismisses:
             why = ": ".join(filter(None, (decision.state.label, decision.note)))
-            result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": why}]
+            result["suppressions"] = [
+                {"kind": "external", "status": "accepted", "justification": why}
+            ]
     return result
 
 

@@ -30,7 +30,11 @@ def render(report: Report) -> str:
     outlines = [Outline(review, report.with_advice) for review in report.reviews]
     blocks = [block for outline in outlines for block in _submission(outline)]
     if report.is_batch:
-        blocks += [_heading("Summary"), _summary(outlines, report), style(report.headline, bold=True)]
+        blocks += [
+            _heading("Summary"),
+            _summary(outlines, report),
+            style(report.headline, bold=True),
+        ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -79,7 +83,10 @@ def _finding(outline: Outline, entry: Entry) -> Iterator[str]:
     yield "  " + "  ".join(filter(None, head))
     yield _paragraph(finding.message, 4)
     if finding.change:
-        for sign, code, colour in ("-", finding.change.old, "red"), ("+", finding.change.new, "green"):
+        for sign, code, colour in (
+            ("-", finding.change.old, "red"),
+            ("+", finding.change.new, "green"),
+        ):
             for line in code.expandtabs(4).splitlines():
                 yield style(f"      {sign} {printable(line)}", colour)
     else:

@@ -57,7 +57,9 @@ class Review:
     def reasons(self) -> list[Reason]:
         found = reasons(self.gated)
         if self.known is not None:
-            found.append(Reason(Weight.CAUTION, "Only findings that the baseline lacks count here."))
+            found.append(
+                Reason(Weight.CAUTION, "Only findings that the baseline lacks count here.")
+            )
         return found
 
     def reviewed_score(self, result: Result) -> float | None:
