@@ -1,0 +1,70 @@
+"""FastAPI, Flask, and the Python frameworks that declare routes as they do."""
+
+from codeoptix_core.analysis.names import Definition
+from codeoptix_core.analysis.routes.origins import argument
+from codeoptix_core.analysis.routes.route import HTTP_METHODS, UNKNOWN_PART, WEBSOCKET, Route
+from codeoptix_core.analysis.routes.table import RouteTable
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.languages.walking import walk
+
+_DECORATORS = {*HTTP_METHODS, "route", "api_route", "websocket"}
+_ADDERS = {"add_api_route", "add_url_rule", *(f"add_{method}" for method in HTTP_METHODS)}
+
+
+def read_decorators(table: RouteTable, module: Module) -> None:
+    for node in walk(module.body):
+        if isinstance(node, tree.Function | tree.Class):
+            for decorator in node.decorators:
+                match decorator:
+                    case tree.Call(func=tree.Attribute(attr=name) as func) if name in _DECORATORS:
+                        url = argument(decorator, 0, "path", "rule")
+                        handler = Definition(module, node.name, node)
+                        _add(table, module, decorator, func, url, handler)
+
+
+def read_call(table: RouteTable, module: Module, call: tree.Call, func: tree.Attribute) -> None:
+    origins = table.origins
+    if func.attr in _ADDERS:
+        view = argument(call, len(call.args) - 1 or None, "view_func", "endpoint")
+        url = argument(call, 0, "path", "rule")
+        _add(table, module, call, func, url, origins.handler(module, view))
+    elif func.attr == "add_resource":
+        for url in call.args[1:]:
+            _add(table, module, call, func, url, origins.handler(module, call.args[0]))
+    elif func.attr in ("include_router", "register_blueprint", "add_namespace"):
+        child = argument(call, 0, "router", "blueprint")
+        prefix = argument(call, None, "prefix", "url_prefix", "path")
+        table.mount(
+            call,
+            table.router(module, func.value),
+            child and table.router(module, child),
+            origins.text(module, prefix),
+            # Flask's prefix replaces the blueprint's own, where FastAPI's adds to it.
+            keeps_own_prefix=func.attr == "include_router" or prefix is None,
+        )
+    elif func.attr in ("mount", "add_router") and len(call.args) > 1:
+        parent, inner = table.router(module, func.value), table.router(module, call.args[1])
+        table.mount(call, parent, inner, origins.text(module, call.args[0]))
+
+
+def _add(
+    table: RouteTable,
+    module: Module,
+    call: tree.Call,
+    func: tree.Attribute,
+    url: Node | None,
+    handler: Definition | None,
+) -> None:
+    text = table.origins.text(module, url)
+    if url is None or text[:1] not in ("", "/", UNKNOWN_PART):
+        return  # Such as `@mock.patch("a.b")`.
+    router, route = table.router(module, func.value), Route("", text, module, call, handler)
+    verb = func.attr.removeprefix("add_")
+    listed = table.origins.value(module, argument(call, None, "methods"))
+    if handler and type(handler.node) is tree.Class:
+        table.add_view(router, route)
+    elif verb in (*HTTP_METHODS, WEBSOCKET.lower()):
+        table.add(router, route, [verb])
+    else:
+        table.add(router, route, map(str, listed) if isinstance(listed, tuple) else ["get"])

@@ -1,0 +1,168 @@
+"""Django's URL configuration, with REST framework's routers and class views."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from codeoptix_core.analysis.constants import constant
+from codeoptix_core.analysis.names import Definition
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.analysis.routes.origins import argument
+from codeoptix_core.analysis.routes.route import ANY_METHOD, Route
+from codeoptix_core.analysis.routes.table import Router, RouteTable
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.languages.walking import last_name, walk
+
+# A view set's actions: the word in the base class that supplies each, its method, and whether
+# it is about one object.
+_ACTIONS = {
+    "list": ("List", "get", False),
+    "create": ("Create", "post", False),
+    "retrieve": ("Retrieve", "get", True),
+    "update": ("Update", "put", True),
+    "partial_update": ("Update", "patch", True),
+    "destroy": ("Destroy", "delete", True),
+}
+_BUNDLES = {
+    "ModelViewSet": "ListCreateRetrieveUpdateDestroy",
+    "ReadOnlyModelViewSet": "ListRetrieve",
+}
+_ONE_METHOD = {"require_GET": "get", "require_safe": "get", "require_POST": "post"}
+_REGEX_ONLY = re.compile(r"^\^|/?\??\$$|\\(?=[./-])")
+
+
+def read_patterns(table: RouteTable, program: Program, module: Module) -> None:
+    reader = _Patterns(table, program)
+    for node in walk(module.body, into_definitions=False):
+        match node:
+            case tree.Assign(targets=[tree.Name(id="ROOT_URLCONF")], value=tree.Const() as name):
+                if root := reader.module_named(module, str(name.value)):
+                    table.applications.add(root)
+            case (
+                tree.Assign(targets=[tree.Name(id="urlpatterns")], value=Node() as patterns)
+                | tree.Call(func=tree.Attribute(value=tree.Name(id="urlpatterns")), args=[patterns])
+            ):
+                table.needs_mounting.add(module)
+                reader.read(module, module, patterns)
+
+
+def read_call(table: RouteTable, module: Module, call: tree.Call, func: tree.Attribute) -> None:
+    """Read `router.register(prefix, ViewSet)`."""
+    prefix, view = argument(call, 0, "prefix"), argument(call, 1, "viewset")
+    view_set = table.origins.handler(module, view) if func.attr == "register" else None
+    if view_set is None or type(view_set.node) is not tree.Class:
+        return
+    router = table.router(module, func.value)
+    if type(router) is not tree.Call or not last_name(router).endswith("Router"):
+        return
+    table.needs_mounting.add(router)
+    lookup = table.origins.names.member(view_set, "lookup_field")
+    key = constant(lookup.node) if isinstance(lookup, Definition) else "pk"
+    urls = {False: table.origins.text(module, prefix)}
+    urls[True] = f"{urls[False]}/{{{key}}}"
+    for method, is_detail, ending, handler in _actions(table, view_set):
+        table.add(router, Route("", f"{urls[is_detail]}/{ending}", module, call, handler), [method])
+
+
+def _actions(
+    table: RouteTable, view_set: Definition
+) -> Iterator[tuple[str, bool, str, Definition]]:
+    supplied = "".join(_BUNDLES.get(name, name) for name in _framework_bases(table, view_set))
+    for action, (word, method, is_detail) in _ACTIONS.items():
+        own = table.origins.names.member(view_set, action)
+        if own or word in supplied:
+            yield method, is_detail, "", own if isinstance(own, Definition) else view_set
+    for owner in table.origins.names.lineage(view_set):
+        for member in owner.members.values() if isinstance(owner, Definition) else ():
+            for action_call in _decorators(member, "action"):
+                methods = constant(argument(action_call, None, "methods"))
+                is_detail = constant(argument(action_call, None, "detail")) is True
+                ending = table.origins.text(member.module, argument(action_call, None, "url_path"))
+                for method in methods if isinstance(methods, tuple) else ["get"]:
+                    yield str(method), is_detail, ending or member.name, member
+
+
+class _Patterns:
+    def __init__(self, table: RouteTable, program: Program) -> None:
+        self._table = table
+        self._program = program
+        self._open: set[Node] = set()
+
+    def module_named(self, importer: Module, dotted: str) -> Module | None:
+        return self._program.module(self._program.names.index.find(importer.path, dotted) or "")
+
+    def read(self, router: Router, module: Module, node: Node) -> None:
+        """Read anything that stands for a list of patterns, or for one."""
+        if type(node) is tree.Attribute and node.attr == "urls":
+            self._table.mount(node, router, self._table.router(module, node.value), "")
+            return
+        origin = self._table.origins.of(module, node)
+        if isinstance(origin, Module):
+            self._table.mount(node, router, origin, "")
+        elif isinstance(origin, Definition) and origin.node not in self._open:
+            self._open.add(origin.node)
+            self._read_value(router, origin.module, origin.node)
+            self._open.remove(origin.node)
+
+    def _read_value(self, router: Router, module: Module, node: Node) -> None:
+        match node:
+            case tree.Const(value=str(dotted)):
+                self._table.mount(node, router, self.module_named(module, dotted) or dotted, "")
+            case tree.Call(args=[_, _, *_]) if last_name(node) in ("path", "re_path", "url"):
+                self._read_pattern(router, module, node)
+            case (
+                tree.Unary(operand=part) | tree.Collection(kind="tuple", items=[part, tree.Const()])
+            ):
+                self.read(router, module, part)
+            case tree.Collection(items=parts) | tree.Binary(operands=parts) | tree.Call(args=parts):
+                for part in parts:
+                    self.read(router, module, part)
+
+    def _read_pattern(self, router: Router, module: Module, call: tree.Call) -> None:
+        table, view = self._table, call.args[1]
+        url = _REGEX_ONLY.sub("", table.origins.text(module, call.args[0]))
+        if last_name(view) in ("include", "urls"):
+            table.mount(call, router, call, url)
+            self.read(call, module, view)
+            return
+        handler = table.origins.handler(module, view)
+        route = Route("", url, module, call, handler)
+        if handler is None:
+            table.add(router, route, [ANY_METHOD])
+        elif type(handler.node) is tree.Function:
+            table.add(router, route, _allowed_methods(handler))
+        elif type(view) is tree.Call and view.args and type(view.args[0]) is tree.Dictionary:
+            for entry in view.args[0].entries:  # as_view({"get": "list"})
+                own = table.origins.names.member(handler, str(constant(entry.value)))
+                action = replace(route, handler=own if isinstance(own, Definition) else handler)
+                table.add(router, action, [str(constant(entry.key))])
+        else:
+            table.add_view(router, route, set(_supplied_methods(table, handler)))
+
+
+def _supplied_methods(table: RouteTable, view: Definition) -> Iterator[str]:
+    for base in _framework_bases(table, view):
+        if base.endswith("APIView"):
+            yield from (method for word, method, _ in _ACTIONS.values() if word in base)
+        elif base.endswith("View") and base != "View":
+            shows_only = base.startswith(("List", "Detail", "Template"))
+            yield from ["get"] if shows_only else ["get", "post"]
+
+
+def _framework_bases(table: RouteTable, view: Definition) -> list[str]:
+    lineage = table.origins.names.lineage(view)
+    return [base.rpartition(".")[2] for base in lineage if isinstance(base, str)]
+
+
+def _allowed_methods(view: Definition) -> list[str]:
+    for call in _decorators(view, "api_view", "require_http_methods"):
+        methods = constant(argument(call, 0, "http_method_names"))
+        return [*map(str, methods)] if isinstance(methods, tuple) else ["get"]
+    names = map(last_name, view.node.decorators) if type(view.node) is tree.Function else ()
+    return [_ONE_METHOD[name] for name in names if name in _ONE_METHOD] or [ANY_METHOD]
+
+
+def _decorators(function: Definition, *names: str) -> list[tree.Call]:
+    decorators = function.node.decorators if type(function.node) is tree.Function else []
+    return [each for each in decorators if type(each) is tree.Call and last_name(each) in names]

@@ -1,0 +1,209 @@
+"""Where a router, a handler or a prefix comes from: through locals, factories and imports."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from codeoptix_core.analysis.constants import constant
+from codeoptix_core.analysis.names import Definition, Names, Symbol
+from codeoptix_core.analysis.routes.route import HTTP_METHODS, UNKNOWN_PART
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.languages.walking import children, dotted_name, last_name, walk
+
+_RETURNS_RECEIVER = {*HTTP_METHODS, "all", "use", "routes", "bind", "as_view"}
+_READS_SETTING = {"getenv", "get", "config"}
+_LONGEST_CHAIN = 40
+_LONGEST_UNROLLED_LOOP = 200
+
+
+class Origins:
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self._functions = cache(_functions)
+        self._locals = cache(_locals)
+        self._attributes = cache(_own_attributes)
+        self._loop_variables: dict[str, Definition] = {}
+        self._steps_left = 0
+
+    def calls(self, module: Module) -> Iterator[tree.Call]:
+        """Yield each call. One in a loop over a literal list comes once for every element."""
+        for node in walk(module.body):
+            if type(node) is tree.Call:
+                yield node
+        for node in walk(module.body):
+            variable, iterable, body = _loop(node)
+            source = self.of(module, iterable) if iterable else None
+            if isinstance(source, Definition) and type(source.node) is tree.Collection:
+                for element in source.node.items[:_LONGEST_UNROLLED_LOOP]:
+                    self._loop_variables = dict(_unpacked(source.module, variable, element))
+                    yield from (inner for inner in walk(body) if type(inner) is tree.Call)
+                self._loop_variables = {}
+
+    def of(self, module: Module, node: Node) -> Symbol | None:
+        """Return the expression that made this value, or None if it cannot be told."""
+        self._steps_left = _LONGEST_CHAIN
+        return self._follow(Definition(module, "", node))
+
+    def node_of(self, module: Module, node: Node | None) -> Node | None:
+        origin = node and self.of(module, node)
+        return origin.node if isinstance(origin, Definition) else None
+
+    def text(self, module: Module, node: Node | None, depth: int = 4) -> str:
+        """Return a string's value, with a setting's default and `*` for each unknown part."""
+        if node is None:
+            return ""
+        origin = self.of(module, node)
+        if not isinstance(origin, Definition) or not depth:
+            return UNKNOWN_PART
+        match origin.node:
+            case tree.Const(value=str(value)):
+                return value
+            case tree.Template(parts=parts) | tree.Binary(operands=parts):
+                return "".join(self.text(origin.module, part, depth - 1) for part in parts)
+            case tree.Logical(operands=[*_, default]):
+                return self.text(origin.module, default, depth - 1)
+            case tree.Call(args=[_, default]) if last_name(origin.node) in _READS_SETTING:
+                return self.text(origin.module, default, depth - 1)
+        return UNKNOWN_PART
+
+    def value(self, module: Module, node: Node | None) -> Any:
+        return constant(self.node_of(module, node))
+
+    def handler(self, module: Module, node: Node | None) -> Definition | None:
+        """Return the function or class behind a view, looking inside `login_required(view)`."""
+        while type(node) is tree.Call and node.args and last_name(node) not in _RETURNS_RECEIVER:
+            node = node.args[-1]
+        origin = node and self.of(module, node)
+        if isinstance(origin, Definition) and type(origin.node) is tree.Call and origin.node.args:
+            origin = self.of(origin.module, origin.node.args[-1])
+        if isinstance(origin, Definition) and isinstance(origin.node, tree.Function | tree.Class):
+            return Definition(origin.module, origin.node.name, origin.node, origin.owner)
+        return None
+
+    def _follow(self, symbol: Symbol | None) -> Symbol | None:
+        self._steps_left -= 1
+        if not isinstance(symbol, Definition):
+            return symbol
+        if self._steps_left < 0:
+            return None
+        module = symbol.module
+        match symbol.node:
+            case tree.Name() as name:
+                return self._follow(self._bound(module, name))
+            case tree.Attribute(value=tree.Name(id="self" | "this"), attr=attribute):
+                return self._follow(self._attributes(module).get(attribute))
+            case tree.Attribute(value=value, attr=attribute):
+                owner = self._follow(Definition(module, "", value))
+                return self._follow(self._member(owner, attribute))
+            case tree.Call() as call:
+                return self._result(symbol, call)
+        return symbol
+
+    def _bound(self, module: Module, name: tree.Name) -> Symbol | None:
+        if name.id in self._loop_variables:
+            return self._loop_variables[name.id]
+        for function in reversed(self._functions(module)):
+            if function.start <= name.start < function.end and name.id in self._locals(function):
+                return Definition(module, name.id, self._locals(function)[name.id])
+        return self.names.lookup(module, name.id) or name.id
+
+    def _member(self, owner: Symbol | None, attribute: str) -> Symbol | None:
+        if not isinstance(owner, Definition) or type(owner.node) is not tree.Call:
+            return owner and self.names.member(owner, attribute)
+        kind = self._follow(Definition(owner.module, "", owner.node.func))
+        if not isinstance(kind, Definition):
+            return None
+        return self._attributes(kind.module).get(attribute) or self.names.member(kind, attribute)
+
+    def _result(self, site: Definition, call: tree.Call) -> Symbol | None:
+        module = site.module
+        match call:
+            case tree.Call(func=tree.Name(id="require"), args=[tree.Const(value=str(spelt))]):
+                required = tree.Import(call.start, call.end, spelt, None, "")
+                return self._follow(self.names.imported(module, required))
+            case tree.Call(func=tree.Attribute(value=receiver, attr=method)):
+                if method in _RETURNS_RECEIVER:
+                    # The first link of a chain is found in a loop: chains can be very long.
+                    while type(receiver) is tree.Call and _is_link(receiver):
+                        receiver = children(receiver.func)[0]
+                    origin = self._follow(Definition(module, "", receiver))
+                    return origin if isinstance(origin, Definition) else site
+        callee = self._follow(Definition(module, "", call.func))
+        if isinstance(callee, Definition) and type(callee.node) is tree.Function:
+            returned = [each.value for each in callee.node.body if type(each) is tree.Return]
+            if returned and returned[-1]:
+                return self._follow(Definition(callee.module, "", returned[-1]))
+        return site
+
+
+def argument(call: tree.Call, position: int | None, *names: str) -> Node | None:
+    """Return an argument given by position, by keyword, or in a trailing options object."""
+    for keyword in call.keywords:
+        if keyword.name in names:
+            return keyword.value
+    if call.args and type(options := call.args[-1]) is tree.Dictionary:
+        for entry in options.entries:
+            if constant(entry.key) in names:
+                return entry.value
+    return call.args[position] if position is not None and position < len(call.args) else None
+
+
+def _is_link(call: tree.Call) -> bool:
+    return type(call.func) is tree.Attribute and call.func.attr in _RETURNS_RECEIVER
+
+
+def _loop(node: Node) -> tuple[Node | None, Node | None, list[Node]]:
+    """Return a loop's variable, what it runs over, and its body."""
+    match node:
+        case tree.For():
+            return node.target, node.iterable, node.body
+        case tree.Call(
+            func=tree.Attribute(attr="forEach", value=iterable),
+            args=[tree.Function(parameters=[first, *_], body=body)],
+        ):
+            return first.pattern or tree.Name(first.start, first.end, first.name), iterable, body
+    return None, None, []
+
+
+def _unpacked(module: Module, target: Node | None, value: Node) -> Iterator[tuple[str, Definition]]:
+    match target, value:
+        case tree.Name(id=name), _:
+            yield name, Definition(module, name, value)
+        case tree.Collection(items=targets), tree.Collection(items=values):
+            for pair in zip(targets, values, strict=False):
+                yield from _unpacked(module, *pair)
+        case tree.Dictionary(entries=entries), tree.Dictionary():
+            members = Definition(module, "", value).members
+            for entry in entries:
+                if member := members.get(str(constant(entry.key))):
+                    yield from _unpacked(module, entry.value, member.node)
+
+
+def _functions(module: Module) -> list[tree.Function]:
+    return [node for node in walk(module.body) if type(node) is tree.Function]
+
+
+def _locals(function: tree.Function) -> dict[str, Node]:
+    bound: dict[str, Node] = {parameter.name: parameter for parameter in function.parameters}
+    for node in walk(function.body, into_definitions=False):
+        match node:
+            case tree.Assign(targets=[tree.Name(id=name)], value=Node() as value, op=None):
+                bound.setdefault(name, value)
+            case tree.Function() | tree.Class():
+                bound.setdefault(node.name, node)
+    return bound
+
+
+def _own_attributes(module: Module) -> dict[str, Definition]:
+    """What `self.name` may be. The classes of one file are not told apart."""
+    found: dict[str, Definition] = {}
+    for node in walk(module.body):
+        if type(node) is tree.Class:
+            members = Definition(module, node.name, node).members.items()
+            found |= {name: each for name, each in members if type(each.node) is not tree.Assign}
+        elif type(node) is tree.Assign and node.value:
+            owner, _, name = (dotted_name(node.targets[0]) or "").partition(".")
+            if owner in ("self", "this"):
+                found.setdefault(name, Definition(module, name, node.value))
+    return found
