@@ -21,7 +21,7 @@ class Unread:
 class Batch:
     submissions: tuple[Submission, ...] = ()
     unread: tuple[Unread, ...] = ()
-    # Files that belong to no one submission, such as the scenarios beside a folder of agents.
+    # For the Profiles page: manifests, scenarios and match reports, by their paths in the upload.
     beside: tuple[SourceFile, ...] = ()
 
     @classmethod

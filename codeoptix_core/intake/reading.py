@@ -1,27 +1,32 @@
 """The ways in: paths from the command line, and named bytes from the dashboard."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from codeoptix_core.intake.agents import identity_in, subfolders, with_profile
 from codeoptix_core.intake.batch import Batch, Unread
-from codeoptix_core.intake.roles import role_of
+from codeoptix_core.intake.entries import Entry, drop_wrapper, readable_name, tidy, walk_folder
+from codeoptix_core.intake.forms import Form, form_of, read_form, unpack
+from codeoptix_core.intake.grouping import Grouping, arena_files, group
+from codeoptix_core.intake.loading import load
+from codeoptix_core.intake.roles import is_code
 from codeoptix_core.model.errors import InputError
+from codeoptix_core.model.limits import MEGABYTE, Limit
 from codeoptix_core.model.source import FileStatus, Role, SourceFile
 from codeoptix_core.model.submission import Submission
+
+_ARENA_ROLES = (Role.MANIFEST, Role.SCENARIO, Role.MATCH_REPORT)
 
 
 def read_files(path: Path) -> list[SourceFile]:
     """Read a file, folder or archive as it is, with paths relative to it and roles assigned."""
-    if not path.exists():
-        raise InputError(f"{path} does not exist.")
-    if path.is_file():
-        return [_source(path.name, path.read_bytes())]
-    places = sorted(place for place in path.rglob("*") if place.is_file())
-    named = {place.relative_to(path).as_posix(): place for place in places}
-    return [
-        _source(name, place.read_bytes()) for name, place in named.items() if ".git/" not in name
-    ]
+    files = _files_at(path)
+    arena = {file.path: file for file in arena_files(files)}
+    rest = (replace(file, role=Role.OTHER) if file.role in _ARENA_ROLES else file for file in files)
+    return [arena.get(file.path, file) for file in rest]
 
 
 def read_paths(
@@ -34,44 +39,148 @@ def read_paths(
     agent: str | None = None,
     task: str | None = None,
 ) -> Batch:
-    """Read each path as a submission or a batch. Raises InputError if none can be read."""
-    given = tuple(replace(file, role=Role.PLAN) for plan in plans for file in read_files(plan))
-    earlier = Submission(baseline.name, tuple(read_files(baseline))) if baseline else None
-    batches = []
-    for path in paths:
-        try:
-            batches.append(_group(path.resolve().name, read_files(path), each))
-        except InputError as error:
-            batches.append(Batch(unread=(Unread(str(path), str(error)),)))
+    """Read each path as a submission or a batch. Raises InputError if none can be used."""
+    given = tuple(file for plan in plans for file in _plans_at(plan))
+    earlier = _baseline_at(baseline) if baseline else None
+    grouping = Grouping.SUBFOLDERS if each else Grouping.MANIFESTS
+    found = Batch.join(_attempt(str(path), partial(_read_path, path, grouping)) for path in paths)
+    versions = subfolders(earlier.files) if earlier and len(found.submissions) > 1 else {}
+
+    def label(one: Submission) -> Batch:
+        # A batch's baseline may be an earlier batch, with a subfolder for each submission.
+        own = Submission(one.name, tuple(versions[one.name])) if one.name in versions else earlier
+        one = replace(
+            one,
+            plans=given,
+            baseline=one.baseline if one.is_patch else own,
+            agent=agent or one.agent,
+            task=task or one.task,
+        )
+        return Batch((with_profile(one, profile) if profile and not one.profile else one,))
+
+    labelled = [_attempt(one.name, partial(label, one)) for one in found.submissions]
+    return _usable(Batch.join([replace(found, submissions=()), *labelled]))
+
+
+def read_uploads(
+    uploads: Iterable[tuple[str, bytes]], grouping: Grouping = Grouping.GUESS
+) -> Batch:
+    """Read files that were uploaded together, each given as its relative path and content.
+
+    Each archive, patch and predictions file is read by itself. The other files are one folder's
+    or, if there is no code among them, go with each submission that those gave.
+    """
+    named = list(uploads)
+    if not named:
+        raise InputError("The upload is empty.")
+    forms = [Form.PLAIN if "/" in name else form_of(name, content) for name, content in named]
+    # Beside other work, Markdown is that work's plan or README.
+    apart = {Form.ARCHIVE, Form.PATCH, Form.PREDICTIONS} if len(set(forms)) > 1 else set(forms)
+    batches, loose = [], []
+    for (name, content), form in zip(named, forms, strict=True):
+        if (len(named) == 1 and "/" not in name) or form in apart - {Form.PLAIN}:
+            batches.append(_attempt(name, partial(read_form, name, content, grouping)))
+        else:
+            loose.append(Entry(name, len(content), partial(bytes, content)))
     batch = Batch.join(batches)
+    if loose:
+        wrapper, entries = drop_wrapper(tidy(loose))
+        files = load(wrapper or "The upload", entries)
+        if batches and not any(map(is_code, files)):
+            batch = attach(batch, files)
+        else:
+            batch = Batch.join([batch, group(wrapper or _name_for(files), files, grouping)])
+    return _usable(batch)
+
+
+def attach(batch: Batch, files: Sequence[SourceFile]) -> Batch:
+    """Give every submission the files that came with it, such as a plan or a manifest."""
+    arena = [file for file in files if file.role in _ARENA_ROLES]
+    added = [file for file in files if file.role not in (Role.SCENARIO, Role.MATCH_REPORT)]
+    identity = identity_in(added)
+
+    def extend(submission: Submission) -> Submission:
+        # A file of the agent's own with the same name stays under review.
+        taken = {file.path for file in submission.files}
+        own = (
+            replace(file, role=Role.OTHER) if identity and file.role is Role.MANIFEST else file
+            for file in submission.files
+        )
+        new = (replace(f, path=f"../{f.path}") if f.path in taken else f for f in added)
+        agent = identity.id if identity else submission.agent
+        return replace(submission, files=(*own, *new), agent=agent)
+
+    return Batch(tuple(map(extend, batch.submissions)), batch.unread, (*batch.beside, *arena))
+
+
+def _read_path(path: Path, grouping: Grouping) -> Batch:
+    place = path.resolve()
+    with _reading(path):
+        if path.is_dir():
+            return group(readable_name(place.name), _files_at(path), grouping, place.as_posix())
+        return read_form(readable_name(path.name), _content_at(path), grouping)
+
+
+def _files_at(path: Path) -> list[SourceFile]:
+    with _reading(path):
+        if path.is_dir():
+            return load(str(path), walk_folder(path))
+        return unpack(readable_name(path.name), _content_at(path))
+
+
+def _content_at(path: Path) -> bytes:
+    Limit.UPLOAD_MB.check(path.stat().st_size / MEGABYTE, str(path))
+    with path.open("rb") as stream:
+        return stream.read(Limit.UPLOAD_MB.maximum * MEGABYTE + 1)  # A pipe has no size.
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _plans_at(path: Path) -> list[SourceFile]:
+    """A file is a plan whatever its name. A folder gives the plans that it holds."""
+    files = _files_at(path)
+    if len(files) > 1:
+        files = [file for file in files if file.role is Role.PLAN]
+    plans = [replace(f, role=Role.PLAN) for f in files if f.status is not FileStatus.SKIPPED]
+    if not plans:
+        raise InputError(f"{path} holds no plan.")
+    return plans
+
+
+def _baseline_at(path: Path) -> Submission:
+    if path.is_dir():
+        return Submission(readable_name(path.resolve().name), tuple(_files_at(path)))
+    submissions = _read_path(path, Grouping.WHOLE).submissions
+    if len(submissions) != 1:
+        raise InputError(f"A baseline is one submission, but {path} holds {len(submissions)}.")
+    return submissions[0]
+
+
+def _attempt(name: str, read: Callable[[], Batch]) -> Batch:
+    try:
+        return read()
+    except InputError as error:
+        return Batch(unread=(Unread(name, str(error)),))
+
+
+def _usable(batch: Batch) -> Batch:
     if batch.unread and not batch.submissions:
-        raise InputError(batch.unread[0].message)
-    submissions = (
-        replace(one, plans=given, baseline=earlier, profile=profile, agent=agent, task=task)
-        for one in batch.submissions
-    )
-    return replace(batch, submissions=tuple(submissions))
+        others = len(batch.unread) - 1
+        more = f" {others:,} more could not be used." if others else ""
+        raise InputError(batch.unread[0].message + more)
+    return batch
 
 
-def read_uploads(uploads: Iterable[tuple[str, bytes]], *, each: bool = False) -> Batch:
-    """Read files that were uploaded together, each given as its relative path and content."""
-    return _group("upload", [_source(name, content) for name, content in uploads], each)
-
-
-def _source(path: str, content: bytes) -> SourceFile:
-    if b"\0" in content:
-        return SourceFile(path, "", Role.OTHER, FileStatus.SKIPPED, "binary file")
-    text = content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    return SourceFile(path, text, role_of(path, text))
-
-
-def _group(name: str, files: list[SourceFile], each: bool) -> Batch:
-    if not each:
-        return Batch((Submission(name, tuple(files)),))
-    folders: dict[str, list[SourceFile]] = {}
-    for file in files:
-        folder, _, rest = file.path.partition("/")
-        if rest:
-            folders.setdefault(folder, []).append(replace(file, path=rest))
-    submissions = tuple(Submission(folder, tuple(own)) for folder, own in folders.items())
-    return Batch(submissions, beside=tuple(file for file in files if "/" not in file.path))
+def _name_for(files: list[SourceFile]) -> str:
+    """Loose files have no folder to name them, so the agent or the first code file does."""
+    identity = identity_in(files)
+    code = sorted(filter(is_code, files), key=lambda file: file.role is Role.TEST)
+    return (identity and identity.id) or next((file.path for file in code), "upload")

@@ -1,37 +1,78 @@
 """What each file is for, judged by its path and, for data files, by its telltale keys."""
 
 import re
+from dataclasses import replace
 from pathlib import PurePosixPath
 
-from codeoptix_core.model.source import Role, language_of
+from codeoptix_core.model.source import FileStatus, Role, SourceFile, language_of
+from codeoptix_core.profiles import layout
 
-MANIFEST_NAMES = frozenset({"agent.yaml", "agent.yml"})
 _TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__", "e2e", "cypress"})
-_TEST_NAME = re.compile(r"^(test_.*|tests?|conftest)\.\w+$|[._-](tests?|spec|cy)\.\w+$")
-_PLAN_NAME = re.compile(r"(^|[._ -])(plan|tasks|spec|specification|requirements|prd)([._ -]|$)")
+_TEST_NAME = re.compile(r"^(test[_-].*|tests?|conftest)\.\w+$|[._-]tests?\.\w+$|\.(spec|cy)\.\w+$")
+
+# Folders whose documents are a tool's own, a pattern to copy, or finished with.
+_NO_PLANS_IN = re.compile(
+    r"(^|/)(templates?|examples|fixtures|checklists|archived?|commands|prompts|skills|steering"
+    r"|\.(specify|github|codex|gemini|cursor)|\.claude/agents)/"
+)
+_OPENSPEC_PLAN = re.compile(r"(^|/)openspec/changes/[^/]+/(tasks|specs/.+/spec)\.md$")
+_PLAN = re.compile(
+    r"(^|/)(plans?|planning|tasks|spec|specification|prd|design)\.(md|markdown|txt)$"
+    r"|(?<!test)[-_](plan|spec|tasks)\.(md|markdown|txt)$"
+    r"|(^|/)(requirements|plans/[^/]+|specs/[^/]+/contracts/[^/]+)\.md$"
+)
+_OPENAPI = re.compile(r"""(^ {0,4}|[{,] ?)["']?(openapi|swagger)["']? *: *["']?[23]\.""", re.M)
+
+# A report says what it is in its first lines.
+_HEAD = 2000
+_COVERAGE_MARKS = {
+    ".xml": re.compile(r"<coverage\s[^>]*line-rate"),
+    ".info": re.compile(r"^SF:", re.M),
+    ".lcov": re.compile(r"^SF:", re.M),
+    ".json": re.compile(r'"executed_lines"\s*:'),
+}
+_SARIF_MARK = re.compile(r'"\$schema"\s*:\s*"[^"]*sarif')
 
 
 def role_of(path: str, text: str) -> Role:
+    """Give a file's role in the submission that `path` is relative to."""
     place = PurePosixPath(path.lower())
     in_tests = not _TEST_FOLDERS.isdisjoint(place.parts[:-1])
     if language_of(path):
         return Role.TEST if in_tests or _TEST_NAME.search(place.name) else Role.CODE
     if in_tests:
         return Role.TEST
-    if place.name in MANIFEST_NAMES:
-        return Role.MANIFEST
-    if place.suffix in (".yaml", ".yml") and (
-        place.stem == "scenario" or place.parent.name == "trials"
-    ):
-        return Role.SCENARIO
-    if place.suffix == ".json" and '"match_id"' in text and '"trials"' in text:
-        return Role.MATCH_REPORT
-    if place.suffix == ".sarif":
+    if arena_role := layout.role_of(path, text):
+        # Only the manifest at the top describes this submission.
+        return Role.OTHER if arena_role is Role.MANIFEST and "/" in path else arena_role
+    if _is_sarif(place, text):
         return Role.SARIF
-    if place.name in ("coverage.xml", "coverage.json", "lcov.info"):
+    if place.suffix in _COVERAGE_MARKS and _COVERAGE_MARKS[place.suffix].search(text, 0, _HEAD):
         return Role.COVERAGE
-    if place.suffix == ".md" and _PLAN_NAME.search(place.stem):
-        return Role.PLAN
-    if place.stem in ("openapi", "swagger"):
-        return Role.PLAN
-    return Role.OTHER
+    return Role.PLAN if _is_plan(place, text) else Role.OTHER
+
+
+def moved(file: SourceFile, path: str) -> SourceFile:
+    """Put a file at another path, with the role that it has there."""
+    is_readable = file.status is FileStatus.COMPLETE
+    return replace(file, path=path, role=role_of(path, file.text) if is_readable else file.role)
+
+
+def is_code(file: SourceFile) -> bool:
+    """Whether a file is code or a test in any programming language, analysed or not."""
+    return file.role in (Role.CODE, Role.TEST) and file.language is not None
+
+
+def _is_sarif(place: PurePosixPath, text: str) -> bool:
+    return ".sarif" in place.suffixes or (
+        place.suffix == ".json" and bool(_SARIF_MARK.search(text, 0, _HEAD))
+    )
+
+
+def _is_plan(place: PurePosixPath, text: str) -> bool:
+    path = str(place)
+    if _NO_PLANS_IN.search(path) or "template" in place.name or place.stem == "readme":
+        return False
+    if place.suffix in (".yaml", ".yml", ".json"):
+        return ("openapi" in text or "swagger" in text) and bool(_OPENAPI.search(text))
+    return bool((_OPENSPEC_PLAN if "openspec" in place.parts else _PLAN).search(path))

@@ -1,0 +1,138 @@
+"""A listing of files, wherever they come from, before any of them is read."""
+
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from posixpath import splitext
+
+from codeoptix_core.intake import skipping
+from codeoptix_core.intake.text import decode
+from codeoptix_core.model.limits import Limit
+
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A file, or a folder if the path ends in a slash. One with a reason is never read."""
+
+    path: str
+    size: int = 0
+    read: Callable[[], bytes] = bytes
+    skip_reason: str | None = None
+
+
+def walk_folder(folder: Path) -> list[Entry]:
+    entries = []
+    for entry in _walk(folder, "", sorted(os.listdir(folder))):
+        entries.append(entry)
+        Limit.FILES.check(len(entries), str(folder))
+    return with_unique_paths(entries)
+
+
+def _walk(folder: Path, prefix: str, names: list[str]) -> Iterator[Entry]:
+    for name in names:
+        place, path = folder / name, prefix + readable_name(name)
+        try:
+            if place.is_symlink():
+                yield Entry(path, skip_reason=skipping.LINK)
+            elif place.is_dir():
+                children = sorted(os.listdir(place))
+                if reason := skipping.folder_reason(path, children):
+                    yield Entry(f"{path}/", skip_reason=reason)
+                else:
+                    yield from _walk(place, f"{path}/", children)
+            elif place.is_file():
+                yield Entry(path, place.stat().st_size, place.read_bytes)
+            else:
+                yield Entry(path, skip_reason=skipping.SPECIAL)
+        except OSError as error:
+            yield Entry(path, skip_reason=f"cannot be read: {error.strerror}")
+
+
+def readable_name(name: str) -> str:
+    """Give a name from the system as text, with accents in one form (macOS splits them)."""
+    return unicodedata.normalize("NFC", decode(os.fsencode(name)))
+
+
+def tidy(listing: Iterable[Entry]) -> list[Entry]:
+    """Make an archive's or upload's listing look like a walk of the same folder."""
+    entries = sorted(map(_contained, listing), key=lambda entry: entry.path.split("/"))
+    reasons = skipped_folders(entry.path for entry in entries)
+    folders = [Entry(folder, skip_reason=reason) for folder, reason in reasons.items()]
+    files = [
+        entry
+        for entry in entries
+        if not entry.path.endswith("/") and reasons.keys().isdisjoint(folders_above(entry.path))
+    ]
+    return with_unique_paths(sorted(folders + files, key=lambda entry: entry.path.split("/")))
+
+
+def skipped_folders(paths: Iterable[str]) -> dict[str, str]:
+    """Find the outermost folders to skip, each with its reason."""
+    children: defaultdict[str, set[str]] = defaultdict(set)
+    for path in paths:
+        for folder, child in zip(folders_above(path), path.split("/")[1:], strict=False):
+            children[folder].add(child)
+    reasons: dict[str, str] = {}
+    for folder, names in children.items():  # A folder always comes after its parents.
+        reason = skipping.folder_reason(folder[:-1], names - {""})
+        if reason and reasons.keys().isdisjoint(folders_above(folder)):
+            reasons[folder] = reason
+    return reasons
+
+
+def folders_above(path: str) -> list[str]:
+    """`a/b/c` gives `a/` and `a/b/`. Stops at the first folder that is nested too deeply."""
+    parts = path.split("/", Limit.DEPTH.maximum + 1)[:-1]
+    return ["/".join(parts[: depth + 1]) + "/" for depth in range(len(parts))]
+
+
+def contained_path(name: str) -> tuple[str, bool]:
+    """Give a relative POSIX path for a name, and whether the name pointed outside its root."""
+    name = unicodedata.normalize("NFC", name).replace("\\", "/").replace("\0", "")
+    parts = name.split("/")
+    path = "/".join(part for part in parts if part not in ("", ".", ".."))
+    return path, ".." in parts or bool(_ABSOLUTE.match(name))
+
+
+def _contained(entry: Entry) -> Entry:
+    path, escapes = contained_path(entry.path)
+    if entry.path.endswith(("/", "\\")) or not path:
+        return Entry(f"{path}/")
+    reason = skipping.OUTSIDE if escapes else entry.skip_reason
+    return replace(entry, path=path, skip_reason=reason)
+
+
+def with_unique_paths(entries: Iterable[Entry]) -> list[Entry]:
+    """Number repeated paths, so that neither of two files with one name hides the other."""
+    unique: dict[str, Entry] = {}
+    repeats: defaultdict[str, int] = defaultdict(lambda: 1)
+    for entry in entries:
+        path, (stem, suffix) = entry.path, splitext(entry.path)
+        while path in unique:
+            repeats[entry.path] += 1
+            path = f"{stem} ({repeats[entry.path]}){suffix}"
+        unique[path] = replace(entry, path=path)
+    return list(unique.values())
+
+
+def drop_wrapper(entries: list[Entry]) -> tuple[str | None, list[Entry]]:
+    """Take off a folder that holds everything, as in a GitHub download, and give its name."""
+    kept = [
+        entry.path
+        for entry in entries
+        if not entry.skip_reason and not skipping.file_reason(entry.path)
+    ]
+    tops = {path.partition("/")[0] if "/" in path else None for path in kept}
+    wrapper = tops.pop() if len(tops) == 1 else None
+    # These are part of the work: imports and roles depend on them.
+    if wrapper in (None, "src", "test", "tests") or f"{wrapper}/__init__.py" in kept:
+        return None, entries
+    inner = (replace(entry, path=entry.path.removeprefix(f"{wrapper}/")) for entry in entries)
+    # A skipped entry gives way, where one from outside the wrapper has the same name as a file.
+    return wrapper, with_unique_paths(sorted(inner, key=lambda entry: bool(entry.skip_reason)))
