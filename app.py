@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from codeoptix_core.dashboard import shell
+from codeoptix_core.dashboard import shell, sign_in
 
 
 def main() -> None:
@@ -13,4 +14,4 @@ def main() -> None:
 
 # Given a function, Streamlit ignores the pages/ folder. Given a script, it would serve a deep link
 # to a fresh server straight from that folder, past the shell and its sign-in.
-app = st.App(main)
+app = st.App(main, middleware=[Middleware(sign_in.FileGuard)])

@@ -13,9 +13,10 @@ import typer
 from codeoptix_core import __version__
 from codeoptix_core.cli.evaluate import evaluate
 from codeoptix_core.cli.output import emit, warn
+from codeoptix_core.cli.serve import serve
 from codeoptix_core.model.errors import InputError
 
-COMMANDS: tuple[Callable[..., None], ...] = (evaluate,)
+COMMANDS: tuple[Callable[..., None], ...] = (serve, evaluate)
 _UNUSABLE_INPUT = 2
 
 app = typer.Typer(

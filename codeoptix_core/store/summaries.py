@@ -134,6 +134,11 @@ def totals(store: Store, where: SubmissionFilter = _EVERYTHING) -> Totals:
     return rows.from_row(Totals, row, counts=_counts(row))
 
 
+def all_ids(store: Store) -> list[int]:
+    with store.reading() as connection:
+        return list(connection.scalars(select(submissions.c.id).order_by(submissions.c.id)))
+
+
 def distinct(store: Store, field: Literal["agent", "task", "profile"]) -> list[str]:
     column = submissions.c[field]
     with store.reading() as connection:

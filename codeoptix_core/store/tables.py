@@ -190,9 +190,15 @@ jobs = Table(
     Column("total", Integer, nullable=False, default=0),
     Column("message", AnyText, nullable=False, default=""),
     Column("submission_ids", Document(tuple[int, ...]), nullable=False, default=()),
-    # What to do, kept until it is done so that it can be run again.
-    Column("packed", LargeBinary),
     sqlite_autoincrement=True,
+)
+
+# What a job has to do, kept until it is done so that it can be run again. It is not masked.
+job_work = Table(
+    "job_work",
+    metadata,
+    Column("job_id", Integer, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("packed", LargeBinary, nullable=False),
 )
 
 Index("ix_submissions_agent_profile", submissions.c.agent, submissions.c.profile)

@@ -39,7 +39,6 @@ def upgrade() -> None:
         sa.Column("total", sa.Integer(), nullable=False),
         sa.Column("message", sa.Text(), nullable=False),
         sa.Column("submission_ids", sa.Text(), nullable=False),
-        sa.Column("packed", sa.LargeBinary()),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
@@ -128,6 +127,13 @@ def upgrade() -> None:
     op.create_index("ix_findings_submission_id", "findings", ["submission_id"])
     op.create_index(
         "ix_findings_worst_first", "findings", [sa.literal_column("severity_rank DESC"), "id"]
+    )
+    op.create_table(
+        "job_work",
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("packed", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("job_id"),
     )
     op.create_table(
         "originals",

@@ -1,0 +1,1 @@
+"""Where the installed dashboard lives, and who may use it."""

@@ -1,0 +1,66 @@
+"""Each job gets a process of its own, so it outlives the page and the tab that asked for it."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from codeoptix_core.intake import Batch
+from codeoptix_core.jobs.samples import read_samples
+from codeoptix_core.jobs.work import Work
+from codeoptix_core.review.wording import plural
+from codeoptix_core.store import Store, StoreError, jobs, summaries
+from codeoptix_core.store.database import URL_VARIABLE
+from codeoptix_core.store.packing import pack
+
+
+def start_scoring(store: Store, batch: Batch) -> int:
+    """Score and store an upload with the stored settings. Returns the job's id at once."""
+    count = len(batch.submissions)
+    subject = batch.submissions[0].name if count == 1 else plural(count, "submission")
+    return _start(store, f"Scoring {subject}", pack(Work, Work(uploaded=batch)))
+
+
+def start_samples(store: Store) -> int:
+    return _start(store, "Loading the samples", pack(Work, Work(uploaded=read_samples())))
+
+
+def start_rescoring(store: Store, submission_ids: Sequence[int] | None = None) -> int:
+    """Score these stored submissions again, or all of them."""
+    ids = tuple(summaries.all_ids(store) if submission_ids is None else submission_ids)
+    subject = summaries.get(store, ids[0]).name if len(ids) == 1 else plural(len(ids), "submission")
+    return _start(store, f"Scoring {subject} again", pack(Work, Work(stored_ids=ids)))
+
+
+def run_again(store: Store, job_id: int) -> int:
+    """Replace a failed or interrupted job with a new one."""
+    new_id = _start(store, jobs.get(store, job_id).label, jobs.work_of(store, job_id))
+    jobs.dismiss(store, job_id)
+    return new_id
+
+
+def _start(store: Store, label: str, work: bytes) -> int:
+    job_id = jobs.create(store, label, work)
+    environment = os.environ | {
+        URL_VARIABLE: store.url.render_as_string(hide_password=False),
+        # With -P, the worker imports what this process does, and nothing from the current folder.
+        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+    }
+    worker = subprocess.Popen(
+        [sys.executable, "-P", "-m", "codeoptix_core.jobs.worker", str(job_id)],
+        env=environment,
+        stdin=subprocess.PIPE,  # Closes when this process ends, which tells the worker to stop.
+    )
+    threading.Thread(target=_watch, args=(store, job_id, worker), daemon=True).start()
+    return job_id
+
+
+def _watch(store: Store, job_id: int, worker: subprocess.Popen[bytes]) -> None:
+    code = worker.wait()
+    worker.communicate()  # Closes the pipe.
+    if code:
+        message = f"Its process was killed or crashed (exit code {code})."
+        with suppress(StoreError):  # The job's silence will say the same.
+            jobs.abandon(store, job_id, jobs.JobState.INTERRUPTED, message)

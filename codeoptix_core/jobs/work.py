@@ -1,0 +1,54 @@
+"""What a job does. Doing it twice stores the same as doing it once."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from codeoptix_core import engine
+from codeoptix_core.engine.running import Progress
+from codeoptix_core.intake import Batch
+from codeoptix_core.model.evaluation import Evaluation
+from codeoptix_core.model.submission import Submission
+from codeoptix_core.store import NotFound, Store, settings, submissions
+
+# How many stored submissions are in memory at once while they are scored again.
+_CHUNK = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    uploaded: Batch = field(default_factory=Batch)
+    stored_ids: tuple[int, ...] = ()
+
+    def do(self, store: Store, progress: Progress) -> list[int]:
+        """Score with the settings now in force, and return the ids of what was stored."""
+        if self.stored_ids:
+            return self._score_again(store, progress)
+        scored = _evaluate(store, self.uploaded.submissions, progress)
+        pairs = zip(self.uploaded.submissions, scored, strict=True)
+        return [submissions.save(store, *pair) for pair in pairs]
+
+    def _score_again(self, store: Store, progress: Progress) -> list[int]:
+        replaced = []
+        for start in range(0, len(self.stored_ids), _CHUNK):
+            originals = {}
+            # A reviewer may delete a submission at any moment.
+            for stored_id in self.stored_ids[start : start + _CHUNK]:
+                with suppress(NotFound):
+                    originals[stored_id] = submissions.load_original(store, stored_id)
+            lone = len(self.stored_ids) == 1
+            scored = _evaluate(store, tuple(originals.values()), progress if lone else None)
+            for stored_id, evaluation in zip(originals, scored, strict=True):
+                with suppress(NotFound):
+                    submissions.replace_scores(store, stored_id, evaluation)
+                    replaced.append(stored_id)
+                progress(len(replaced), len(self.stored_ids))
+        return replaced
+
+
+def _evaluate(
+    store: Store, batch: tuple[Submission, ...], progress: Progress | None
+) -> Iterator[Evaluation]:
+    in_force = engine.Settings.from_data(settings.load(store).data)
+    return engine.evaluate_batch(batch, in_force, jobs=os.cpu_count() or 1, progress=progress)

@@ -1,0 +1,84 @@
+"""The process that runs one job: `python -m codeoptix_core.jobs.worker ID`."""
+
+import os
+import signal
+import sys
+import threading
+import traceback
+from _thread import interrupt_main
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from codeoptix_core.engine.running import Progress
+from codeoptix_core.jobs.work import Work
+from codeoptix_core.model.errors import InputError
+from codeoptix_core.store import Store, StoreError, jobs, open_store
+from codeoptix_core.store.jobs import JobState
+from codeoptix_core.store.packing import unpack
+
+_REPORT_EVERY_SECONDS = 0.5
+
+
+def run(store: Store, job_id: int) -> None:
+    try:
+        with _reporting(store, job_id) as progress:
+            work: Work = unpack(Work, jobs.work_of(store, job_id))
+            submission_ids = work.do(store, progress)
+        unread = "\n".join(each.message for each in work.uploaded.unread)
+        jobs.finish(store, job_id, submission_ids, unread)
+    except KeyboardInterrupt:
+        jobs.abandon(store, job_id, JobState.INTERRUPTED, "It was stopped before it finished.")
+    except StoreError as error:
+        jobs.abandon(store, job_id, JobState.INTERRUPTED, str(error))
+    except InputError as error:
+        jobs.abandon(store, job_id, JobState.FAILED, str(error))
+    except Exception as error:
+        # The exception's own text may quote a secret, so only its type and place are kept.
+        traceback.print_tb(error.__traceback__)
+        message = f"CodeOptiX Review met a fault of its own ({type(error).__name__})."
+        jobs.abandon(store, job_id, JobState.FAILED, message)
+
+
+@contextmanager
+def _reporting(store: Store, job_id: int) -> Iterator[Progress]:
+    """Write the latest progress at a steady rate, which also shows that the job is alive."""
+    latest = (0, 0)
+    finished = threading.Event()
+
+    def progress(done: int, total: int) -> None:
+        nonlocal latest
+        latest = done, total
+
+    def report_until_finished() -> None:
+        while not finished.wait(_REPORT_EVERY_SECONDS):
+            with suppress(StoreError):  # If it lasts, the work itself will meet it.
+                if not jobs.report(store, job_id, *latest) and not finished.is_set():
+                    interrupt_main()
+                    return
+
+    threading.Thread(target=report_until_finished, daemon=True).start()
+    try:
+        yield progress
+    finally:
+        finished.set()
+
+
+def _stop_with_the_server() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    interrupt_main()
+
+
+def main() -> None:
+    # A server started in the background hands down an ignored SIGINT, and stopping relies on it.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        store = open_store()
+        threading.Thread(target=_stop_with_the_server, daemon=True).start()
+        run(store, int(sys.argv[1]))
+    except StoreError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
