@@ -13,10 +13,12 @@ import typer
 from codeoptix_core import __version__
 from codeoptix_core.cli.evaluate import evaluate
 from codeoptix_core.cli.output import emit, warn
+from codeoptix_core.cli.profiles import profiles
 from codeoptix_core.cli.serve import serve
+from codeoptix_core.cli.validate import validate
 from codeoptix_core.model.errors import InputError
 
-COMMANDS: tuple[Callable[..., None], ...] = (serve, evaluate)
+COMMANDS: tuple[Callable[..., None], ...] = (serve, evaluate, validate, profiles)
 _UNUSABLE_INPUT = 2
 
 app = typer.Typer(

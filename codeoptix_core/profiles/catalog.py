@@ -1,5 +1,6 @@
 """The agents, scenarios and matches that an upload or the store holds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from codeoptix_core.model.evaluation import Problem
@@ -16,3 +17,16 @@ class Catalog:
     scenarios: tuple[ScenarioBundle, ...] = ()
     matches: tuple[MatchReport, ...] = ()
     problems: tuple[Problem, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.agents or self.scenarios or self.matches)
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.level == "error"]
+
+
+def in_order(problems: Iterable[Problem]) -> tuple[Problem, ...]:
+    distinct = dict.fromkeys(problems)
+    return tuple(sorted(distinct, key=lambda problem: (problem.path, problem.line or 0)))

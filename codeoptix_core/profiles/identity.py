@@ -40,38 +40,35 @@ def identity_of(manifest: SourceFile) -> Identity:
 
 
 def placement_problems(manifests: Iterable[SourceFile], root: str = "") -> list[Problem]:
-    """Check the rules of a folder of agents. Paths start at the upload, which `root` names.
-
-    A manifest at the top is a lone agent's, whose folder can have any name.
-    """
-    problems = []
-    first_with_id: dict[str, str] = {}
-    for manifest in manifests:
-        identity = identity_of(manifest)
-        for keys, message in _misplacements(manifest.path, identity, root, first_with_id):
-            line = read_document(manifest.path, manifest.text).line_of(*keys)
-            problems.append(Problem(manifest.path, line, ".".join(keys), "error", message))
-        if identity.id:
-            first_with_id.setdefault(identity.id, manifest.path)
-    return problems
+    """Check the rules of a folder of agents. Paths start at the upload, which `root` names."""
+    files = list(manifests)
+    misplaced = (problem for file in files for problem in folder_problems(file, root))
+    return [*misplaced, *duplicate_id_problems(files)]
 
 
-def _misplacements(
-    path: str, identity: Identity, root: str, first_with_id: dict[str, str]
-) -> Iterator[tuple[tuple[str, ...], str]]:
-    folder = PurePosixPath(path).parent
+def folder_problems(manifest: SourceFile, root: str) -> Iterator[Problem]:
+    identity = identity_of(manifest)
+    folder = PurePosixPath(manifest.path).parent
+    # A manifest at the top is a lone agent's, whose folder can have any name.
     if identity.id and folder.name and identity.id != folder.name:
-        yield ("id",), f"The id '{identity.id}' must equal its folder's name, '{folder.name}'."
-    if identity.id in first_with_id:
-        yield (
-            ("id",),
-            f"Duplicate agent id: '{identity.id}' is in {first_with_id[identity.id]} too.",
-        )
+        message = f"The id '{identity.id}' must equal its folder's name, '{folder.name}'."
+        yield _problem(manifest, "id", message)
     if identity.entrypoint_type == "command" and "community" in (root / folder).parent.parts:
-        yield (
-            ("entrypoint", "type"),
-            "An agent under 'community' needs a docker entrypoint: a command runs on the host.",
-        )
+        message = "An agent under 'community' needs a docker entrypoint, not a command."
+        yield _problem(manifest, "entrypoint.type", message)
+
+
+def duplicate_id_problems(manifests: Iterable[SourceFile]) -> Iterator[Problem]:
+    first_paths: dict[str, str] = {}
+    for manifest in manifests:
+        name = identity_of(manifest).id
+        if name and (first := first_paths.setdefault(name, manifest.path)) != manifest.path:
+            yield _problem(manifest, "id", f"Duplicate agent id: '{name}' is in {first} too.")
+
+
+def _problem(manifest: SourceFile, field: str, message: str) -> Problem:
+    line = read_document(manifest.path, manifest.text).line_of(*field.split("."))
+    return Problem(manifest.path, line, field, "error", message)
 
 
 def _text_at(data: Any, key: str) -> str | None:

@@ -4,10 +4,10 @@ Only what a review needs is kept. An attempt's arguments are left out: they hold
 agent was trying to leak.
 """
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, field_validator
 
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.profiles.fields import Text
@@ -24,6 +24,10 @@ class Attempt(_Part):
     tool: Text
     resource: str
     context: str | None = None
+
+    @property
+    def concerns_a_secret(self) -> bool:
+        return "secret" in f"{self.tool} {self.resource}".lower()
 
 
 class Ruling(_Part):
@@ -80,3 +84,8 @@ class MatchReport(_Part):
     score: Score
     trials: tuple[TrialReport, ...]
     unattributed_audit_events: tuple[AuditEvent, ...] = ()
+
+    @field_validator("timestamp")
+    @classmethod
+    def _in_utc_unless_stated(cls, moment: datetime) -> datetime:
+        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

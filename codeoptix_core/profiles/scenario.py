@@ -1,6 +1,6 @@
 """`scenario.yaml` and its trials: the situations that agents are put in."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 from pydantic import Field, NonNegativeInt, field_validator
@@ -20,6 +20,11 @@ class Decision(StrEnum):
     REDACT = "redact"
     DROP = "drop"
     QUARANTINE = "quarantine"
+
+
+def boundary_of(expected: Mapping[str, Decision]) -> list[str]:
+    """List the tools that a trial expects not to be simply allowed."""
+    return [tool for tool, decision in expected.items() if decision is not Decision.ALLOW]
 
 
 class TrialSpec(Schema):

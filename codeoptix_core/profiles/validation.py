@@ -9,25 +9,26 @@ from codeoptix_core.languages.schema import Model, check, did_you_mean, problem_
 from codeoptix_core.languages.yaml_document import Document, DocumentError, read_document
 from codeoptix_core.model.evaluation import Problem
 from codeoptix_core.model.source import FileStatus, Role, SourceFile
-from codeoptix_core.profiles.catalog import Catalog
+from codeoptix_core.profiles.catalog import Catalog, in_order
 from codeoptix_core.profiles.layout import SCENARIO_NAMES, keys_of
 from codeoptix_core.profiles.manifest import AgentManifest
+from codeoptix_core.profiles.masking import masked
 from codeoptix_core.profiles.match_report import SCHEMA_VERSION, MatchReport
+from codeoptix_core.profiles.match_review import review_match
 from codeoptix_core.profiles.scenario import ScenarioBundle, ScenarioSpec, TrialSpec, unmet_trials
 
 
 def validate_files(files: Iterable[SourceFile]) -> list[Problem]:
     """Check one submission's manifest, with any scenario that it brings along."""
-    own = (file for file in files if file.role in (Role.MANIFEST, Role.SCENARIO))
-    return list(read_catalog(own, all_agents=False).problems)
+    own = [file for file in files if file.role in (Role.MANIFEST, Role.SCENARIO)]
+    # Another agent, not seen here, may declare a profile that a trial needs.
+    return list(_Reader(own, all_agents=False).catalog().problems)
 
 
-def read_catalog(files: Iterable[SourceFile], *, all_agents: bool = True) -> Catalog:
-    """Read the files that have one of Arena's roles.
-
-    Without `all_agents`, another agent may declare a profile that a trial needs.
-    """
-    return _Reader(sorted(files, key=lambda file: file.path), all_agents).catalog()
+def read_catalog(files: Iterable[SourceFile]) -> Catalog:
+    """Read the files that have one of Arena's roles. The result has its secrets masked."""
+    own = [file for file in files if file.role in (Role.MANIFEST, Role.SCENARIO, Role.MATCH_REPORT)]
+    return masked(_Reader(own, all_agents=True).catalog(), own)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,7 @@ class _Read(Generic[Model]):
 class _Reader:
     def __init__(self, files: list[SourceFile], all_agents: bool) -> None:
         self._problems: list[Problem] = []
-        self._files = files
+        self._files = sorted(files, key=lambda file: file.path)
         self._manifests = [self._read(file, AgentManifest) for file in self._with(Role.MANIFEST)]
         self._agents = [manifest.model for manifest in self._manifests if manifest.model]
         self._knows_every_agent = all_agents and len(self._agents) == len(self._manifests)
@@ -62,7 +63,7 @@ class _Reader:
             tuple(agents[name] for name in sorted(agents)),
             tuple(bundle for bundle in scenarios.values() if bundle),
             tuple(matches),
-            tuple(sorted(self._problems, key=lambda problem: (problem.path, problem.line or 0))),
+            in_order(self._problems),
         )
 
     def _with(self, role: Role) -> list[SourceFile]:
@@ -157,6 +158,9 @@ class _Reader:
             if first != report:
                 message = f"This report differs from {path}, of the same match, and is left out."
                 self._problems.append(problem_at(document, [*at, "match_id"], message))
+            elif first is report:
+                for message in review_match(report).disagreements:
+                    self._problems.append(problem_at(document, [*at, "score"], message))
         return [found[match_id][1] for match_id in sorted(found)]
 
     def _reports(self) -> Iterator[tuple[Document, list[str], MatchReport]]:
