@@ -1,17 +1,21 @@
 """Secrets, and how their values are kept out of everything that is shown, stored or sent."""
 
+import html
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import reduce
 from urllib.parse import quote, quote_plus, unquote
 
 import re2
 
 from codeoptix_core.model.severity import Confidence, Severity
+from codeoptix_core.model.source import language_of
 
 HIDDEN = "••••••••"
+_HIDDEN_BYTES = HIDDEN.encode()
 
 # Passwords that are also the everyday words of a program. Hiding them wherever they stand would
 # make the code unreadable, and would give the password away by the gaps.
@@ -21,12 +25,13 @@ _EVERYDAY_WORD = re.compile(
     r"|docker|example|mongodb|postgres|postgresql|private|production|rabbitmq|session|testing",
     re.IGNORECASE,
 )
-# What precedes a word that is given as a credential, in prose or in code.
-_CREDENTIAL_LEAD = (
-    r"(?i:(?:pass|pwd|secret|token|key)\w{0,20}['\"`\]]{0,2}(?:\s?[:=!]{1,3}\s?['\"`]?| ['\"`])"
-    r"|://[^\s:/]{0,64}:)"
-)
-_SHORTEST_PIECE = 8
+_WORDS = re.compile(r"[A-Za-z][A-Za-z _-]*")
+# What precedes a word that is given as a credential. In code, one with no quotes is a variable.
+_NAMED = rb"""(?i:pass|pwd|secret|token|\wkey)\w*["'`\]*]*"""
+_IN_CODE = _NAMED + rb"""(?: ?[:=!]+\** ?| )["'`]|://[^\s:/]*:"""
+_IN_PROSE = _IN_CODE + b"|" + _NAMED + rb" ?[:=]\** ?"
+_AROUND_PIECE = re.compile(r"""^\s*(?:[bBrRuU]{0,2}["'`]+)?|["'`]+[ +,\\]*$""")
+_SHORTEST_PIECE = 8  # A shorter part of a secret could be anything, so is hidden only in place.
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +44,7 @@ class Secret:
     name: str = ""  # What the code calls it, if anything.
     severity: Severity = Severity.HIGH
     confidence: Confidence = Confidence.HIGH
-    # As the file spells it, if that differs: with escapes, or in several pieces.
+    # As the file spells it: perhaps with quotes and escapes, or in several pieces.
     written: str = field(default="", repr=False)
 
 
@@ -49,79 +54,99 @@ class Mask:
     def __init__(self, secrets: Iterable[Secret]) -> None:
         distinctive: set[str] = set()
         everyday: set[str] = set()
-        self._pieces_by_path: dict[str, list[tuple[range, str]]] = defaultdict(list)
+        self._secrets_by_path: dict[str, list[Secret]] = defaultdict(list)
         for secret in secrets:
-            pieces = set(_pieces(secret))
-            lines = range(secret.line - 1, secret.end_line)
-            self._pieces_by_path[secret.path] += [(lines, piece) for piece in _by_length(pieces)]
-            if _EVERYDAY_WORD.fullmatch(secret.value):
+            self._secrets_by_path[secret.path].append(secret)
+            if _is_everyday(secret):
                 everyday.add(secret.value)
             else:
                 distinctive.update(_encodings(secret.value))
-                distinctive.update(piece for piece in pieces if len(piece) >= _SHORTEST_PIECE)
-        self._distinctive = _any_of(distinctive) if distinctive else None
-        words = "|".join(map(re.escape, _by_length(everyday)))
-        self._everyday = (
-            re.compile(rf"({_CREDENTIAL_LEAD})(?:{words})(?![\w.(\[-])") if words else None
-        )
+                distinctive.update(each for each in _pieces(secret) if len(each) >= _SHORTEST_PIECE)
+        self._distinctive = _compile(_any_of(distinctive)) if distinctive else None
+        self._everyday = {
+            lead: _compile(rb"(%b)(?:%b)($|[^\w.(\[-]|\.\B)" % (lead, _any_of(everyday)))
+            for lead in (_IN_CODE, _IN_PROSE)
+            if everyday
+        }
 
     def text(self, text: str) -> str:
         """Mask any text, such as a message, a plan's item or a file from elsewhere."""
-        if self._distinctive:
-            # Bytes, because a lone surrogate would stop the text from being encoded for re2.
-            masked = self._distinctive.sub(HIDDEN.encode(), _encode(text))
-            text = masked.decode(errors="surrogatepass")
-        return self._everyday.sub(rf"\1{HIDDEN}", text) if self._everyday else text
+        return self._hide(text, _IN_PROSE)
 
     def source(self, path: str, text: str) -> str:
         """Mask a whole file. Every line keeps its number."""
-        text = self.text(text)
-        if path not in self._pieces_by_path:
+        text = self._hide(text, _IN_CODE if language_of(path) else _IN_PROSE)
+        if path not in self._secrets_by_path:
             return text
         lines = text.split("\n")
-        for span, piece in self._pieces_by_path[path]:
-            for index in span[: max(0, len(lines) - span.start)]:
-                lines[index] = _hide_value(lines[index], piece)
+        for secret in self._secrets_by_path[path]:
+            short = [each for each in _pieces(secret) if _is_left_over(each, secret)]
+            for index in range(secret.line - 1, min(secret.end_line, len(lines))):
+                lines[index] = reduce(_hide_value, short, lines[index])
         return "\n".join(lines)
 
+    def _hide(self, text: str, lead: bytes) -> str:
+        if not (self._distinctive or self._everyday):
+            return text
+        data = _encode(text)
+        if self._distinctive:
+            data = self._distinctive.sub(lambda _: _HIDDEN_BYTES, data)
+        if self._everyday:
+            data = self._everyday[lead].sub(lambda match: match[1] + _HIDDEN_BYTES + match[2], data)
+        return data.decode(errors="surrogatepass")
 
-def _pieces(secret: Secret) -> Iterator[str]:
-    """Yield what each line of a secret shows, less the quotes and joints around it."""
-    for line in f"{secret.value}\n{secret.written}".split("\n"):
-        if piece := line.strip(" \t\"'`"):
-            yield piece
+
+def _is_everyday(secret: Secret) -> bool:
+    """The words that a test makes up for a password, such as "invalid", are everyday too."""
+    is_made_up = secret.confidence is Confidence.LOW and _WORDS.fullmatch(secret.value)
+    return bool(_EVERYDAY_WORD.fullmatch(secret.value) or (is_made_up and len(secret.value) < 16))
+
+
+def _is_left_over(piece: str, secret: Secret) -> bool:
+    return len(piece) < _SHORTEST_PIECE or _is_everyday(secret)
+
+
+def _pieces(secret: Secret) -> list[str]:
+    """Return what each line of a secret shows, less the quotes around it, longest first."""
+    lines = f"{secret.value}\n{secret.written}".split("\n")
+    pieces = {_AROUND_PIECE.sub("", line) for line in lines} - {""}
+    return sorted(pieces, key=lambda piece: (-len(piece), piece))
 
 
 def _encodings(value: str) -> set[str]:
-    """Spell a value as a literal, a JSON string or a URL would. No spelling spans two lines."""
+    """Spell a value as a literal, JSON, a URL or HTML would. No spelling spans two lines."""
     raw = _encode(value)
-    spellings = {value, unquote(value), repr(value)[1:-1], json.dumps(value)[1:-1]}
-    spellings |= {quote(raw), quote(raw, safe=""), quote_plus(raw)}
+    spellings = {value, repr(value)[1:-1], json.dumps(value)[1:-1], html.escape(value)}
+    spellings |= {unquote(value), quote(raw), quote(raw, safe=""), quote_plus(raw)}
     return {spelling for spelling in spellings if spelling.strip() and "\n" not in spelling}
 
 
 def _hide_value(line: str, value: str) -> str:
-    """Hide `value` where it is a whole literal or, failing that, a whole word."""
-    if value not in line:
-        return line
+    """Hide `value` where it is a whole literal or, if no literal is hidden, a whole word."""
     escaped = re.escape(value)
     # In `{"password": "password"}` the first is a key, and stays.
-    line, count = re.subn(rf"(?<=['\"`]){escaped}(?=['\"`](?!\s*:\s*['\"`]|\]\s*=))", HIDDEN, line)
-    if count or HIDDEN in line:
+    line = re.sub(rf"""(?<=['"`]){escaped}(?=['"`](?!\s*:\s*['"`]|\]\s*=))""", HIDDEN, line)
+    if re.search(f"""['"`:]{HIDDEN}['"`@]""", line):
         return line
-    return re.sub(rf"(?<!\w){escaped}(?!\w)", HIDDEN, line)
+    return re.sub(rf"(?<![\w<]){escaped}(?!\w|\s*[:=]\s*{HIDDEN})", HIDDEN, line)
 
 
-def _any_of(values: Iterable[str]) -> "re2._Regexp":
+def _any_of(values: Iterable[str]) -> bytes:
+    """A value that is made of words is not looked for inside longer ones."""
+    return b"|".join(
+        rb"\b%b\b" % value.encode()
+        if value.isascii() and value.replace("_", "").isalpha()
+        else re2.escape(_encode(value))
+        for value in sorted(values)
+    )
+
+
+def _compile(pattern: bytes) -> "re2._Regexp":
     options = re2.Options()
-    options.encoding = re2.Options.Encoding.LATIN1
+    options.encoding = re2.Options.Encoding.LATIN1  # Plain bytes, whatever they encode.
     options.longest_match = True
-    options.max_mem = 1 << 30  # A ceiling, which only tens of thousands of secrets come near.
-    return re2.compile(b"|".join(re2.escape(_encode(value)) for value in sorted(values)), options)
-
-
-def _by_length(values: Iterable[str]) -> list[str]:
-    return sorted(values, key=lambda value: (-len(value), value))
+    options.max_mem = 1 << 28  # A ceiling, which only tens of thousands of secrets come near.
+    return re2.compile(pattern, options)
 
 
 def _encode(text: str) -> bytes:

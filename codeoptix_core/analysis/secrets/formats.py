@@ -1,15 +1,154 @@
 """Secrets that are known by their own shape, whatever surrounds them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
 
-from codeoptix_core.model.masking import Secret
-from codeoptix_core.model.source import SourceFile
+import re2
 
-_URL_PASSWORD = re.compile(r"://[^\s:/@]*:([^\s/@${}<>]+)@")
+from codeoptix_core.analysis.secrets.candidate import Candidate
+from codeoptix_core.analysis.secrets.vocabulary import (
+    Credential,
+    confidence_in,
+    is_placeholder,
+    looks_generated,
+)
+from codeoptix_core.model.severity import Confidence, Severity
+
+_PROVIDERS = {
+    "Anthropic API key": r"sk-ant-[\w-]{20,}",
+    "OpenAI API key": r"sk-(?:(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z0-9]{20,})",
+    "AWS access key": r"(?:AKIA|ASIA)[A-Z0-9]{16}\b",
+    "age secret key": r"AGE-SECRET-KEY-1[A-Z0-9]{58}",
+    "Databricks token": r"dapi[a-f0-9]{32}",
+    "DigitalOcean token": r"do[opr]_v1_[a-f0-9]{64}",
+    "Discord webhook": r"discord(?:app)?\.com/api/webhooks/\d+/[\w-]{60,}",
+    "Docker Hub token": r"dckr_pat_[\w-]{27,}",
+    "GitHub token": r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{50,}",
+    "GitLab token": r"gl(?:pat|ptt|dt|rt)-[\w-]{20,}",
+    "Google API key": r"AIza[\w-]{35,}",
+    "Google OAuth secret": r"GOCSPX-[\w-]{28,}|ya29\.[\w-]{50,}",
+    "Groq API key": r"gsk_[A-Za-z0-9]{48,}",
+    "Hugging Face token": r"hf_[A-Za-z0-9]{34,}",
+    "Linear API key": r"lin_api_[A-Za-z0-9]{40}",
+    "Mailchimp API key": r"[a-f0-9]{32}-us\d{1,2}\b",
+    "Mailgun API key": r"key-[a-f0-9]{32}\b",
+    "npm token": r"npm_[A-Za-z0-9]{36,}",
+    "PyPI token": r"pypi-AgE[\w-]{50,}",
+    "Replicate token": r"r8_[A-Za-z0-9]{37,}",
+    "SendGrid API key": r"SG\.[\w-]{20,}\.[\w-]{40,}",
+    "Shopify token": r"shp(?:at|ca|pa|ss)_[a-fA-F0-9]{32}",
+    "Slack token": r"xox[abeprs]-\d[\w-]{15,}|xapp-\d-[\w-]{20,}",
+    "Slack webhook": r"hooks\.slack\.com/services/T\w+/B\w+/\w{20,}",
+    "Square token": r"sq0(?:atp|csp)-[\w-]{22,}",
+    "Stripe secret key": r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{24,}",
+    "Telegram bot token": r"\d{8,10}:AA[\w-]{33,}",
+    "Twilio API key": r"SK[a-f0-9]{32}\b",
+    "Vault token": r"hv[sb]\.[\w-]{24,}",
+    "xAI API key": r"xai-[A-Za-z0-9]{60,}",
+}
+# What may stand between the lines of a key: line ends, escaped or not, quotes, comment marks.
+_JOINT = r"""(?:\\[rn]|b["']|[\s"'`+,#>*\\])"""
+_PRIVATE_KEY = (
+    r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
+    rf"(?:{_JOINT}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*)*"
+    rf"(?:([A-Za-z0-9+/]{{16}}[^-]*)-----END|((?:[A-Za-z0-9+/=]{{16,}}{_JOINT}*)+))"
+)
+_STAND_INS = {"pass", "passwd", "password", "pw", "pwd", "secret", "token", "x-oauth-basic"}
+_EXAMPLE_HOST = re.compile(r"(^|\.)example(\.\w+)?$|^(host|hostname|server)$")
 
 
-def find_formats(file: SourceFile) -> Iterator[Secret]:
-    for match in _URL_PASSWORD.finditer(file.text):
-        line = file.text.count("\n", 0, match.start()) + 1
-        yield Secret(file.path, line, line, match[1], "password in a URL")
+@dataclass(frozen=True, slots=True)
+class _Format:
+    """The first group of `pattern` that takes part in a match is the value."""
+
+    kind: str
+    pattern: str
+    read: Callable[[str, "re2._Match"], Candidate | None]
+
+
+def _value(match: "re2._Match") -> tuple[int, int, str]:
+    group = next(number for number, text in enumerate(match.groups(), 1) if text is not None)
+    return match.start(group), match.end(group), match[group].decode(errors="replace")
+
+
+def _provider_token(kind: str, match: "re2._Match") -> Candidate | None:
+    start, end, value = _value(match)
+    if is_placeholder(value):
+        return None
+    confidence = Confidence.LOW if value.endswith("EXAMPLE") else Confidence.HIGH
+    return Candidate(start, end, value, kind, confidence, "", Severity.CRITICAL, is_issued=True)
+
+
+def _private_key(kind: str, match: "re2._Match") -> Candidate | None:
+    start, _, body = _value(match)
+    body = re.sub(rf"(?<=[\w/=]){_JOINT}*+$", "", body)
+    lines = re.findall(r"[A-Za-z0-9+/=]{2,}", re.sub(r"\\[rn]", " ", body))
+    if "xxxxxxxx" in body.lower():
+        return None
+    end = start + len(body.encode())
+    return Candidate(start, end, "\n".join(lines), kind, Confidence.HIGH, "", Severity.CRITICAL)
+
+
+def _url_password(kind: str, match: "re2._Match") -> Candidate | None:
+    start, end, value = _value(match)
+    user, host = match[0][3:].split(b":")[0], match[2].decode()
+    if is_placeholder(value) or (value.isupper() and re.search("PASS|SECRET|TOKEN|KEY", value)):
+        return None
+    if value.lower() in _STAND_INS and user.lower() in (b"user", b"username"):
+        return None
+    is_example = _EXAMPLE_HOST.search(host) and not re.search(r"\d", value)
+    return Candidate(start, end, value, kind, Confidence.LOW if is_example else Confidence.HIGH)
+
+
+def _connection_password(kind: str, match: "re2._Match") -> Candidate | None:
+    start, end, value = _value(match)
+    confidence = confidence_in(Credential.PASSWORD, "", value)
+    return Candidate(start, end, value, kind, confidence) if confidence else None
+
+
+def _random_token(kind: str, match: "re2._Match") -> Candidate | None:
+    start, end, value = _value(match)
+    if is_placeholder(value) or not looks_generated(value):
+        return None
+    return Candidate(start, end, value, kind, Confidence.MEDIUM)
+
+
+_FORMATS = [
+    _Format("private key", _PRIVATE_KEY, _private_key),
+    *(_Format(kind, rf"\b({shape})", _provider_token) for kind, shape in _PROVIDERS.items()),
+    _Format("password in a URL", r"""://[^\s:/"'`]*:([^\s/"'`]+)@([\w.-]*)""", _url_password),
+    _Format(
+        "password in a connection string",
+        r"""(?i)\b(?:(?:server|data source|uid|user id)=[^\n"']*;\s?"""
+        r"""|(?:dbname|host|user)=[\w.-]+ |jdbc:[^\s"']*[?&;])(?:password|pwd)=([^\s;&"'`]+)""",
+        _connection_password,
+    ),
+    _Format("Azure access key", r"(?:AccountKey|SharedAccessKey)=([\w+/=]{40,})", _random_token),
+    _Format("JSON Web Token", r"\b(eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,})", _random_token),
+    _Format("authorization header", r"\b(?:Bearer|Basic|Token) ([\w+/=.~-]{16,})", _random_token),
+    _Format(
+        "credential in a URL",
+        r"(?i)[?&](?:\w*(?:key|secret|token)|password)=([\w.~-]{16,})",
+        _random_token,
+    ),
+]
+
+
+@cache
+def _prefilter() -> re2.Set:
+    patterns = re2.Set.SearchSet()
+    for known in _FORMATS:
+        patterns.Add(known.pattern)
+    patterns.Compile()
+    return patterns
+
+
+def find_formats(source: bytes) -> Iterator[Candidate]:
+    """One pass says which formats occur at all, and only those are then looked for."""
+    for index in sorted(_prefilter().Match(source) or ()):
+        known = _FORMATS[index]
+        for match in re2.finditer(known.pattern.encode(), source):
+            if candidate := known.read(known.kind, match):
+                yield candidate
