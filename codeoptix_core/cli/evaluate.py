@@ -73,14 +73,18 @@ def evaluate(
     )
     for unread in batch.unread:
         warn(f"Not evaluated: {unread.message}")
-    submissions = scoring.required_submissions(batch, paths)
-    attached = scoring.attached_findings(attach or (), submissions)
+    submissions = batch.submissions
+    if not submissions:
+        raise InputError(f"There is no submission in {', '.join(map(str, paths))}.")
+    if attach and len(submissions) > 1:
+        raise InputError(f"--attach needs one submission, and there are {len(submissions):,}.")
+    attached = [scoring.attached_findings(submission, attach or ()) for submission in submissions]
 
     with progress_line("Scoring") as progress:
         evaluations = list(evaluate_batch(submissions, settings, jobs=jobs, progress=progress))
     reviews = [
-        Review(evaluation, attached, folder=scoring.folder_in_checkout(submission, paths))
-        for submission, evaluation in zip(submissions, evaluations, strict=True)
+        Review(evaluation, others, folder=scoring.folder_in_checkout(submission, paths))
+        for submission, evaluation, others in zip(submissions, evaluations, attached, strict=True)
     ]
     if new_only:
         known = scoring.known_fingerprints(submissions, settings, jobs)

@@ -11,9 +11,10 @@ from codeoptix_core.engine import Settings, evaluate_batch
 from codeoptix_core.intake import Batch
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.finding import Finding
+from codeoptix_core.model.source import Role
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.review.review import Review
-from codeoptix_core.review.wording import listed, plural
+from codeoptix_core.review.wording import plural
 
 
 def chosen_settings(config: Path | None, only: Sequence[str]) -> Settings:
@@ -28,30 +29,22 @@ def chosen_settings(config: Path | None, only: Sequence[str]) -> Settings:
     return settings
 
 
-def required_submissions(batch: Batch, paths: Sequence[Path]) -> Sequence[Submission]:
-    if not batch.submissions:
-        raise InputError(f"There is no submission in {listed(map(str, paths))}.")
-    return batch.submissions
-
-
-def attached_findings(
-    files: Sequence[Path], submissions: Sequence[Submission]
-) -> tuple[Finding, ...]:
-    if not files:
+def attached_findings(submission: Submission, logs: Sequence[Path]) -> tuple[Finding, ...]:
+    """Other tools' findings, from the logs given and from any among the submission's files."""
+    if not logs and not any(file.role is Role.SARIF for file in submission.files):
         return ()
-    if len(submissions) > 1:
-        raise InputError(f"--attach needs one submission, and there are {len(submissions):,}.")
-    from codeoptix_core.reports.sarif_import import read_sarif  # pydantic is slow to import.
+    from codeoptix_core.reports import sarif_import  # pydantic is slow to import.
 
-    findings: dict[str, Finding] = {}
-    for file in files:
+    findings, faults = sarif_import.read_enclosed_sarif(submission)
+    for fault in faults:
+        warn(f"Not attached to {submission.name}: {fault}")
+    for log in logs:
         try:
-            content = file.read_bytes()
+            content = log.read_bytes()
         except OSError as error:
-            raise InputError(f"{file} cannot be read: {error.strerror}.") from error
-        found = read_sarif(content, str(file), submissions[0])
-        findings |= {finding.fingerprint: finding for finding in found}
-    return tuple(findings.values())
+            raise InputError(f"{log} cannot be read: {error.strerror}.") from error
+        findings += sarif_import.read_sarif(content, str(log), submission)
+    return sarif_import.distinct(findings)
 
 
 def known_fingerprints(
@@ -90,11 +83,13 @@ def folder_in_checkout(submission: Submission, paths: Sequence[Path]) -> str:
 
 
 def save(batch: Batch, reviews: Sequence[Review]) -> None:
-    from codeoptix_core.store import findings, open_store, submissions  # SQLAlchemy is slow too.
+    from codeoptix_core.store import arena, findings, open_store, submissions  # Slow to import.
 
     store = open_store()
     for submission, review in zip(batch.submissions, reviews, strict=True):
         submission_id = submissions.save(store, submission, review.evaluation)
         if review.attached:
             findings.attach(store, submission_id, review.attached)
+    for fault in arena.save_files(store, batch.beside):
+        warn(fault)
     warn(f"Saved {plural(len(reviews), 'submission')}. To see more, run: codeoptix-review serve")

@@ -7,10 +7,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from codeoptix_core.model.scoring import band_of
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
 from codeoptix_core.reports.literal import printable
-from codeoptix_core.reports.outline import Outline, decision_text, notes, short_score
+from codeoptix_core.reports.outline import Outline, decision_text, notes
 from codeoptix_core.reports.report import Report
 from codeoptix_core.review.verdict import WEIGHT_MARKS
-from codeoptix_core.review.wording import plural
+from codeoptix_core.review.wording import plural, short_score
 
 
 def render(report: Report) -> str:

@@ -1,6 +1,5 @@
 """A review arranged for reading, which the text, Markdown and HTML reports each set their way."""
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -81,13 +80,8 @@ class Outline:
         return text if reviewed is None else f"{text} (reviewed {score_text(reviewed)})"
 
     def place(self, path: str | None, line: int | None) -> str:
-        """Name a line as an editor shows it, which in a notebook is within its cell."""
         file = self._files.get(path or "")
-        if not (file and file.cells and line):
-            return place_text(path, line)
-        index = bisect_right(file.cells, line, key=lambda cell: cell[0])
-        first_line, cell = file.cells[max(0, index - 1)]
-        return f"{path}, cell {cell}, line {line - first_line + 1}"
+        return place_text(path, line, file.cells if file else ())
 
     def excerpt(self, finding: Finding) -> list[tuple[int, str]]:
         """The first few marked lines with their numbers, less the indentation that they share."""
@@ -104,12 +98,6 @@ class Outline:
     @cached_property
     def _files(self) -> dict[str, SourceFile]:
         return {file.path: file for file in self.review.evaluation.files}
-
-
-def short_score(result: Result) -> str:
-    if result.score is not None:
-        return score_text(result.score)
-    return "error" if result.status is Status.ERROR else "n/a"
 
 
 def notes(entry: Entry) -> list[str]:

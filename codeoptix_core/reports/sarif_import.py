@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, partial
 from posixpath import normpath
 from typing import Any
@@ -22,6 +22,7 @@ from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.reports import sarif_log as sarif
+from codeoptix_core.reports.sarif_report import TOOL_NAME
 
 _SEVERITY_OF_LEVEL = {"error": Severity.HIGH, "warning": Severity.MEDIUM}
 _SECURITY_SEVERITY_FLOORS = {Severity.CRITICAL: 9, Severity.HIGH: 7, Severity.MEDIUM: 4}
@@ -55,6 +56,24 @@ def read_sarif(content: bytes, name: str, submission: Submission) -> tuple[Findi
         raise InputError(f"{name} is about other code: {submission.name} has no {min(paths)}.")
     finisher = Finisher(program, _mask(program, raw))
     return tuple(each for tool, own in by_tool.items() for each in finisher.findings(tool, own))
+
+
+def read_enclosed_sarif(submission: Submission) -> tuple[tuple[Finding, ...], list[str]]:
+    """Read the logs among a submission's own files. Each bad one gives a sentence instead."""
+    findings: list[Finding] = []
+    faults = []
+    for file in submission.files:
+        if file.role is Role.SARIF and file.text:
+            try:
+                findings += read_sarif(file.text.encode(errors="replace"), file.path, submission)
+            except InputError as error:
+                faults.append(str(error))
+    # An earlier report of our own, left in the folder, would only repeat the findings.
+    return distinct(each for each in findings if each.origin != TOOL_NAME), faults
+
+
+def distinct(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple({finding.fingerprint: finding for finding in findings}.values())
 
 
 def _log(content: bytes, name: str) -> sarif.Log:

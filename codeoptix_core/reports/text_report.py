@@ -8,11 +8,11 @@ from typer import style
 from codeoptix_core.model.evaluation import Result
 from codeoptix_core.model.severity import SEVERITY_MARKS, Severity
 from codeoptix_core.reports.literal import printable
-from codeoptix_core.reports.outline import Outline, Section, decision_text, notes, short_score
+from codeoptix_core.reports.outline import Outline, Section, decision_text, notes
 from codeoptix_core.reports.report import Report
 from codeoptix_core.review.review import Entry
 from codeoptix_core.review.verdict import WEIGHT_MARKS, Weight
-from codeoptix_core.review.wording import plural
+from codeoptix_core.review.wording import plural, short_score
 
 _WIDTH = 100
 _BAR_WIDTH = 20
@@ -138,7 +138,7 @@ def _summary(outlines: Sequence[Outline], report: Report) -> str:
     names = report.behavior_names
     lines = [style("  ".join([" " * len("PASSED"), *map(printable, names)]), dim=True)]
     for outline in outlines:
-        scores = {name: short_score(result) for name, result in outline.results.items()}
+        scores = {name: short_score(one.status, one.score) for name, one in outline.results.items()}
         cells = [scores.get(name, "").rjust(len(name)) for name in names]
         name = printable(outline.review.evaluation.name)
         lines.append("  ".join([_verdict(outline), *cells, name]))

@@ -1,9 +1,11 @@
 """Scores and counts in words, the same in every report and on every page."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from math import floor
 
+from codeoptix_core.model.evaluation import Status
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Severity
 
@@ -11,6 +13,12 @@ from codeoptix_core.model.severity import Severity
 def score_text(score: float) -> str:
     """Round down, so that 0.699 is never shown as the 0.70 that it failed to reach."""
     return f"{floor(round(score * 100, 6)) / 100:.2f}"
+
+
+def short_score(status: Status, score: float | None) -> str:
+    if score is not None:
+        return score_text(score)
+    return "error" if status is Status.ERROR else "n/a"
 
 
 def plural(count: int, noun: str) -> str:
@@ -35,5 +43,10 @@ def tally(counts: Mapping[Severity, int]) -> str:
     return f"{listed(parts)} {'finding' if sum(counts.values()) == 1 else 'findings'}"
 
 
-def place_text(path: str | None, line: int | None) -> str:
+def place_text(path: str | None, line: int | None, cells: Sequence[tuple[int, int]] = ()) -> str:
+    """Name a line as an editor shows it, which in a notebook is within one of its `cells`."""
+    if line and cells:
+        index = bisect_right(cells, line, key=lambda cell: cell[0])
+        first_line, cell = cells[max(0, index - 1)]
+        return f"{path}, cell {cell}, line {line - first_line + 1}"
     return ":".join(str(part) for part in (path, line) if part)
