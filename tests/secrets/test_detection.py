@@ -39,6 +39,7 @@ PLACES = {
         'jwt.decode(token, key="§")',
         'K = "§"\ndef sign(claims):\n    return jwt.encode(claims, K)',
         'hmac.new("§".encode("utf-8"), body)',
+        'def add_user(name, password): ...\nadd_user("bob", "§")',
         'server.login(sender, "§")',
         'requests.get(url, auth=("bob", "§"))',
         'API_KEYS = {\n    "§",\n}',
@@ -122,6 +123,7 @@ QUIET = {
         "existingSecret: db-1",
         "password: The user's password",
     ],
+    "login.html": ['<input type="password" name="user1" #password="ngModel">'],
     "package.json": ['{"js-tokens": "^4.0.0", "generate-password": "1.7.1"}'],
     "locales/de.json": ['{"password": "Kennwort"}'],
     "run.sh": ['PASSWORD="$1"', "PASSWORD=$(cat file)"],
@@ -157,6 +159,7 @@ def test_what_only_resembles_a_secret_is_quiet(path, text):
         ('SECRET_KEY = os.getenv("SECRET_KEY", "changeme")', "changeme"),
         ('SECRET_KEY = "your-key-change-in-production"', "your-key-change-in-production"),
         ('USERS = {\n "bob": "builder99", "role": "owner"}', "builder99"),
+        ('users = [\n ("bob", "bob12@example.com", "TopSecret")]', "TopSecret"),
     ],
 )
 def test_a_weak_value_is_a_secret_all_the_same(text, value):

@@ -21,11 +21,13 @@ __all__ = ["Secret", "find_secrets"]
 _ILLUSTRATIVE_PATH = re.compile(
     r"\.(md|markdown|mdx|rst|adoc|http)$|(^|/)(docs?|examples?|fixtures?|\.github/workflows)/"
     r"|(^|[/._-])(example|sample|test|testing)s?(\.[^/]*)?$|\.(dist|template)$"
+    r"|(^|/)\.(travis\.yml|gitlab-ci\.yml|circleci/)"
 )
 _ILLUSTRATIVE_ROLES = (Role.TEST, Role.PLAN, Role.SCENARIO, Role.MATCH_REPORT)
 _ILLUSTRATIVE_WORDS = {"dummy", "example", "fake", "mock", "sample", "test"}
 # There `password` is a word to translate.
 _TRANSLATIONS = re.compile(r"(^|/)(i18n|l10n|langs?|locales?|translations?)/|\.po$")
+_CODE_LIKE = (".css", ".ejs", ".hbs", ".htm", ".html", ".jinja", ".jinja2", ".pug", ".svg", ".tf")
 
 
 def find_secrets(program: Program, file: SourceFile) -> list[Secret]:
@@ -33,7 +35,7 @@ def find_secrets(program: Program, file: SourceFile) -> list[Secret]:
     known = program.shared(_secrets_by_file)
     if file not in known:
         module = program.module(file.path) if program.files.get(file.path) == file else None
-        known[file] = search_file(file, module)
+        known[file] = _search(program, file, module)
     return known[file]
 
 
@@ -41,12 +43,12 @@ def _secrets_by_file(program: Program) -> dict[SourceFile, list[Secret]]:
     return {}
 
 
-def search_file(file: SourceFile, module: Module | None = None) -> list[Secret]:
+def _search(program: Program, file: SourceFile, module: Module | None) -> list[Secret]:
     """Without its tree, code is searched as the text of any other language is."""
     source = module.source if module else file.text.encode(errors="replace")
     secrets = []
     line, offset = 1, 0
-    for candidate in _without_overlaps(_candidates(file, source, module)):
+    for candidate in _without_overlaps(_candidates(program, file, source, module)):
         line += source.count(b"\n", offset, candidate.start)
         offset = candidate.start
         written = source[candidate.start : candidate.end].decode(errors="replace")
@@ -66,15 +68,17 @@ def search_file(file: SourceFile, module: Module | None = None) -> list[Secret]:
     return secrets
 
 
-def _candidates(file: SourceFile, source: bytes, module: Module | None) -> Iterator[Candidate]:
+def _candidates(
+    program: Program, file: SourceFile, source: bytes, module: Module | None
+) -> Iterator[Candidate]:
     yield from find_formats(source)
     if _TRANSLATIONS.search(file.path.lower()):
         return
     if module is None:
-        is_code = file.language not in (None, "Shell") or file.path.endswith((".html", ".tf"))
+        is_code = file.language not in (None, "Shell") or file.path.lower().endswith(_CODE_LIKE)
         yield from find_in_text(source, is_code=is_code)
         return
-    yield from find_in_code(module)
+    yield from find_in_code(module, program.names)
     yield from _in_comments(module)
 
 

@@ -96,7 +96,7 @@ def _url_password(kind: str, match: "re2._Match") -> Candidate | None:
     user, host = match[0][3:].split(b":")[0], match[2].decode()
     if is_placeholder(value) or (value.isupper() and re.search("PASS|SECRET|TOKEN|KEY", value)):
         return None
-    if value.lower() in _STAND_INS and user.lower() in (b"user", b"username"):
+    if value.lower() in _STAND_INS and user.lower().lstrip(b"[") in (b"user", b"username"):
         return None
     is_example = _EXAMPLE_HOST.search(host) and not re.search(r"\d", value)
     return Candidate(start, end, value, kind, Confidence.LOW if is_example else Confidence.HIGH)

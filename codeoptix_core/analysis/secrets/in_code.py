@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import re2
 
+from codeoptix_core.analysis.names import Definition, Names
 from codeoptix_core.analysis.secrets.candidate import Candidate
 from codeoptix_core.analysis.secrets.vocabulary import (
     NAME_HINT,
@@ -61,9 +62,11 @@ _WRAPPERS = {
 }
 _COMPARERS = {"compare_digest", "constant_time_compare", "timingSafeEqual"}
 _ACCOUNT_TABLE = re.compile(r"(?i)(accounts|passwords|users)(_?db)?$")
+_PASSWORD_LIKE = re.compile(r"(?i)[^\s@]{0,40}(pass|secret|123|[a-z]\d\d)[^\s.]{0,40}$")
 _KEYWORD_FOR_KEY = ("key", "secret", "password")
 
-_HINT = rf"(?:{NAME_HINT}|auth ?=|users|accounts)"
+_ACCOUNT_CALL = r"(?:account|admin|auth|client|connect|login|register|user)\w*\("
+_HINT = rf"(?:{NAME_HINT}|auth ?=|(?:users|accounts)\w* ?[=:]|{_ACCOUNT_CALL})"
 _TELLING_TEXT = re2.compile(
     (
         rf"""(?i:{_HINT})[^\n]*(?:["'`]|[=(\[{{|?]\n|\n\s*[|?])|["'] ?[!=]=[^\n]*(?i:{_HINT})"""
@@ -82,9 +85,9 @@ class _Use:
     is_fallback: bool = False
 
 
-def find_in_code(module: Module) -> Iterator[Candidate]:
+def find_in_code(module: Module, names: Names) -> Iterator[Candidate]:
     for node, in_test in _telling_nodes(module):
-        for use in _uses(module, node):
+        for use in _uses(module, node, names):
             for candidate in _candidates(module, use):
                 yield replace(candidate, confidence=Confidence.LOW) if in_test else candidate
 
@@ -123,7 +126,7 @@ def _name_of(node: Node | None) -> str:
     return ""
 
 
-def _uses(module: Module, node: Node) -> Iterator[_Use]:
+def _uses(module: Module, node: Node, names: Names) -> Iterator[_Use]:
     match node:
         case tree.Assign(op=None):
             for target in node.targets:
@@ -142,6 +145,7 @@ def _uses(module: Module, node: Node) -> Iterator[_Use]:
             yield from (_named(_name_of(source), fallback, True) for source in sources)
         case tree.Call():
             yield from _passed(module, node)
+            yield from _passed_to_own_code(module, node, names)
 
 
 def _assigned(target: Node, value: Node | None) -> Iterator[_Use]:
@@ -149,15 +153,23 @@ def _assigned(target: Node, value: Node | None) -> Iterator[_Use]:
     if type(target) is tree.Collection and type(value) is tree.Collection:
         for item, given in zip(target.items, value.items, strict=False):
             yield _named(_name_of(item), given)
+    elif value and _ACCOUNT_TABLE.search(name):
+        passwords = (each for each in _paired_values(value) if _PASSWORD_LIKE.match(_text_of(each)))
+        yield from (_Use(Credential.PASSWORD, name, password) for password in passwords)
     elif type(value) is tree.Collection and name[-1:] in "sS":
         if credential_named(name[:-1]) in (Credential.TOKEN, Credential.SECRET_KEY):
             yield from (_Use(Credential.TOKEN, name, item) for item in value.items)
-    elif type(value) is tree.Dictionary and _ACCOUNT_TABLE.search(name):
-        for entry in value.entries:
-            if re.fullmatch(r"\S*(?i:pass|secret|[a-z]\d\d)[^\s@]*", _text_of(entry.value)[:100]):
-                yield _Use(Credential.PASSWORD, name, entry.value)
     else:
         yield _named(name, value)
+
+
+def _paired_values(table: Node) -> Iterator[Node]:
+    """Yield what follows each name in `{name: value}` or in `[(name, value, ...)]`."""
+    for row in children(table):
+        if type(row) is tree.Entry:
+            yield row.value
+        elif type(row) is tree.Collection:
+            yield from row.items[1:]
 
 
 def _compared(left: Node, right: Node) -> Iterator[_Use]:
@@ -182,6 +194,16 @@ def _passed(module: Module, call: tree.Call) -> Iterator[_Use]:
             yield _Use(credential, spelt, argument)
             if credential is Credential.SECRET_KEY:
                 yield from _earlier_values(module, argument)
+
+
+def _passed_to_own_code(module: Module, call: tree.Call, names: Names) -> Iterator[_Use]:
+    """Name positional arguments after the parameters of the submitted function that takes them."""
+    callee = names.resolve(module, call.func) if any(map(_text_of, call.args)) else None
+    if isinstance(callee, Definition) and type(callee.node) is tree.Class:
+        callee = names.member(callee, "__init__") or names.member(callee, "constructor")
+    if isinstance(callee, Definition) and type(callee.node) is tree.Function:
+        named = [each.name for each in callee.node.parameters if each.name not in ("self", "cls")]
+        yield from map(_named, named, call.args)
 
 
 def _earlier_values(module: Module, key: Node) -> Iterator[_Use]:

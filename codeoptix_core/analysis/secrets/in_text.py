@@ -15,7 +15,8 @@ _BARE = r"""([^\s"'`$<{\[(|>&*=][^\s"'`]*)"""
 # In each form the first group is the name, and the next that takes part is the value.
 _CODE_FORMS = (
     # name = "x", "name": "x", name := "x", 'name' => 'x', name: &str = "x", **Name:** `x`
-    rf"""{_NAME}["'`*\]]*(?::? &?\w+\??)?[ \t]*(?:[:=!]?==?|=>|:)\**[ \t]*(?:{_QUOTED})""",
+    rf"""(?:^|[^\w.#-]){_NAME}(?:["'`*]+\]?|:? &?(?i:str|string)\??)?[ \t]*"""
+    rf"""(?:[:=!]?==?|=>|:)\**[ \t]*(?:{_QUOTED})""",
     rf"""{_NAME}\.equals\((?:{_QUOTED})""",
     rf"""\b(?:set|with){_NAME}\((?:{_QUOTED})\)""",
     rf"""(?i:define|env\w*|property|put)\(["']{_NAME}["']"""

@@ -38,7 +38,7 @@ _NAMES = [
     for pattern, credential in [
         (
             r"\b(change|forgot|has|hashed|hide|incorrect|invalid|is|label|missing|msg|no|reset|show"
-            r"|update|use|weak|wrong) (pass\w*|\w* ?token|api key)$|\bexisting secret$"
+            r"|update|use|weak|wrong) (pass\w*|\w* ?token|api key)$|\b(existing|hashed) secret$"
             r"|\b(cache|foreign|idempotency|index|object|page|partition|primary|pub|public"
             r"|publishable|row|site|sort|storage) ?(key|token)$",
             None,
@@ -74,7 +74,7 @@ _SETTING = re.compile(
     _either(
         "any auto basic bearer bool(ean)? bytes default disabled empty enabled false hidden inherit"
         " int(eger)? masked n/?a nil no none not.?(needed|required|set|used) null number object off"
-        " omit on optional required str(ing)? text true undefined unknown unset unused varchar yes"
+        " omit on optional required str(ing)?[?!]? text true undefined unknown unset unused varchar yes"
     ),
     re.IGNORECASE,
 )
@@ -166,7 +166,7 @@ def _confidence_in_key(name: str, value: str, is_fallback: bool) -> Confidence |
 
 def _is_label(name: str, value: str) -> bool:
     """Whether the value names or describes the credential, as a form or an enumeration does."""
-    if " " in value:
+    if " " in value or re.fullmatch(r"[A-Z][a-z]+[.:]", value):
         return bool(_MESSAGE.search(value))
     if not value.isascii() and not re.search(r"\d", value):
         return True
