@@ -1,6 +1,20 @@
 """Overview: what needs me first?"""
 
-from codeoptix_core.dashboard import layout
+from codeoptix_core.dashboard import first_run, layout
 from codeoptix_core.dashboard.navigation import Page
+from codeoptix_core.dashboard.overview.board import board
+from codeoptix_core.dashboard.overview.headline import headline
+from codeoptix_core.store import open_store, summaries
 
+store = open_store()
 layout.header(Page.OVERVIEW)
+totals = summaries.totals(store)
+if totals.submissions:
+    headline(store, totals)
+    board(store)
+else:
+    first_run.invite(
+        store,
+        "CodeOptiX Review scores a coding agent's work for insecure code, tests that cannot fail "
+        "and drift from the plan, and shows the lines behind each score. The code is never run.",
+    )

@@ -27,7 +27,6 @@ _LEGEND_BELOW = {
     "yanchor": "bottom",
     "yref": "container",
 }
-_FULL_OPACITY = {"marker": {"opacity": 1}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +46,8 @@ def show(figure: go.Figure, *, key: str, alt: str) -> Any:
     )
     figure.update_xaxes(fixedrange=True)
     figure.update_yaxes(fixedrange=True)
+    # A click leads elsewhere, so nothing is dimmed for not having been clicked.
+    figure.update_traces(unselected={"marker": {"opacity": 1}}, selector={"type": "bar"})
     event = st.plotly_chart(
         figure,
         key=key,
@@ -68,7 +69,7 @@ def row_figure(rows: Sequence[str]) -> go.Figure:
         showlegend=True,
         barcornerradius=4,
         xaxis={"side": "top", "zeroline": False},
-        yaxis={**_named_ticks(rows), "range": [len(rows) - 0.5, -0.5]},
+        yaxis={**named_ticks(rows), "range": [len(rows) - 0.5, -0.5]},
     )
     return figure
 
@@ -85,19 +86,19 @@ def heatmap(
     """Draw cells by (row, column), and return the clicked one. `legend` orders their shades."""
     figure = row_figure(rows)
     figure.update_layout(barmode="overlay", legend={"itemclick": False, "itemdoubleclick": False})
-    figure.update_xaxes(**_named_ticks(columns), range=[-0.5, len(columns) - 0.5])
+    figure.update_xaxes(**named_ticks(columns), range=[-0.5, len(columns) - 0.5])
     # Each cell is a bar, because Streamlit reports no clicks on plotly's own heatmap.
     for shade in dict.fromkeys([*legend, *(cell.shade for cell in cells.values())]):
         places = [place for place, cell in cells.items() if cell.shade == shade]
         figure.add_bar(
             name=chart_text(shade.label),
+            showlegend=bool(shade.label),
             orientation="h",
             y=[row for row, _ in places],
             base=[column - 0.485 for _, column in places],
             x=[0.97] * len(places),
             width=0.88,
             marker={"color": palette.soft(shade.colour), "line": {"width": 0}},
-            unselected=_FULL_OPACITY,
             textfont={"color": palette.INK, "size": 13},
             text=[chart_text(cells[place].text) for place in places],
             textposition="inside",
@@ -128,14 +129,19 @@ def stacked_bars(
     key: str,
     alt: str,
     marks: Sequence[str] | None = None,
+    beside: bool = False,
 ) -> tuple[int, int] | None:
     """Draw each series' count per row, and return the clicked (row, series).
 
-    `marks` has a symbol for each series, which tells its segments apart without colour.
+    `marks` has a symbol for each series, which tells its segments apart without colour. A chart
+    that stands `beside` another with the same rows leaves out their names.
     """
     figure = row_figure(rows)
+    figure.update_yaxes(showticklabels=not beside)
     figure.update_layout(barmode="stack", uniformtext={"minsize": 11, "mode": "hide"})
-    figure.update_xaxes(tickformat=",d", showticklabels=False, showgrid=False, rangemode="tozero")
+    longest = max(map(sum, zip(*series.values(), strict=True)), default=0)
+    # Beside other rows, a single finding should not fill the width.
+    figure.update_xaxes(visible=False, range=[0, max(longest, 1 if len(rows) == 1 else 5)])
     for index, (shade, counts) in enumerate(series.items()):
         mark = f"{marks[index]} " if marks else ""
         filled = [row for row, count in enumerate(counts) if count]
@@ -144,9 +150,8 @@ def stacked_bars(
             orientation="h",
             y=filled,
             x=[counts[row] for row in filled],
-            width=0.7,
+            width=0.62,
             marker={"color": shade.colour, "line": {"width": 0}},
-            unselected=_FULL_OPACITY,
             text=[f"{mark}{counts[row]:,}" for row in filled],
             textposition="inside",
             insidetextanchor="middle",
@@ -160,7 +165,12 @@ def stacked_bars(
 
 
 def severity_bars(
-    rows: Sequence[str], counts: Sequence[Mapping[Severity, int]], *, key: str, alt: str
+    rows: Sequence[str],
+    counts: Sequence[Mapping[Severity, int]],
+    *,
+    key: str,
+    alt: str,
+    beside: bool = False,
 ) -> tuple[int, Severity] | None:
     """Draw each row's findings, gravest first, and return the clicked row and severity."""
     order = list(reversed(Severity))
@@ -171,11 +181,11 @@ def severity_bars(
         for severity in order
     }
     marks = [SEVERITY_MARKS[severity] for severity in order]
-    clicked = stacked_bars(rows, series, key=key, alt=alt, marks=marks)
+    clicked = stacked_bars(rows, series, key=key, alt=alt, marks=marks, beside=beside)
     return (clicked[0], order[clicked[1]]) if clicked else None
 
 
-def _named_ticks(names: Sequence[str]) -> dict[str, Any]:
+def named_ticks(names: Sequence[str]) -> dict[str, Any]:
     return {
         "tickvals": list(range(len(names))),
         "ticktext": [chart_text(shorten(name)) for name in names],

@@ -4,22 +4,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from codeoptix_core.dashboard.navigation import Page
 
 
-def header(page: Page) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.title(page.title, anchor=False, width="content")
-        st.caption(page.question, width="content")
+def header(page: Page) -> DeltaGenerator:
+    """Draw the page's title, and return the space to its right for the page's own controls."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.title(page.title, anchor=False, width="content")
+            st.caption(page.question, width="content")
+        return st.container(
+            horizontal=True, vertical_alignment="center", gap="xsmall", width="content"
+        )
 
 
 @contextmanager
 def empty_state(title: str, explanation: str, icon: str = "inbox") -> Iterator[None]:
     """Say why there is nothing to show. The block draws the buttons or links that lead on."""
     with st.container(border=True, horizontal_alignment="center"):
-        st.space("medium")
-        st.title(f":gray[:material/{icon}:]", anchor=False, text_alignment="center")
+        st.space("small")
+        st.title(f":primary[:material/{icon}:]", anchor=False, text_alignment="center")
         st.subheader(title, anchor=False, text_alignment="center")
         st.markdown(explanation, width=560, text_alignment="center")
         with st.container(

@@ -8,10 +8,13 @@ from codeoptix_core.model.severity import SEVERITY_COLOURS, Severity
 GREEN = "#1f9d6b"
 LIME = "#86b83f"
 AMBER = SEVERITY_COLOURS[Severity.MEDIUM]
+ORANGE = SEVERITY_COLOURS[Severity.HIGH]
 RED = SEVERITY_COLOURS[Severity.CRITICAL]
 BLUE = SEVERITY_COLOURS[Severity.LOW]
 VIOLET = "#9467d8"
 GREY = "#8b93a1"
+MIST = "#ccd2e0"
+INDIGO = "#6472e4"
 INK = "#1d2330"
 
 

@@ -4,10 +4,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from codeoptix_core.dashboard import sign_in
+from codeoptix_core.dashboard import job_status, layout, notices, sign_in
+from codeoptix_core.dashboard.components import ASSETS
 from codeoptix_core.dashboard.navigation import Page
+from codeoptix_core.model.errors import InputError
+from codeoptix_core.store import open_store
 
-_LOGO = Path(__file__).with_name("assets") / "logo.svg"
+_LOGO = ASSETS / "logo.svg"
 
 
 def run(root: Path) -> None:
@@ -20,4 +23,12 @@ def run(root: Path) -> None:
         for page in Page
         if (root / page.file).exists()
     ]
-    st.navigation(menu, position="top").run()
+    page = st.navigation(menu, position="top")
+    try:
+        # One slot whatever it holds, so that a notice does not move, and so redraw, the page.
+        with st.container():
+            notices.show()
+            job_status.show(open_store())
+        page.run()
+    except InputError as error:
+        layout.problem("This page cannot be shown", str(error))

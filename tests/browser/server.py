@@ -18,9 +18,9 @@ def free_port():
 
 
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, database_url):
         self.port = free_port()
-        self.database_url = f"sqlite:///{folder / 'store.db'}"
+        self.database_url = database_url
         self.log = folder / "server.log"
         # Both are read at each start.
         self.environment = {"CODEOPTIX_DATABASE_URL": self.database_url, "PYTHONPATH": str(ROOT)}

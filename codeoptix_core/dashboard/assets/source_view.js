@@ -1,0 +1,41 @@
+// Draws the rows that source_view.py gives. Their `html` is Pygments' output, already escaped.
+
+export default function ({ data, parentElement }) {
+  const root = parentElement.querySelector("#root");
+  // A rerun that changes nothing must leave the reader's scroll position alone.
+  const content = JSON.stringify(data);
+  if (root.content === content) return;
+  root.content = content;
+
+  root.replaceChildren();
+  root.className = "viewer";
+  root.style.setProperty("--mark", data.colour);
+  add(root, "div", "title", data.title);
+  const scroller = add(root, "div", "scroller");
+  scroller.style.maxHeight = `${data.height}px`;
+  scroller.tabIndex = 0;
+  scroller.role = "region";
+  scroller.ariaLabel = `Source of ${data.title}`;
+  const lines = add(scroller, "div", "lines");
+
+  for (const row of data.rows) {
+    if (row.divider) {
+      add(lines, "div", "divider", row.divider);
+      continue;
+    }
+    const line = add(lines, "div", "line");
+    line.classList.toggle("marked", row.marked);
+    line.classList.toggle("added", row.added);
+    line.dataset.number = row.number;
+    add(line, "code", "").innerHTML = row.html;
+  }
+
+  // The viewer may have no size yet, as in a dialog that is still opening.
+  const sized = new ResizeObserver(() => {
+    if (!scroller.clientHeight) return;
+    const marked = lines.querySelector(".marked");
+    if (marked) scroller.scrollTop = marked.offsetTop - scroller.clientHeight / 3;
+    sized.disconnect();
+  });
+  sized.observe(scroller);
+}

@@ -1,0 +1,65 @@
+"""Widgets whose value lives in the URL, so that a link, a refresh or Back restores it.
+
+Streamlit's own `bind` writes an option's label, which changes with a rename or a count, and forbids
+links from setting it.
+"""
+
+from collections.abc import Mapping
+from math import ceil
+from typing import Any
+
+import streamlit as st
+
+from codeoptix_core.dashboard.navigation import select, selected_number
+
+
+def choice(label: str, name: str, options: Mapping[str, str], *, unset: str = "All") -> str | None:
+    """Choose one of `options`, which maps each value to its literal label, or none."""
+    value = st.query_params.get(name)
+    value = value if value in options else None
+    st.selectbox(
+        label,
+        list(options),
+        index=None,
+        format_func=options.__getitem__,
+        placeholder=unset,
+        **bound(name, value),
+    )
+    return value
+
+
+def search(label: str, placeholder: str) -> str:
+    value = st.query_params.get("search", "")
+    st.text_input(label, type="search", placeholder=placeholder, **bound("search", value))
+    return value.strip()
+
+
+def switch(label: str, name: str, *, help: str | None = None) -> bool:
+    value = name in st.query_params
+    st.toggle(label, help=help, **bound(name, value))
+    return value
+
+
+def page_offset(total: int, size: int) -> int:
+    """Where the page that the URL names starts. A page past the end gives the last."""
+    last = max(1, ceil(total / size))
+    return (min(selected_number("page") or 1, last) - 1) * size
+
+
+def pager(total: int, size: int) -> None:
+    if total > size:
+        page = page_offset(total, size) // size + 1
+        st.pagination(ceil(total / size), max_visible_pages=5, **bound("page", page))
+
+
+def bound(name: str, value: object) -> dict[str, Any]:
+    """The arguments that give a widget `value`, and write its changes to the URL as `name`."""
+    key = f"url-{name}"
+    st.session_state[key] = value
+
+    def write_to_url() -> None:
+        # The list changes, so the old place in it means nothing.
+        select(page=None, finding=None, step=None, item=None, file=None, line=None)
+        select(**{name: st.session_state[key] or None})
+
+    return {"key": key, "on_change": write_to_url}

@@ -1,0 +1,90 @@
+"""Narrowing the findings, and saying why none is left."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from codeoptix_core.dashboard import charts, controls, layout
+from codeoptix_core.dashboard.navigation import Page, link
+from codeoptix_core.dashboard.text import literal, severity_label
+from codeoptix_core.model.severity import Severity
+from codeoptix_core.review.triage import Triage
+from codeoptix_core.review.wording import plural
+from codeoptix_core.store import Store, findings, submissions
+from codeoptix_core.store.findings import Field, FindingFilter
+from codeoptix_core.store.summaries import Score, Summary
+
+
+def choose(store: Store, summary: Summary | None) -> FindingFilter:
+    scope = FindingFilter(submission_ids=[summary.id] if summary else [], advice=True)
+
+    def among(label: str, name: str, field: Field) -> list[str]:
+        # A link may name a value that has no findings, and must not show everything instead.
+        values = {value for value, _ in findings.count_by(store, scope, field)}
+        values = {*values, st.query_params.get(name)} - {None, "", "engine"}
+        return _listed(controls.choice(label, name, {value: value for value in sorted(values)}))
+
+    columns = iter(st.columns([4, 3, 4, 4, 3, 4, 2.5], vertical_alignment="bottom", gap="xsmall"))
+    with next(columns):
+        behaviors = among("Behavior", "behavior", "behavior_name")
+    with next(columns):
+        levels = {level.value: severity_label(level) for level in reversed(Severity)}
+        severities = _listed(controls.choice("Severity", "severity", levels))
+    with next(columns):
+        rules = among("Rule", "rule", "rule")
+    with next(columns):
+        paths = among("File", "path", "path")
+    with next(columns):
+        labels = {state.value: state.label.capitalize() for state in Triage}
+        states = _listed(controls.choice("Decision", "decision", labels))
+    with next(columns):
+        search = controls.search("Search", "Message or path")
+    with next(columns):
+        advice = controls.switch(
+            "Advice", "advice", help="Also show low-confidence findings, which cost no score."
+        )
+    if summary:
+        st.caption(" &emsp; ".join(map(_score, summary.scores)))
+    return replace(
+        scope,
+        behaviors=behaviors,
+        severities=[Severity(value) for value in severities],
+        rules=rules,
+        paths=paths,
+        states=[Triage(value) for value in states],
+        search=search,
+        advice=advice,
+    )
+
+
+def _listed(value: str | None) -> list[str]:
+    return [value] if value else []
+
+
+def _score(score: Score) -> str:
+    text = f"{literal(score.behavior_name)} {charts.score_cell(score.status, score.score).text}"
+    if score.reviewed_score == score.score:
+        return text
+    reviewed = charts.score_cell(score.reviewed_status, score.reviewed_score).text
+    return f"{text}, **{reviewed} after triage**"
+
+
+def nothing_matches(store: Store, summary: Summary | None, where: FindingFilter) -> None:
+    submission_id = summary.id if summary else None
+    scope = FindingFilter(submission_ids=where.submission_ids)
+    advice = findings.count(store, replace(where, advice=True))
+    if where.states == [Triage.OPEN] and findings.count(store, replace(where, states=())):
+        title, explanation = "All triaged", "Each of these findings has a decision."
+    else:
+        title, explanation = "No findings here", "Nothing was found that matches these filters."
+    if advice:
+        explanation += f" Switch on Advice to see {plural(advice, 'low-confidence finding')}."
+    with layout.empty_state(title, explanation, icon="task_alt"):
+        if summary:
+            link(Page.SUBMISSION, "Go to the verdict", submission=submission_id)
+        if total := findings.count(store, scope):
+            link(Page.EVIDENCE, f"Show all {total:,}", submission=submission_id)
+    if summary:
+        for result in submissions.load(store, summary.id, with_text=False).results:
+            if result.behavior_name in where.behaviors and result.details.summary:
+                st.text(result.details.summary)

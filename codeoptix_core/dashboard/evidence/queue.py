@@ -1,0 +1,126 @@
+"""The findings that match the filters, and the reviewer's place among them."""
+
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+from codeoptix_core.dashboard import controls
+from codeoptix_core.dashboard.item_list import Item, item_list, opened
+from codeoptix_core.dashboard.navigation import select, selected_number
+from codeoptix_core.dashboard.stored_source import StoredSource
+from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS
+from codeoptix_core.review.triage import Triage
+from codeoptix_core.store import Store, finding_position, findings
+from codeoptix_core.store.findings import FindingFilter, StoredFinding
+
+_PAGE_SIZE = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Queue:
+    store: Store
+    where: FindingFilter
+    total: int
+    position: int  # Of the current finding, from 0.
+    page: list[StoredFinding]  # The page that holds it.
+
+    @property
+    def current(self) -> StoredFinding:
+        return self.page[self.position % _PAGE_SIZE]
+
+    def at(self, position: int) -> StoredFinding | None:
+        if not 0 <= position < self.total:
+            return None
+        return next(iter(findings.page(self.store, self.where, limit=1, offset=position)), None)
+
+
+def load(store: Store, where: FindingFilter) -> Queue | None:
+    """Find the finding that the URL names, or else the first of the page that it names."""
+    total = findings.count(store, where)
+    if clicked := opened("findings"):
+        submission_id, fingerprint = clicked.split(":", 1)
+        select(finding=fingerprint, of=submission_id, step=None)
+    position = _named_position(store, where)
+    if position is None:
+        position = controls.page_offset(total, _PAGE_SIZE)
+    number, index = divmod(position, _PAGE_SIZE)
+    page = findings.page(store, where, limit=_PAGE_SIZE, offset=number * _PAGE_SIZE)
+    if index >= len(page):
+        return None
+    select(
+        finding=page[index].finding.fingerprint,
+        # An agent's uploads share fingerprints, so among all submissions one is not enough.
+        of=None if where.submission_ids else page[index].submission_id,
+        page=number + 1 if number else None,
+    )
+    return Queue(store, where, total, position, page)
+
+
+def _named_position(store: Store, where: FindingFilter) -> int | None:
+    fingerprint, submission_id = st.query_params.get("finding"), selected_number("of")
+    if not fingerprint:
+        return None
+    found = finding_position.position(store, where, fingerprint, submission_id)
+    if found is not None:
+        return found
+    with_advice = replace(where, advice=True)
+    if finding_position.position(store, with_advice, fingerprint, submission_id) is not None:
+        select(advice=True)
+        st.rerun()
+    st.info("The linked finding is not listed. It has been fixed, or no longer fits the filters.")
+    return None
+
+
+def move_to(stored: StoredFinding | None) -> None:
+    """Open a finding or, given None, the first."""
+    select(finding=None, step=None, page=None)
+    if stored:
+        select(finding=stored.finding.fingerprint, of=stored.submission_id)
+
+
+def stepper(queue: Queue) -> None:
+    for label, icon, position in (
+        ("Previous finding", "keyboard_arrow_up", queue.position - 1),
+        ("Next finding", "keyboard_arrow_down", queue.position + 1),
+    ):
+        st.button(
+            "",
+            help=label,
+            key=label.lower().replace(" ", "-"),
+            icon=f":material/{icon}:",
+            size="small",
+            disabled=not 0 <= position < queue.total,
+            on_click=lambda position=position: move_to(queue.at(position)),
+        )
+    st.markdown(f"**{queue.position + 1:,}** of {queue.total:,}", width="stretch")
+
+
+def show(queue: Queue, *, named: bool) -> None:
+    """List the page's findings, with their submissions' names if `named`."""
+    items = [_item(queue.store, stored, named) for stored in queue.page]
+    item_list(items, key="findings", current=_id(queue.current), height=580)
+    controls.pager(queue.total, _PAGE_SIZE)
+
+
+def _id(stored: StoredFinding) -> str:
+    return f"{stored.submission_id}:{stored.finding.fingerprint}"
+
+
+def _item(store: Store, stored: StoredFinding, named: bool) -> Item:
+    finding, state = stored.finding, stored.decision.state
+    tags = (
+        named and stored.submission_name,
+        finding.origin != "engine" and finding.origin,
+        finding.is_advice and "advice",
+        state is not Triage.OPEN and state.label,
+    )
+    return Item(
+        _id(stored),
+        SEVERITY_MARKS[finding.severity],
+        SEVERITY_COLOURS[finding.severity],
+        finding.severity.capitalize(),
+        finding.message,
+        place=StoredSource(store, stored.submission_id).place(finding.path, finding.line),
+        tags=tuple(tag for tag in tags if tag),
+        dimmed=state.dismisses,
+    )

@@ -1,0 +1,95 @@
+"""What can be done to a submission: download, rename, score again, attach, compare, delete."""
+
+import re
+from functools import partial
+
+import streamlit as st
+
+from codeoptix_core.dashboard import layout, notices, picker
+from codeoptix_core.dashboard.navigation import Page, go
+from codeoptix_core.dashboard.text import literal
+from codeoptix_core.jobs import start_rescoring
+from codeoptix_core.model.errors import InputError
+from codeoptix_core.reports.formats import FORMATS, Format
+from codeoptix_core.reports.sarif_import import read_sarif
+from codeoptix_core.review.wording import plural
+from codeoptix_core.store import Store, findings, submissions
+from codeoptix_core.store.summaries import Summary
+
+
+def downloads(store: Store, summary: Summary) -> None:
+    def render(report: Format) -> str:
+        return report.render([submissions.load_review(store, summary.id)])
+
+    stem = re.sub(r"\W+", "-", summary.name).strip("-")[:80] or "submission"
+    with st.popover("Download", icon=":material/download:"):
+        for report in FORMATS.values():
+            st.download_button(
+                report.label,
+                partial(render, report),
+                file_name=f"{stem}{report.suffix}",
+                mime=report.media_type,
+                on_click="ignore",
+                type="tertiary",
+            )
+
+
+def menu(store: Store, summary: Summary) -> None:
+    choices = {
+        ":material/edit: Rename": _rename,
+        ":material/refresh: Score again": _score_again,
+        ":material/attach_file: Attach SARIF": _attach,
+        ":material/delete: Delete": _delete,
+    }
+    if chosen := st.menu_button("Manage", list(choices), icon=":material/settings:"):
+        choices[chosen](store, summary)
+
+
+@st.dialog("Rename")
+def _rename(store: Store, summary: Summary) -> None:
+    with st.form("rename", border=False):
+        name = st.text_input("Name", summary.name, required=True)
+        if st.form_submit_button("Save", type="primary"):
+            with notices.attempt("Renamed"):
+                submissions.rename(store, summary.id, name)
+            st.rerun()
+
+
+def _score_again(store: Store, summary: Summary) -> None:
+    with notices.attempt():
+        start_rescoring(store, [summary.id])
+    st.rerun()
+
+
+@st.dialog("Attach another tool's findings")
+def _attach(store: Store, summary: Summary) -> None:
+    st.caption(
+        "They are triaged beside ours and change no score. "
+        "A new report replaces the same tool's earlier one."
+    )
+    upload = st.file_uploader("SARIF report, as from Bandit, Semgrep or CodeQL")
+    if upload is None:
+        return
+    try:
+        original = submissions.load_original(store, summary.id)
+        found = read_sarif(upload.getvalue(), upload.name, original)
+    except InputError as error:
+        layout.problem("The report was not read", str(error))
+        return
+    if st.button(f"Attach {plural(len(found), 'finding')}", type="primary", disabled=not found):
+        with notices.attempt("Attached"):
+            findings.attach(store, summary.id, found)
+        go(Page.EVIDENCE, submission=summary.id)
+
+
+@st.dialog("Delete this submission?")
+def _delete(store: Store, summary: Summary) -> None:
+    st.markdown(
+        f"{literal(summary.name)} will be deleted for everyone, with its files and scores. "
+        "Decisions on its findings are kept for the agent's other uploads."
+    )
+    if st.button("Delete for good", type="primary", icon=":material/delete:"):
+        with notices.attempt("Deleted"):
+            submissions.remove(store, summary.id)
+        picker.forget()
+        go(Page.OVERVIEW)

@@ -1,0 +1,125 @@
+"""A submission's plan items, tests, files and manifest problems, each as a list to browse."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from codeoptix_core.dashboard import palette
+from codeoptix_core.model.details import PlanItem, Strength, Verdict
+from codeoptix_core.model.evaluation import Evaluation
+from codeoptix_core.model.finding import TraceStep
+from codeoptix_core.model.source import FileStatus, Role
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    mark: str
+    colour: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    state: str
+    title: str
+    note: str
+    # What to open, first place first. Line 0 is a file as a whole.
+    places: Sequence[TraceStep]
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Checklist:
+    noun: str
+    looks: Mapping[str, Look]  # Of each state, worst first.
+    entries: Sequence[Entry]
+    summary: str  # With no entries, it says why.
+
+
+_VERDICTS: Mapping[str, Look] = {
+    Verdict.MISSING: Look("✕", palette.RED),
+    Verdict.STUB: Look("∅", palette.ORANGE),
+    Verdict.MISMATCH: Look("≠", palette.VIOLET),
+    Verdict.UNWIRED: Look("⊘", palette.AMBER),
+    Verdict.MOVED: Look("→", palette.BLUE),
+    Verdict.FOUND: Look("✓", palette.GREEN),
+    Verdict.NOT_CHECKABLE: Look("?", palette.GREY),
+}
+_STRENGTHS: Mapping[str, Look] = {
+    Strength.VACUOUS: Look("✕", palette.RED),
+    Strength.WEAK: Look("~", palette.AMBER),
+    Strength.EFFECTIVE: Look("✓", palette.GREEN),
+}
+_STATUSES: Mapping[str, Look] = {
+    FileStatus.PARTIAL: Look("~", palette.AMBER),
+    FileStatus.SKIPPED: Look("–", palette.GREY),
+    FileStatus.COMPLETE: Look("✓", palette.GREEN),
+}
+_LEVELS = {"error": Look("✕", palette.RED), "warning": Look("!", palette.AMBER)}
+
+
+def plan(evaluation: Evaluation) -> Checklist:
+    items = [item for result in evaluation.results for item in result.details.plan_items]
+    summary = summary_of(evaluation, "plan-drift")
+    return Checklist("plan item", _VERDICTS, [_plan_entry(item) for item in items], summary)
+
+
+def _plan_entry(item: PlanItem) -> Entry:
+    code = [TraceStep(place.path, place.line, "Code") for place in item.evidence]
+    places = [*code, TraceStep(item.path, item.line, "Plan")]
+    tags = () if item.ticked is None else ("ticked" if item.ticked else "not ticked",)
+    return Entry(item.verdict, item.text, item.reason, places, tags)
+
+
+def tests(evaluation: Evaluation) -> Checklist:
+    entries = [
+        Entry(test.strength, test.name, test.reason, [TraceStep(test.path, test.line, "Test")])
+        for result in evaluation.results
+        for test in result.details.tests
+    ]
+    summary = summary_of(evaluation, "vacuous-tests")
+    return Checklist("test", _STRENGTHS, _worst_first(entries, _STRENGTHS), summary)
+
+
+def files(evaluation: Evaluation) -> Checklist:
+    entries = [
+        Entry(
+            file.status, file.path, file.reason or "", [TraceStep(file.path, 0, "")], (file.role,)
+        )
+        for file in evaluation.files
+    ]
+    if not entries:
+        summary = "This submission has no files."
+    elif all(entry.state == FileStatus.COMPLETE for entry in entries):
+        summary = "Every file was read in full."
+    else:
+        summary = "What was skipped or read only in part comes first, with the reason."
+    return Checklist("file", _STATUSES, _worst_first(entries, _STATUSES), summary)
+
+
+def manifest(evaluation: Evaluation) -> Checklist:
+    entries = [
+        Entry(
+            problem.level,
+            problem.message,
+            "",
+            [TraceStep(problem.path, problem.line or 0, "")],
+            (problem.field,) if problem.field else (),
+        )
+        for problem in evaluation.problems
+    ]
+    if entries:
+        summary = "An error fails the submission; a warning does not."
+    elif any(file.role is Role.MANIFEST for file in evaluation.files):
+        summary = "The manifest is valid."
+    else:
+        summary = "This submission has no manifest (agent.yaml), and needs none."
+    return Checklist("problem", _LEVELS, _worst_first(entries, _LEVELS), summary)
+
+
+def summary_of(evaluation: Evaluation, behavior_name: str) -> str:
+    summaries = {result.behavior_name: result.details.summary for result in evaluation.results}
+    return summaries.get(behavior_name, f"{behavior_name} was not run on this submission.")
+
+
+def _worst_first(entries: Sequence[Entry], looks: Mapping[str, Look]) -> list[Entry]:
+    order = list(looks)
+    return sorted(entries, key=lambda entry: order.index(entry.state))

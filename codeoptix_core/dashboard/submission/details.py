@@ -1,0 +1,46 @@
+"""The tabs under a verdict: the plan, the tests, coverage, the files and the manifest."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from codeoptix_core.dashboard.navigation import select
+from codeoptix_core.dashboard.stored_source import StoredSource
+from codeoptix_core.dashboard.submission import checklists, coverage
+from codeoptix_core.dashboard.submission.browser import browse
+from codeoptix_core.model.evaluation import Evaluation
+from codeoptix_core.store import Store
+from codeoptix_core.store.summaries import Summary
+
+
+def tabs(store: Store, summary: Summary, evaluation: Evaluation) -> None:
+    def listing(build: Callable[[Evaluation], checklists.Checklist]) -> Callable[[], None]:
+        return lambda: browse(StoredSource(store, summary.id), build(evaluation))
+
+    views = {
+        "Plan": listing(checklists.plan),
+        "Tests": listing(checklists.tests),
+        "Coverage": lambda: coverage.show(summary, evaluation),
+        "Files": listing(checklists.files),
+        "Manifest": listing(checklists.manifest),
+    }
+    wanted = st.query_params.get("tab", "").capitalize()
+    st.session_state["details"] = wanted if wanted in views else _most_useful(evaluation)
+    opened = st.tabs(list(views), key="details", on_change=_switch)
+    for tab, view in zip(opened, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view()
+
+
+def _most_useful(evaluation: Evaluation) -> str:
+    details = [result.details for result in evaluation.results]
+    if any(problem.level == "error" for problem in evaluation.problems):
+        return "Manifest"
+    if any(each.plan_items for each in details):
+        return "Plan"
+    return "Tests" if any(each.tests for each in details) else "Files"
+
+
+def _switch() -> None:
+    select(tab=st.session_state["details"].lower(), show=None, page=None, item=None, step=None)

@@ -1,0 +1,87 @@
+"""The engine's verdict with its reasons, and the reviewer's own."""
+
+import streamlit as st
+
+from codeoptix_core.dashboard import sign_in
+from codeoptix_core.dashboard.decision_form import decision_form, history, local_time
+from codeoptix_core.dashboard.navigation import Page, go, link
+from codeoptix_core.dashboard.text import literal
+from codeoptix_core.model.evaluation import Evaluation
+from codeoptix_core.review.triage import Approval, Outcome, Triage
+from codeoptix_core.review.verdict import Weight, reasons
+from codeoptix_core.review.wording import plural
+from codeoptix_core.store import Store, findings, triage
+from codeoptix_core.store.findings import FindingFilter
+from codeoptix_core.store.summaries import Summary
+
+_ICONS = {
+    Weight.BLOCKS: ":red[:material/cancel:]",
+    Weight.CAUTION: ":orange[:material/error:]",
+    Weight.CLEAR: ":green[:material/check_circle:]",
+}
+
+
+def reasons_card(summary: Summary, evaluation: Evaluation) -> None:
+    with st.container(border=True, height="stretch", key="verdict"):
+        with st.container(gap="xxsmall"):
+            st.subheader(_headline(summary), anchor=False)
+            st.caption(_facts(summary, evaluation))
+        with_findings = {result.behavior_name for result in evaluation.results if result.findings}
+        for reason in reasons(evaluation):
+            with st.container(horizontal=True, wrap=False, gap="xsmall"):
+                st.markdown(_ICONS[reason.weight], width="content")
+                st.text(reason.text, width="stretch")
+                if reason.behavior_name in with_findings:
+                    link(
+                        Page.EVIDENCE,
+                        "Evidence",
+                        submission=summary.id,
+                        behavior=reason.behavior_name,
+                    )
+
+
+def _headline(summary: Summary) -> str:
+    words = {True: ":green[✓ Passes]", False: ":red[✕ Fails]"}
+    headline = f"{words[summary.passed]} &nbsp; {literal(summary.name)}"
+    if summary.reviewed_passed != summary.passed:
+        headline += f" &nbsp; {words[summary.reviewed_passed]} after triage"
+    return headline
+
+
+def _facts(summary: Summary, evaluation: Evaluation) -> str:
+    named = {"Agent": summary.agent, "Task": summary.task, "Profile": summary.profile}
+    facts = [
+        *(f"{label} {literal(value)}" for label, value in named.items() if value),
+        plural(len(evaluation.files), "file"),
+        f"Scored {local_time(summary.scored_at)} by version {evaluation.engine_version}",
+    ]
+    return " · ".join(facts)
+
+
+def decision_card(store: Store, summary: Summary) -> None:
+    approvals = triage.approval_history(store, summary.id)
+    latest = approvals[0] if approvals else Approval()
+
+    def conclude(state: Outcome, note: str) -> None:
+        reviewer = sign_in.reviewer()
+        triage.conclude(store, summary.id, latest.revision, state, reviewer=reviewer, note=note)
+
+    with st.card("Your decision", key="decision"):
+        _triage_progress(store, summary)
+        history(approvals)
+        decided = latest.state is not Outcome.PENDING
+        states = [Outcome.PENDING] if decided else [Outcome.APPROVED, Outcome.SENT_BACK]
+        decision_form(f"approval-{summary.id}", states, conclude, stacked=True)
+
+
+def _triage_progress(store: Store, summary: Summary) -> None:
+    by_state = dict(findings.count_by(store, FindingFilter(submission_ids=[summary.id]), "state"))
+    total, undecided = sum(by_state.values()), by_state.get(Triage.OPEN, 0)
+    if not total:
+        st.caption("There are no findings to triage.")
+        return
+    done = total - undecided
+    st.progress(done / total, f"{done:,} of {plural(total, 'finding')} triaged")
+    label = f"Triage {plural(undecided, 'open finding')}"
+    if undecided and st.button(label, type="primary", icon=Page.EVIDENCE.icon, width="stretch"):
+        go(Page.EVIDENCE, submission=summary.id, decision=Triage.OPEN)

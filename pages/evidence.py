@@ -1,0 +1,40 @@
+"""Evidence: is this finding real?"""
+
+import streamlit as st
+
+from codeoptix_core.dashboard import first_run, layout
+from codeoptix_core.dashboard.evidence import detail, filters, queue, triage
+from codeoptix_core.dashboard.navigation import Page, link, selected_number
+from codeoptix_core.dashboard.picker import chosen_submission, submission_picker
+from codeoptix_core.dashboard.stored_source import StoredSource
+from codeoptix_core.store import open_store, summaries
+
+store = open_store()
+toolbar = layout.header(Page.EVIDENCE)
+summary = chosen_submission(store)
+if summary is None and not summaries.totals(store).submissions:
+    first_run.invite(store, "This page shows each finding beside the lines that it is about.")
+    st.stop()
+
+with toolbar:
+    submission_picker(store, summary, clearable=True)
+    if summary:
+        link(Page.SUBMISSION, "Verdict", submission=summary.id)
+
+where = filters.choose(store, summary)
+if summary and (path := st.query_params.get("file")):
+    StoredSource(store, summary.id).show(path, selected_number("line"), height=620)
+elif listed := queue.load(store, where):
+    left, right = st.columns([1, 2])
+    with left:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            queue.stepper(listed)
+            triage.in_bulk(store, where, listed.total)
+        queue.show(listed, named=summary is None)
+    with right:
+        detail.heading(listed.current)
+        triage.singly(store, listed)
+        detail.code(store, listed.current)
+        detail.guidance(listed.current.finding)
+else:
+    filters.nothing_matches(store, summary, where)

@@ -1,0 +1,37 @@
+"""Submission: can I accept this?"""
+
+import streamlit as st
+
+from codeoptix_core.dashboard import first_run, layout
+from codeoptix_core.dashboard.navigation import Page, select
+from codeoptix_core.dashboard.picker import chosen_submission, submission_picker
+from codeoptix_core.dashboard.submission import actions, details, scores, verdict
+from codeoptix_core.store import open_store, submissions, summaries
+
+store = open_store()
+toolbar = layout.header(Page.SUBMISSION)
+summary = chosen_submission(store) or next(iter(summaries.page(store, limit=1)), None)
+if summary is None:
+    first_run.invite(store, "This page gives one submission's verdict, and the reasons for it.")
+    st.stop()
+
+select(submission=summary.id)
+evaluation = submissions.load(store, summary.id, with_text=False)
+with toolbar:
+    submission_picker(store, summary)
+    actions.downloads(store, summary)
+    actions.menu(store, summary)
+
+left, right = st.columns([2, 1])
+with left:
+    verdict.reasons_card(summary, evaluation)
+with right:
+    verdict.decision_card(store, summary)
+
+left, right = st.columns(2)
+with left:
+    scores.against_thresholds(summary)
+with right:
+    scores.by_file(summary, evaluation)
+
+details.tabs(store, summary, evaluation)
