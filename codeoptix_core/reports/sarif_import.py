@@ -179,7 +179,8 @@ def _words(message: sarif.Message, rule: sarif.Rule) -> str:
     text = message.text or rule.message_strings.get(message.id, message).text
     arguments = dict(enumerate(message.arguments))
     text = _PLACEHOLDER.sub(lambda match: arguments.get(int(match[1]), match[0]), text)
-    text = _LINK.sub(r"\1", text).replace("\\[", "[").replace("\\]", "]").strip()
+    text = _LINK.sub(r"\1", text).replace("\\[", "[").replace("\\]", "]")
+    text = " ".join(text.split())
     # Such a rule quotes the value that it found, which we may not have taken for a secret.
     if _CREDENTIAL_RULE.search(f"{rule.id} {rule.name}"):
         return _QUOTED.sub(rf"\1{HIDDEN}\1", text)

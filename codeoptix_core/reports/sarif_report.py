@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
-from posixpath import join
+from posixpath import join, normpath
 from urllib.parse import quote
 
 from codeoptix_core import __version__
 from codeoptix_core.model.evaluation import Problem, Status
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Severity
-from codeoptix_core.model.source import FileStatus
+from codeoptix_core.model.source import FileStatus, Role
 from codeoptix_core.reports.json_report import Json, dump
 from codeoptix_core.reports.outline import clipped
 from codeoptix_core.reports.report import Report
@@ -149,15 +149,17 @@ def _result(review: Review, entry: Entry) -> Json:
 
 
 def _location(review: Review, path: str | None, line: int | None, end: int | None = None) -> Json:
-    """GitHub rejects a result with no place, so that one goes to the top of the first file."""
-    files = review.evaluation.files
-    path = path or next((file.path for file in files if file.text), ".")
+    """GitHub rejects a result with no place, so that one goes to the top of the first code."""
+    code = (file.path for file in review.evaluation.files if file.role is Role.CODE)
+    path = path or next(code, ".")
     if path.endswith(".ipynb"):
         line = end = None  # Our lines count a notebook's code, not the JSON that holds it.
     start = line or 1
     return {
         "physicalLocation": {
-            "artifactLocation": {"uri": quote(join(review.folder, path), errors="replace")},
+            "artifactLocation": {
+                "uri": quote(normpath(join(review.folder, path)), errors="replace")
+            },
             "region": {"startLine": start, "endLine": max(start, end or start)},
         }
     }
@@ -165,8 +167,9 @@ def _location(review: Review, path: str | None, line: int | None, end: int | Non
 
 def _message(text: str) -> Json:
     """In a message, square brackets make links and braces make placeholders."""
-    unlinked = re.sub(r"\[([^\[\]]*)\]\(", r"\\[\1\\](", text)
-    return {"text": re.sub(r"\{(\d+)\}", r"{{\1}}", unlinked)}
+    if "](" in text:
+        text = re.sub(r"[\[\]]", r"\\\g<0>", text)
+    return {"text": re.sub(r"\{(\d+)\}", r"{{\1}}", text)}
 
 
 def _as_finding(problem: Problem) -> Finding:

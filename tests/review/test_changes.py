@@ -1,0 +1,34 @@
+from dataclasses import replace
+
+from codeoptix_core.model.evaluation import Evaluation, Result, Status
+from codeoptix_core.model.source import FileStatus, SourceFile
+from codeoptix_core.review.changes import code_diff, finding_changes
+from tests.reports.examples import ADVICE
+from tests.store.builders import finding, result
+
+
+def version(*findings):
+    return Evaluation("bot", (SourceFile("app.py", ""),), (result(findings),))
+
+
+def fates(before, after):
+    return [(each.fate, each.finding.fingerprint) for each in finding_changes(before, after)]
+
+
+def test_findings_are_matched_by_fingerprint_and_advice_is_left_out():
+    before = version(finding("kept"), finding("mended"))
+    after = version(finding("kept", line=40), finding("fresh"), ADVICE)
+    assert fates(before, after) == [("new", "fresh"), ("fixed", "mended"), ("unchanged", "kept")]
+    assert finding_changes(before, after)[-1].finding.line == 40
+
+
+def test_a_finding_that_nothing_looked_for_is_not_fixed():
+    crashed = replace(version(), results=(Result("insecure-code", Status.ERROR),))
+    skipped = replace(version(), files=(SourceFile("app.py", "", status=FileStatus.SKIPPED),))
+    for after in (crashed, skipped):
+        assert fates(version(finding("old")), after) == [("not-rechecked", "old")]
+
+
+def test_a_diff_has_its_hunks_and_no_file_names():
+    assert list(code_diff("a\nb\n", "a\nc\n")) == ["@@ -1,2 +1,2 @@", " a", "-b", "+c"]
+    assert list(code_diff("", "a\n")) == ["@@ -0,0 +1 @@", "+a"]
