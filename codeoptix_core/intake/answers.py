@@ -8,25 +8,11 @@ from markdown_it import MarkdownIt
 from codeoptix_core.intake.entries import contained_path
 from codeoptix_core.intake.loading import source_file
 from codeoptix_core.intake.patches import read_patch
-from codeoptix_core.model.source import Role, SourceFile, language_of
+from codeoptix_core.model.source import Role, SourceFile, language_of, suffix_of
 from codeoptix_core.model.submission import Submission
 
-# Any other tag that names a language is that language's suffix, as `go` and `tsx` are.
-_SUFFIXES = {
-    **dict.fromkeys(("python", "python3"), "py"),
-    **dict.fromkeys(("javascript", "node"), "js"),
-    **dict.fromkeys(("bash", "shell"), "sh"),
-    "typescript": "ts",
-    "rust": "rs",
-    "ruby": "rb",
-    "kotlin": "kt",
-    "golang": "go",
-    "csharp": "cs",
-    "c#": "cs",
-    "c++": "cpp",
-    "perl": "pl",
-    "powershell": "ps1",
-}
+# Tags that are neither a language's name nor its suffix.
+_ALIASES = {"python3": "python", "node": "javascript", "golang": "go", "csharp": "c#"}
 _TAG = re.compile(r"[\w+#]*")
 _WORD = re.compile(r"[\w./-]+")
 _NAME_IN_COMMENT = re.compile(r"\s*(?:#|//) *(?:[Ff]ile(?:name)?: *)?(\S+) *\n")
@@ -61,9 +47,8 @@ def read_answer(name: str, path: str, text: str) -> Submission:
 def suffix_for(tag: str, code: str) -> str | None:
     """Give the file suffix for a language's name or, with no name, for what the code looks like."""
     if not tag:
-        return "py" if _PYTHON.search(code) else "js" if _JAVASCRIPT.search(code) else None
-    suffix = _SUFFIXES.get(tag.lower(), tag.lower())
-    return suffix if language_of(f"file.{suffix}") else None
+        return ".py" if _PYTHON.search(code) else ".js" if _JAVASCRIPT.search(code) else None
+    return suffix_of(_ALIASES.get(tag.lower(), tag))
 
 
 def _path_for(info: str, caption: str, code: str) -> str | None:
@@ -76,10 +61,10 @@ def _path_for(info: str, caption: str, code: str) -> str | None:
         hints.append(caption)
     for word in (word.rstrip(".") for hint in hints for word in _WORD.findall(hint)):
         language = language_of(word)
-        if language and (not suffix or language == language_of(f"file.{suffix}")):
+        if language and (not suffix or language == language_of(f"file{suffix}")):
             return contained_path(word)[0]
     if suffix:
-        return f"test_answer.{suffix}" if _is_tests(code) else f"answer.{suffix}"
+        return f"test_answer{suffix}" if _is_tests(code) else f"answer{suffix}"
     return None
 
 

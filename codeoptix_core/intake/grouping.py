@@ -8,7 +8,7 @@ from posixpath import basename, dirname
 from codeoptix_core.intake.agents import identity_in, subfolders, with_outputs
 from codeoptix_core.intake.batch import Batch, Unread
 from codeoptix_core.intake.entries import folders_above
-from codeoptix_core.intake.roles import is_code
+from codeoptix_core.intake.roles import ARENA_ROLES, is_code
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.evaluation import Problem
 from codeoptix_core.model.source import Role, SourceFile
@@ -89,8 +89,7 @@ def _work_folders(files: Sequence[SourceFile], parent: str) -> _Folders:
 
 
 def _is_shared(name: str, files: list[SourceFile]) -> bool:
-    arena_roles = (Role.SCENARIO, Role.MATCH_REPORT)
-    return name in _PLAN_FOLDERS or any(file.role in arena_roles for file in files)
+    return name in _PLAN_FOLDERS or any(file.role in ARENA_ROLES for file in files)
 
 
 def _agent_folders(files: Sequence[SourceFile], manifests: list[SourceFile]) -> _Folders:

@@ -85,7 +85,7 @@ def _completion(place: str, row: dict[str, Any], task: str) -> Submission:
             return answer
     # Sets in several languages name it in the row, or in the task: `JavaScript/0`.
     language = _text(place, row, "language") or task.partition("/")[0]
-    path = f"solution.{suffix_for(language, code) or 'py'}"
+    path = f"solution{suffix_for(language, code) or '.py'}"
     prompt = "" if "solution" in row else _text(place, row, "prompt")
     if not prompt or not code.strip():
         # Without its prompt, a completion is the indented body of a function.

@@ -12,20 +12,20 @@ from codeoptix_core.intake.entries import Entry, drop_wrapper, readable_name, ti
 from codeoptix_core.intake.forms import Form, form_of, read_form, unpack
 from codeoptix_core.intake.grouping import Grouping, arena_files, group
 from codeoptix_core.intake.loading import load
-from codeoptix_core.intake.roles import is_code
+from codeoptix_core.intake.roles import ARENA_ROLES, is_code
+from codeoptix_core.intake.companions import as_plans, attach
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import MEGABYTE, Limit
 from codeoptix_core.model.source import FileStatus, Role, SourceFile
 from codeoptix_core.model.submission import Submission
 
-_ARENA_ROLES = (Role.MANIFEST, Role.SCENARIO, Role.MATCH_REPORT)
 
 
 def read_files(path: Path) -> list[SourceFile]:
     """Read a file, folder or archive as it is, with paths relative to it and roles assigned."""
     files = _files_at(path)
     arena = {file.path: file for file in arena_files(files)}
-    rest = (replace(file, role=Role.OTHER) if file.role in _ARENA_ROLES else file for file in files)
+    rest = (replace(file, role=Role.OTHER) if file.role in ARENA_ROLES else file for file in files)
     return [arena.get(file.path, file) for file in rest]
 
 
@@ -40,7 +40,7 @@ def read_paths(
     task: str | None = None,
 ) -> Batch:
     """Read each path as a submission or a batch. Raises InputError if none can be used."""
-    given = tuple(file for plan in plans for file in _plans_at(plan))
+    given = tuple(file for plan in plans for file in as_plans(str(plan), _files_at(plan)))
     earlier = _baseline_at(baseline) if baseline else None
     grouping = Grouping.SUBFOLDERS if each else Grouping.MANIFESTS
     found = Batch.join(_attempt(str(path), partial(_read_path, path, grouping)) for path in paths)
@@ -84,33 +84,23 @@ def read_uploads(
             loose.append(Entry(name, len(content), partial(bytes, content)))
     batch = Batch.join(batches)
     if loose:
-        wrapper, entries = drop_wrapper(tidy(loose))
-        files = load(wrapper or "The upload", entries)
+        name, files = _load_listing(loose)
         if batches and not any(map(is_code, files)):
             batch = attach(batch, files)
         else:
-            batch = Batch.join([batch, group(wrapper or _name_for(files), files, grouping)])
+            batch = Batch.join([batch, group(name, files, grouping)])
     return _usable(batch)
 
 
-def attach(batch: Batch, files: Sequence[SourceFile]) -> Batch:
-    """Give every submission the files that came with it, such as a plan or a manifest."""
-    arena = [file for file in files if file.role in _ARENA_ROLES]
-    added = [file for file in files if file.role not in (Role.SCENARIO, Role.MATCH_REPORT)]
-    identity = identity_in(added)
+def read_listing(entries: Iterable[Entry], grouping: Grouping = Grouping.GUESS) -> Batch:
+    """Read a folder that a browser listed, each path beginning with the folder's name."""
+    return _usable(group(*_load_listing(entries), grouping))
 
-    def extend(submission: Submission) -> Submission:
-        # A file of the agent's own with the same name stays under review.
-        taken = {file.path for file in submission.files}
-        own = (
-            replace(file, role=Role.OTHER) if identity and file.role is Role.MANIFEST else file
-            for file in submission.files
-        )
-        new = (replace(f, path=f"../{f.path}") if f.path in taken else f for f in added)
-        agent = identity.id if identity else submission.agent
-        return replace(submission, files=(*own, *new), agent=agent)
 
-    return Batch(tuple(map(extend, batch.submissions)), batch.unread, (*batch.beside, *arena))
+def _load_listing(listing: Iterable[Entry]) -> tuple[str, list[SourceFile]]:
+    wrapper, entries = drop_wrapper(tidy(listing))
+    files = load(wrapper or "The upload", entries)
+    return wrapper or _name_for(files), files
 
 
 def _read_path(path: Path, grouping: Grouping) -> Batch:
@@ -142,17 +132,6 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path} does not exist.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-
-
-def _plans_at(path: Path) -> list[SourceFile]:
-    """A file is a plan whatever its name. A folder gives the plans that it holds."""
-    files = _files_at(path)
-    if len(files) > 1:
-        files = [file for file in files if file.role is Role.PLAN]
-    plans = [replace(f, role=Role.PLAN) for f in files if f.status is not FileStatus.SKIPPED]
-    if not plans:
-        raise InputError(f"{path} holds no plan.")
-    return plans
 
 
 def _baseline_at(path: Path) -> Submission:

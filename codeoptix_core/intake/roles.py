@@ -7,6 +7,8 @@ from pathlib import PurePosixPath
 from codeoptix_core.model.source import FileStatus, Role, SourceFile, language_of
 from codeoptix_core.profiles import layout
 
+ARENA_ROLES = frozenset({Role.MANIFEST, Role.SCENARIO, Role.MATCH_REPORT})
+
 _TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__", "e2e", "cypress"})
 _TEST_NAME = re.compile(r"^(test[_-].*|tests?|conftest)\.\w+$|[._-]tests?\.\w+$|\.(spec|cy)\.\w+$")
 

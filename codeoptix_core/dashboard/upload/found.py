@@ -1,0 +1,107 @@
+"""Shows what an upload holds, and starts scoring it."""
+
+from collections import Counter
+
+import streamlit as st
+
+from codeoptix_core.dashboard import layout
+from codeoptix_core.dashboard.navigation import Page, go
+from codeoptix_core.dashboard.upload.companions import Companions
+from codeoptix_core.dashboard.upload.draft import Draft
+from codeoptix_core.dashboard.upload.folder_picker import forget_folder
+from codeoptix_core.dashboard.upload.sources import Source
+from codeoptix_core.dashboard.upload.tables import submission_details, submission_table
+from codeoptix_core.intake import Batch, Grouping
+from codeoptix_core.jobs import start_scoring
+from codeoptix_core.model.errors import InputError
+from codeoptix_core.model.source import Role
+from codeoptix_core.review.wording import listed, plural
+from codeoptix_core.store import Store
+
+_GROUPINGS = {
+    Grouping.GUESS: "Automatic",
+    Grouping.WHOLE: "One submission",
+    Grouping.SUBFOLDERS: "One per subfolder",
+}
+_ARENA_NOUNS = {
+    Role.MANIFEST: "manifest",
+    Role.SCENARIO: "scenario or trial file",
+    Role.MATCH_REPORT: "match report file",
+}
+_DRAFT = "upload-draft"
+_UNREAD_SHOWN = 20
+
+
+def show_found(store: Store, source: Source | None, companions: Companions) -> None:
+    heading = st.container(horizontal=True, vertical_alignment="center")
+    title = heading.container()
+    grouping = Grouping.GUESS
+    if source and source.has_folders:
+        with heading:
+            grouping = _ask_for_grouping()
+    try:
+        draft = _draft(source, grouping)
+        batch = companions.added_to(draft.batch)
+    except InputError as error:
+        layout.problem("This upload cannot be used", str(error))
+        return
+    if not batch.submissions and not batch.beside:
+        st.caption("Nothing is scored until you have seen what was found. The code is never run.")
+        return
+
+    submissions = draft.corrected(batch)
+    title.subheader(f"Found {plural(len(submissions), 'submission')}", anchor=False)
+    count = sum(draft.corrections[index].included for index in range(len(submissions)))
+    label = f"Score {plural(count, 'submission')}" if submissions else "Add to Profiles"
+    if heading.button(label, type="primary", disabled=bool(submissions) and not count):
+        _start(store, draft, batch)
+    _show_the_rest(batch)
+    if submissions:
+        submission_table(draft, submissions)
+        with st.card("Files", caption="Double-click a role to correct it.", height="content"):
+            submission_details(store, draft, submissions)
+
+
+def _ask_for_grouping() -> Grouping:
+    chosen = st.segmented_control(
+        "How to divide the upload",
+        list(_GROUPINGS),
+        default=Grouping.GUESS,
+        required=True,
+        format_func=_GROUPINGS.__getitem__,
+        label_visibility="collapsed",
+    )
+    return chosen or Grouping.GUESS
+
+
+def _draft(source: Source | None, grouping: Grouping) -> Draft:
+    """Read the work once, however often the page runs again."""
+    identity = (source and source.identity, grouping)
+    kept: tuple[object, Draft] | None = st.session_state.get(_DRAFT)
+    if kept is None or kept[0] != identity:
+        with st.spinner("Reading the files"):
+            kept = identity, Draft(source.read(grouping) if source else Batch())
+        st.session_state[_DRAFT] = kept
+    return kept[1]
+
+
+def _show_the_rest(batch: Batch) -> None:
+    if batch.unread:
+        lines = [unread.message for unread in batch.unread[:_UNREAD_SHOWN]]
+        if more := len(batch.unread[_UNREAD_SHOWN:]):
+            lines.append(f"And {more:,} more.")
+        layout.problem("Left out", "\n".join(lines))
+    if counts := Counter(file.role for file in batch.beside):
+        found = (plural(counts[role], noun) for role, noun in _ARENA_NOUNS.items() if counts[role])
+        st.caption(f"For the Profiles page: {listed(found)}.")
+
+
+def _start(store: Store, draft: Draft, batch: Batch) -> None:
+    try:
+        start_scoring(store, draft.to_score(store, batch))
+    except InputError as error:
+        layout.problem("Scoring did not start", str(error))
+        return
+    del st.session_state[_DRAFT]
+    forget_folder()
+    go(Page.OVERVIEW if batch.submissions else Page.PROFILES)

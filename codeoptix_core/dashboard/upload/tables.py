@@ -1,0 +1,161 @@
+"""What was understood, in tables that the user can correct."""
+
+from collections import Counter
+
+import pandas as pd
+import streamlit as st
+from streamlit.column_config import CheckboxColumn, Column, SelectboxColumn, TextColumn
+
+from codeoptix_core.dashboard.picker import full_name
+from codeoptix_core.dashboard.upload.draft import Corrections, Draft
+from codeoptix_core.intake.agents import identity_in
+from codeoptix_core.model.source import ANALYSED_LANGUAGES, FileStatus, Role, SourceFile
+from codeoptix_core.model.submission import Submission
+from codeoptix_core.store import Store, summaries
+
+_BASELINES_LISTED = 200
+
+
+def submission_table(draft: Draft, submissions: list[Submission]) -> None:
+    key = f"found-{draft.id}"
+
+    def keep_edits() -> None:
+        for index, edits in st.session_state[key]["edited_rows"].items():
+            corrections = draft.corrections[index]
+            for column, value in edits.items():
+                if column == "Score":
+                    corrections.included = value
+                elif (text := (value or "").strip()) or column != "Name":
+                    corrections.labels[column.lower()] = text or None
+
+    rows = [
+        _submission_row(one, draft.corrections[index].included)
+        for index, one in enumerate(submissions)
+    ]
+    st.data_editor(
+        pd.DataFrame(rows),
+        hide_index=True,
+        disabled=["Profile", "Code", "Tests", "Plans", "Skipped"],
+        column_config={
+            "Score": CheckboxColumn(help="Untick a submission to leave it out."),
+            "Name": TextColumn(required=True),
+            "Agent": TextColumn(help="Uploads with the same agent are versions of its work."),
+        },
+        key=key,
+        on_change=keep_edits,
+        alt="The submissions that were found",
+    )
+
+
+def _submission_row(submission: Submission, included: bool) -> dict[str, object]:
+    read = Counter(f.role for f in submission.files if f.status is not FileStatus.SKIPPED)
+    return {
+        "Score": included,
+        "Name": submission.name,
+        "Agent": submission.agent or "",
+        "Task": submission.task or "",
+        "Profile": submission.profile or "",
+        "Code": read[Role.CODE],
+        "Tests": read[Role.TEST],
+        "Plans": len(submission.plans) or read[Role.PLAN],
+        "Skipped": len(submission.files) - read.total(),
+    }
+
+
+def submission_details(store: Store, draft: Draft, submissions: list[Submission]) -> None:
+    """One submission's profile, baseline and files."""
+    with st.container(horizontal=True):
+        index = 0
+        if len(submissions) > 1:
+            names = [f"{number}. {one.name}" for number, one in enumerate(submissions, 1)]
+            index = st.selectbox(
+                "Submission", range(len(names)), format_func=names.__getitem__, key=draft.id
+            )
+        submission, corrections = submissions[index], draft.corrections[index]
+        key = f"{draft.id}-{index}"
+        _profile(submission, corrections, f"profile-{key}")
+        _baseline(store, submission, corrections, f"baseline-{key}")
+    if submission.files:
+        _file_table(submission, corrections, f"files-{key}")
+    else:
+        st.caption("It has no files, so it will fail as an empty submission.")
+
+
+def _profile(submission: Submission, corrections: Corrections, key: str) -> None:
+    identity = identity_in(submission.files)
+    declared = identity.profiles if identity else ()
+    st.session_state[key] = submission.profile
+    st.selectbox(
+        "Profile",
+        list(dict.fromkeys(filter(None, (*declared, submission.profile)))),
+        index=None,
+        placeholder="None" if declared else "None declared",
+        accept_new_options=identity is None,
+        help="The profile that the agent ran under. A manifest must declare it.",
+        key=key,
+        on_change=lambda: corrections.labels.update(profile=st.session_state[key]),
+    )
+
+
+def _baseline(store: Store, submission: Submission, corrections: Corrections, key: str) -> None:
+    def newest(search: str) -> list[summaries.Summary]:
+        where = summaries.SubmissionFilter(search=search)
+        return summaries.page(store, where, order=summaries.Order.NEWEST, limit=_BASELINES_LISTED)
+
+    # Its own earlier versions come first, however old they are.
+    stored = [*newest(submission.agent or submission.name), *newest("")]
+    names = {summary.id: f"{full_name(summary)}  #{summary.id}" for summary in stored}
+    if corrections.baseline_id not in names:
+        corrections.baseline_id = None
+    st.session_state[key] = corrections.baseline_id
+    st.selectbox(
+        "Baseline",
+        list(names),
+        index=None,
+        format_func=names.__getitem__,
+        placeholder="The lines that the patch removes" if submission.is_patch else "None",
+        disabled=submission.is_patch,
+        help="An earlier version. Tests deleted, skipped or loosened since then are reported.",
+        key=key,
+        on_change=lambda: setattr(corrections, "baseline_id", st.session_state[key]),
+    )
+
+
+def _file_table(submission: Submission, corrections: Corrections, key: str) -> None:
+    files = sorted(submission.files, key=lambda file: file.status is FileStatus.SKIPPED)
+
+    def keep_edits() -> None:
+        for index, edits in st.session_state[key]["edited_rows"].items():
+            corrections.roles[files[index].path] = Role(edits["Role"])
+
+    rows = [
+        {
+            "File": file.path,
+            "Role": file.role.value,
+            "Lines": len(file.text.splitlines() if file.added_lines is None else file.added_lines),
+            "Note": _note(file, submission),
+        }
+        for file in files
+    ]
+    st.data_editor(
+        pd.DataFrame(rows),
+        hide_index=True,
+        disabled=["File", "Lines", "Note"],
+        column_config={
+            "Role": SelectboxColumn(options=[role.value for role in Role], required=True),
+            "Lines": Column("Lines added" if submission.is_patch else "Lines"),
+        },
+        key=key,
+        on_change=keep_edits,
+        alt="The submission's files and their roles",
+    )
+
+
+def _note(file: SourceFile, submission: Submission) -> str:
+    if file.reason:
+        return f"{file.status.capitalize()}: {file.reason}"
+    if file.role is Role.PLAN and submission.plans:
+        return "Replaced by the plan that you added"
+    if file.language and file.language not in ANALYSED_LANGUAGES:
+        return f"{file.language} is not analysed, only searched for secrets"
+    return ""
