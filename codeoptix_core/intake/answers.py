@@ -16,6 +16,7 @@ _ALIASES = {"python3": "python", "node": "javascript", "golang": "go", "csharp":
 _TAG = re.compile(r"[\w+#]*")
 _WORD = re.compile(r"[\w./-]+")
 _NAME_IN_COMMENT = re.compile(r"\s*(?:#|//) *(?:[Ff]ile(?:name)?: *)?(\S+) *\n")
+_NAME_IN_CAPTION = re.compile(r"`[^`]+`|\*\*[^*]+\*\*|^#* ?\S+$")
 _PYTHON = re.compile(r"^ *((async )?def \w+\(|class \w+.*:$|import [\w.]+$|from \S+ import )", re.M)
 _JAVASCRIPT = re.compile(r"^ *((async )?function\b|(const|let|var|export) |import .* from )", re.M)
 _DEFINITION = re.compile(r"^(?:async )?(?:def|class|function) (\w+)|^(describe|it|test)\(", re.M)
@@ -58,7 +59,7 @@ def _path_for(info: str, caption: str, code: str) -> str | None:
     comment = _NAME_IN_COMMENT.match(code)
     hints = [info, comment[1] if comment else ""]
     if suffix and len(caption) <= _LONGEST_CAPTION:
-        hints.append(caption)
+        hints += _NAME_IN_CAPTION.findall(caption)
     for word in (word.rstrip(".") for hint in hints for word in _WORD.findall(hint)):
         language = language_of(word)
         if language and (not suffix or language == language_of(f"file{suffix}")):

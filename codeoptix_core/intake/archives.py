@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import partial
 
 from codeoptix_core.intake import skipping
-from codeoptix_core.intake.entries import Entry, drop_wrapper, readable_name, tidy
+from codeoptix_core.intake.entries import Entry, readable_name, tidy
 from codeoptix_core.intake.loading import load
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import MEGABYTE, Limit
@@ -30,14 +30,14 @@ _TAR_MARK_AT = 257
 
 def read_archive(name: str, content: bytes) -> list[SourceFile]:
     try:
-        entries = tidy(_list(name, content))
+        _, entries = tidy(_list(name, content))
     except InputError:
         raise
     except _DAMAGE:
         raise InputError(f"{name} is truncated or damaged; pack or download it again.") from None
     if not entries:
         raise InputError(f"{name} is an empty archive.")
-    return load(name, drop_wrapper(entries)[1])
+    return load(name, entries)
 
 
 def _list(name: str, content: bytes) -> Iterator[Entry]:
@@ -48,7 +48,8 @@ def _list(name: str, content: bytes) -> Iterator[Entry]:
         return _list_tar(name, _gunzip(name, content))
     if content.startswith(b"ustar", _TAR_MARK_AT):
         return _list_tar(name, content)
-    raise InputError(f"{name} is not a zip, tar or tar.gz archive.")
+    cause = "is not a zip, tar or tar.gz archive" if content else "is empty"
+    raise InputError(f"{name} {cause}.")
 
 
 def _list_zip(name: str, content: bytes) -> Iterator[Entry]:

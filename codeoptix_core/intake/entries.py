@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from posixpath import splitext
+from posixpath import basename, splitext
 
 from codeoptix_core.intake import skipping
 from codeoptix_core.intake.text import decode
@@ -31,7 +31,7 @@ def walk_folder(folder: Path) -> list[Entry]:
     for entry in _walk(folder, "", sorted(os.listdir(folder))):
         entries.append(entry)
         Limit.FILES.check(len(entries), str(folder))
-    return with_unique_paths(entries)
+    return _with_unique_paths(entries)
 
 
 def _walk(folder: Path, prefix: str, names: list[str]) -> Iterator[Entry]:
@@ -59,17 +59,38 @@ def readable_name(name: str) -> str:
     return unicodedata.normalize("NFC", decode(os.fsencode(name)))
 
 
-def tidy(listing: Iterable[Entry]) -> list[Entry]:
-    """Make an archive's or upload's listing look like a walk of the same folder."""
-    entries = sorted(map(_contained, listing), key=lambda entry: entry.path.split("/"))
+def tidy(listing: Iterable[Entry]) -> tuple[str | None, list[Entry]]:
+    """Make an archive's or upload's listing look like a walk of the same folder.
+
+    Also gives the name of the folder that holds everything, if one does.
+    """
+    entries = list(map(_contained, listing))
+    wrapper = _wrapper_of(entries)
+    # These are part of the work: imports and roles depend on them.
+    is_package = any(entry.path == f"{wrapper}/__init__.py" for entry in entries)
+    if wrapper and wrapper not in ("src", "test", "tests") and not is_package:
+        entries = [replace(each, path=each.path.removeprefix(f"{wrapper}/")) for each in entries]
     reasons = skipped_folders(entry.path for entry in entries)
     folders = [Entry(folder, skip_reason=reason) for folder, reason in reasons.items()]
     files = [
         entry
         for entry in entries
-        if not entry.path.endswith("/") and reasons.keys().isdisjoint(folders_above(entry.path))
+        if basename(entry.path) and reasons.keys().isdisjoint(folders_above(entry.path))
     ]
-    return with_unique_paths(sorted(folders + files, key=lambda entry: entry.path.split("/")))
+    return wrapper, _with_unique_paths(folders + files)
+
+
+def _wrapper_of(entries: list[Entry]) -> str | None:
+    tops = {
+        entry.path.partition("/")[:2]
+        for entry in entries
+        if entry.path and entry.skip_reason != skipping.OUTSIDE
+        if not skipping.is_metadata(entry.path)
+    }
+    if len(tops) != 1:
+        return None
+    name, slash = tops.pop()
+    return name if slash else None
 
 
 def skipped_folders(paths: Iterable[str]) -> dict[str, str]:
@@ -102,37 +123,19 @@ def contained_path(name: str) -> tuple[str, bool]:
 
 def _contained(entry: Entry) -> Entry:
     path, escapes = contained_path(entry.path)
-    if entry.path.endswith(("/", "\\")) or not path:
-        return Entry(f"{path}/")
-    reason = skipping.OUTSIDE if escapes else entry.skip_reason
-    return replace(entry, path=path, skip_reason=reason)
+    if path and entry.path.endswith(("/", "\\")):
+        path += "/"
+    return replace(entry, path=path, skip_reason=skipping.OUTSIDE if escapes else entry.skip_reason)
 
 
-def with_unique_paths(entries: Iterable[Entry]) -> list[Entry]:
+def _with_unique_paths(entries: Iterable[Entry]) -> list[Entry]:
     """Number repeated paths, so that neither of two files with one name hides the other."""
     unique: dict[str, Entry] = {}
     repeats: defaultdict[str, int] = defaultdict(lambda: 1)
-    for entry in entries:
+    for entry in sorted(entries, key=lambda entry: bool(entry.skip_reason)):
         path, (stem, suffix) = entry.path, splitext(entry.path)
         while path in unique:
             repeats[entry.path] += 1
             path = f"{stem} ({repeats[entry.path]}){suffix}"
         unique[path] = replace(entry, path=path)
     return list(unique.values())
-
-
-def drop_wrapper(entries: list[Entry]) -> tuple[str | None, list[Entry]]:
-    """Take off a folder that holds everything, as in a GitHub download, and give its name."""
-    kept = [
-        entry.path
-        for entry in entries
-        if not entry.skip_reason and not skipping.file_reason(entry.path)
-    ]
-    tops = {path.partition("/")[0] if "/" in path else None for path in kept}
-    wrapper = tops.pop() if len(tops) == 1 else None
-    # These are part of the work: imports and roles depend on them.
-    if wrapper in (None, "src", "test", "tests") or f"{wrapper}/__init__.py" in kept:
-        return None, entries
-    inner = (replace(entry, path=entry.path.removeprefix(f"{wrapper}/")) for entry in entries)
-    # A skipped entry gives way, where one from outside the wrapper has the same name as a file.
-    return wrapper, with_unique_paths(sorted(inner, key=lambda entry: bool(entry.skip_reason)))

@@ -110,10 +110,10 @@ def _apply_section(section: str, files: dict[str, _File]) -> Iterator[_File]:
             path = contained_path(target[1])[0] or "unnamed"
             files[path] = _File(None, skip_reason=f"its part of the patch is malformed: {cause}")
         return
-    added = section.count("\n+") - section.count("\n+++ ")
+    has_stray_lines = section.count("\n+") - section.count("\n+++ ") > changes.added
     for change in changes:
         file = _apply_change(change, files)
-        file.has_stray_lines |= added > changes.added
+        file.has_stray_lines |= has_stray_lines
         yield file
 
 

@@ -8,17 +8,16 @@ from pathlib import Path
 
 from codeoptix_core.intake.agents import identity_in, subfolders, with_profile
 from codeoptix_core.intake.batch import Batch, Unread
-from codeoptix_core.intake.entries import Entry, drop_wrapper, readable_name, tidy, walk_folder
+from codeoptix_core.intake.companions import as_plans, attach
+from codeoptix_core.intake.entries import Entry, readable_name, tidy, walk_folder
 from codeoptix_core.intake.forms import Form, form_of, read_form, unpack
 from codeoptix_core.intake.grouping import Grouping, arena_files, group
 from codeoptix_core.intake.loading import load
 from codeoptix_core.intake.roles import ARENA_ROLES, is_code
-from codeoptix_core.intake.companions import as_plans, attach
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import MEGABYTE, Limit
-from codeoptix_core.model.source import FileStatus, Role, SourceFile
+from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.model.submission import Submission
-
 
 
 def read_files(path: Path) -> list[SourceFile]:
@@ -98,7 +97,7 @@ def read_listing(entries: Iterable[Entry], grouping: Grouping = Grouping.GUESS) 
 
 
 def _load_listing(listing: Iterable[Entry]) -> tuple[str, list[SourceFile]]:
-    wrapper, entries = drop_wrapper(tidy(listing))
+    wrapper, entries = tidy(listing)
     files = load(wrapper or "The upload", entries)
     return wrapper or _name_for(files), files
 

@@ -59,13 +59,17 @@ def file_reason(path: str) -> str | None:
     """Say why a file is skipped unread."""
     name = basename(path).lower()
     suffix = splitext(name)[1]
-    if name == ".ds_store" or name.startswith("._"):
+    if is_metadata(path):
         return METADATA
     if suffix in _ARCHIVE_SUFFIXES:
         return "an archive inside the submission, which is not opened"
     if suffix in _BINARY_SUFFIXES:
         return BINARY
     return MINIFIED if name.endswith(_MINIFIED_ENDINGS) else None
+
+
+def is_metadata(path: str) -> bool:
+    return path.startswith("__MACOSX/") or basename(path).startswith((".DS_Store", "._"))
 
 
 def is_minified(path: str, text: str) -> bool:

@@ -37,7 +37,7 @@ def parse_json(text: str, subject: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if "\n" in text else ""
-        place = f"{line}column {error.colno}"
-        raise InputError(f"{subject} is not valid JSON at {place}: {error.msg}.") from None
+        place, cause = f"{line}column {error.colno}", re.sub("( starting)? at$", "", error.msg)
+        raise InputError(f"{subject} is not valid JSON at {place}: {cause}.") from None
     except (RecursionError, ValueError):
         raise InputError(f"{subject} is nested too deeply, or holds a huge number.") from None

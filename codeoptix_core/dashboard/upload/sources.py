@@ -61,7 +61,9 @@ def _files() -> Source | None:
 
 def _folder() -> Source | None:
     folder = pick_folder()
-    return folder and Source(folder.id, partial(read_listing, folder.entries), has_folders=True)
+    if folder is None:
+        return None
+    return Source(folder.id, partial(read_listing, folder.entries), has_folders=True)
 
 
 def _paste() -> Source | None:
