@@ -160,5 +160,5 @@ def _usable(batch: Batch) -> Batch:
 def _name_for(files: list[SourceFile]) -> str:
     """Loose files have no folder to name them, so the agent or the first code file does."""
     identity = identity_in(files)
-    code = sorted(filter(is_code, files), key=lambda file: file.role is Role.TEST)
+    code = sorted(filter(is_code, files), key=lambda file: (file.role is Role.TEST, len(file.path)))
     return (identity and identity.id) or next((file.path for file in code), "upload")

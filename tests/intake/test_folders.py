@@ -150,7 +150,7 @@ def test_an_empty_upload_is_an_error():
 def test_loose_files_are_one_submission_and_namesakes_both_stay():
     files = [("test_app.py", TEST), ("app.py", CODE), ("app.py", "x = 1\n"), ("a.md", "```\n```")]
     submission = only(read_uploads((name, text.encode()) for name, text in files))
-    assert submission.name == "app (2).py"
+    assert submission.name == "app.py"
     assert texts(submission).keys() == {"a.md", "app.py", "app (2).py", "test_app.py"}
 
 

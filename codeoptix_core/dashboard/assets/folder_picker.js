@@ -4,7 +4,7 @@ const READ_AT_ONCE = 64
 const BASE64_GROWTH = 4 / 3
 
 export default function ({ parentElement, data, setTriggerValue }) {
-  const root = parentElement.querySelector("div")
+  const root = parentElement.querySelector("#root")
   if (!root.firstChild) {
     root.innerHTML = `
       <label class="zone">

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.column_config import CheckboxColumn, Column, SelectboxColumn, TextColumn
 
-from codeoptix_core.dashboard.picker import full_name
+from codeoptix_core.dashboard.picker import row_names
 from codeoptix_core.dashboard.upload.draft import Corrections, Draft
 from codeoptix_core.intake.agents import identity_in
 from codeoptix_core.model.source import ANALYSED_LANGUAGES, FileStatus, Role, SourceFile
@@ -103,8 +103,8 @@ def _baseline(store: Store, submission: Submission, corrections: Corrections, ke
         return summaries.page(store, where, order=summaries.Order.NEWEST, limit=_BASELINES_LISTED)
 
     # Its own earlier versions come first, however old they are.
-    stored = [*newest(submission.agent or submission.name), *newest("")]
-    names = {summary.id: f"{full_name(summary)}  #{summary.id}" for summary in stored}
+    stored = {each.id: each for each in newest(submission.agent or submission.name) + newest("")}
+    names = dict(zip(stored, row_names(list(stored.values())), strict=True))
     if corrections.baseline_id not in names:
         corrections.baseline_id = None
     st.session_state[key] = corrections.baseline_id
