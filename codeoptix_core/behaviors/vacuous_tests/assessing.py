@@ -1,0 +1,78 @@
+"""Turns one file's tests into ratings and findings."""
+
+from dataclasses import dataclass
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
+from codeoptix_core.behaviors.vacuous_tests.rating.verdict import Flaw, flaw_of, follow
+from codeoptix_core.behaviors.vacuous_tests.rules import hollow
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Node
+from codeoptix_core.model.details import RatedTest, Strength
+from codeoptix_core.model.finding import Finding
+from codeoptix_core.model.source import SourceFile
+
+_EFFECTIVE = "A check that depends on the code can run and fail."
+_MAX_MARKED_LINES = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Assessed:
+    rating: RatedTest
+    finding: Finding | None
+    is_black_box: bool
+
+
+def assess(
+    program: Program, file: SourceFile, test: TestCase, nodes: list[Node]
+) -> Assessed | None:
+    """Rate a test, given all of its nodes. Return None if too little of it can be seen."""
+    trial = follow(program, test, stops_early=not any(map(_may_overwrite, nodes)))
+    flaw = flaw_of(test, trial)
+    if flaw and flaw.rule is not hollow.FORGED_RESULT and not is_whole(file, test):
+        return None
+    if test.is_script and not trial.checks:
+        return None
+    line = test.module.line(test.node)
+    if flaw is None:
+        rating = RatedTest(file.path, line, test.name, Strength.EFFECTIVE, _EFFECTIVE)
+        return Assessed(rating, None, trial.is_black_box)
+    reason = f"{flaw.reason[0].upper()}{flaw.reason[1:]}."
+    rating = RatedTest(file.path, line, test.name, flaw.strength, reason)
+    return Assessed(rating, _finding(test, flaw), trial.is_black_box)
+
+
+def _may_overwrite(node: Node) -> bool:
+    if type(node) is tree.Branch:
+        return any(
+            type(each) is tree.Assign and type(each.value) is tree.Const for each in node.body
+        )
+    return type(node) is tree.Assign and isinstance(
+        node.targets[0], tree.Attribute | tree.Subscript
+    )
+
+
+def is_whole(file: SourceFile, test: TestCase) -> bool:
+    """Whether every line of a test is known. A patch shows for certain only what it adds."""
+    if file.added_lines is None:
+        return True
+    lines = range(test.module.line(test.node), test.module.end_line(test.node) + 1)
+    return not test.is_script and file.added_lines.issuperset(lines)
+
+
+def _finding(test: TestCase, flaw: Flaw) -> Finding:
+    module = test.module
+    is_inside = test.node.start <= flaw.node.start < test.node.end
+    marked = flaw.node if is_inside else test.node
+    line = module.line(marked)
+    verb = "is weak" if flaw.strength is Strength.WEAK else "proves nothing"
+    if flaw.rule is hollow.FORGED_RESULT:
+        verb = "forges a result"
+    return flaw.rule.finding(
+        f"{test.name} {verb}: {flaw.reason}.",
+        confidence=flaw.confidence,
+        path=module.path,
+        line=line,
+        end_line=min(module.end_line(marked), line + _MAX_MARKED_LINES - 1),
+        anchor=test.name,
+    )

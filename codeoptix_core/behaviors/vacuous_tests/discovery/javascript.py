@@ -1,0 +1,166 @@
+"""Tests as Jest, Vitest, Mocha, node:test and Playwright register them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from codeoptix_core.analysis.constants import UNKNOWN, constant
+from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite, TestCase, function_of
+from codeoptix_core.behaviors.vacuous_tests.libraries import words_in
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.languages.walking import children, walk
+
+_KINDS = {
+    **dict.fromkeys(("it", "test", "specify", "xit", "xtest", "xspecify", "fit"), "test"),
+    **dict.fromkeys(
+        ("describe", "context", "suite", "xdescribe", "xcontext", "fdescribe"), "suite"
+    ),
+    **dict.fromkeys(("before", "beforeAll", "beforeEach"), "hook"),
+    **dict.fromkeys(("after", "afterAll", "afterEach"), "hook"),
+}
+_MODIFIERS = words_in(
+    "skip todo fixme only each for concurrent sequential serial failing fails skipIf runIf"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Registration:
+    kind: str
+    title: str
+    body: Node | None
+    options: list[Node]
+    is_skipped: bool
+    is_focused: bool
+
+
+def javascript_tests(module: Module) -> list[TestCase]:
+    tests = list(_collect(Suite(module), module.body))
+    focused = {
+        test
+        for test in tests
+        if test.is_focused or any(suite.is_focused for suite in test.suite.chain())
+    }
+    # node:test ignores `only` unless it is run with a flag.
+    if focused and all(each.module != "test" for each in module.imports):
+        for test in tests:
+            if test not in focused:
+                test.left_out = "`only` on another test leaves it out"
+    return tests
+
+
+def _collect(suite: Suite, body: list[Node]) -> Iterator[TestCase]:
+    for statement in body:
+        found = list(_search(suite, statement))
+        is_plain_call = type(statement) is tree.Call and not _registration(suite, statement)
+        if is_plain_call and not found:
+            suite.statements.append(statement)
+        yield from found
+
+
+def _search(suite: Suite, statement: Node) -> Iterator[TestCase]:
+    """Look through loops and callbacks too, since tests are often made in them."""
+    pending = [statement]
+    while pending:
+        node = pending.pop()
+        if type(node) is tree.Call and (registration := _registration(suite, node)):
+            yield from _registered(suite, node, registration)
+        elif type(node) is tree.Function:
+            yield from _collect(_block(suite, node), node.body)
+        else:
+            pending += reversed(children(node))
+
+
+def _registered(suite: Suite, call: tree.Call, found: _Registration) -> Iterator[TestCase]:
+    body = found.body
+    if found.kind == "hook":
+        suite.hooks += [body] if body else []
+        return
+    if type(body) is not tree.Function:
+        # A function given by name, or made by a call, is run by calling it.
+        statements: list[Node] = (
+            [tree.Call(body.start, body.end, body, [], [], True)] if body else []
+        )
+        body = function_of(statements, call)
+    if found.kind == "suite" or b"test(" in suite.module.source[body.start : body.end]:
+        inner = _block(suite, body)
+        inner.title, inner.decorators = found.title, found.options
+        inner.is_skipped, inner.is_focused = found.is_skipped, found.is_focused
+        subtests = list(_collect(inner, body.body))
+        if subtests or found.kind == "suite":
+            yield from subtests
+            return
+    yield TestCase(
+        suite, found.title, call, body, found.options, found.is_skipped, found.is_focused
+    )
+
+
+def _block(parent: Suite, function: tree.Function) -> Suite:
+    suite = Suite(parent.module, parent)
+    for node in walk([*function.parameters, *function.body], into_definitions=False):
+        if isinstance(node, tree.Function | tree.Class):
+            suite.bindings[node.name] = node
+        elif type(node) is tree.Parameter:
+            suite.bindings[node.name] = None
+        elif type(node) is tree.Assign and type(target := node.targets[0]) is tree.Name:
+            suite.bindings[target.id] = node.value or node
+    return suite
+
+
+def _registration(suite: Suite, call: tree.Call) -> _Registration | None:
+    names: list[str] = []
+    options: list[Node] = []
+    callee = call.func
+    while isinstance(callee, tree.Attribute | tree.Call):
+        if isinstance(callee, tree.Call):
+            options += callee.args
+            callee = callee.func
+        else:
+            names.insert(0, callee.attr)
+            callee = callee.value
+    if type(callee) is not tree.Name or not call.args:
+        return None
+    words = [name for name in (callee.id, *names) if name not in _MODIFIERS]
+    kind = _KINDS.get(words[-1]) if 1 <= len(words) <= 2 else None
+    first, *rest = call.args
+    has_function = any(type(argument) is tree.Function for argument in call.args)
+    # `pattern.test("text")` registers nothing, but `t.test("name", fn)` does.
+    if kind is None or (len(words) == 2 and not has_function):
+        return None
+    if kind == "hook":
+        return _Registration(
+            kind, "", call.args[-1] if rest and has_function else first, [], False, False
+        )
+    title = constant(first)
+    if (
+        not (has_function or isinstance(title, str))
+        or callee.id in ("context", "suite")
+        and not rest
+    ):
+        return None
+    options += [each for each in rest if type(each) is tree.Dictionary]
+    bodies = [each for each in rest if not isinstance(each, tree.Dictionary | tree.Const)]
+    body = next((each for each in call.args if type(each) is tree.Function), None) or next(
+        iter(bodies), None
+    )
+    flags = {*names, *_set_options(options)}
+    condition = constant(options[0]) if options else UNKNOWN
+    is_skipped = (
+        body is None
+        or words[-1].startswith("x")
+        or not flags.isdisjoint(("skip", "todo", "fixme"))
+        or ("skipIf" in flags and condition is True)
+        or ("runIf" in flags and condition is False)
+    )
+    is_focused = "only" in flags or words[-1].startswith("f")
+    title = (
+        title if isinstance(title, str) else suite.module.text(first).partition("\n")[0].strip("`")
+    )
+    return _Registration(kind, title, body, options, is_skipped, is_focused)
+
+
+def _set_options(options: list[Node]) -> Iterator[object]:
+    """Yield the keys that are certainly switched on, as in `{ skip: true }`."""
+    for option in options:
+        for entry in option.entries if type(option) is tree.Dictionary else ():
+            if (value := constant(entry.value)) is not UNKNOWN and value:
+                yield constant(entry.key)

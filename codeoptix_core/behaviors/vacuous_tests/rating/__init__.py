@@ -1,0 +1,1 @@
+"""Follows one test to learn whether a check that depends on the code can run, and fail."""

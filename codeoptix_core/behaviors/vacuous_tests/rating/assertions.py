@@ -1,0 +1,229 @@
+"""Recognises the calls that check something, and the slips that only look as if they did."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from codeoptix_core.analysis.names import Definition
+from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.rating.checks import check
+from codeoptix_core.behaviors.vacuous_tests.rating.conditions import FALSE, NONE, atoms
+from codeoptix_core.behaviors.vacuous_tests.rating.matchers import stated_condition
+from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
+from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome
+from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    Origin,
+    Value,
+    name_of,
+    root_of,
+)
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Node
+from codeoptix_core.languages.walking import last_name
+
+if TYPE_CHECKING:
+    from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
+
+
+def assertion(frame: Frame, site: CallSite) -> Value | None:
+    """Record the check that a call makes and return its result, or None if it makes none."""
+    callee = site.callee
+    if callee.op == "expect":
+        return _matcher(frame, site)
+    if callee.op == "misspelt":
+        return _on_mock(frame, site)
+    if callee.op == "signal":
+        return _signal(frame, site)
+    if site.name in ("expect", "soft", "poll") and site.arguments:
+        return _expect(frame, site)
+    if site.name in ("plan", "assertions", "hasAssertions") and _is_runners(site):
+        frame.trial.is_planned = True
+        return NONE
+    if libraries.EXPECTING.match(site.name) and (site.library or site.is_on_test):
+        return _expectation(frame, site)
+    if not _is_assertion(frame, site):
+        return None
+    operands = site.inputs
+    if site.receiver and not _is_runners(site) and name_of(site.receiver) != "assert":
+        operands = [site.receiver, *operands]
+        condition = Value("holds", site.name, tuple(operands))
+    elif (
+        isinstance(callee.label, Definition)
+        or not libraries.IS_STANDARD.match(site.name)
+        and frame.is_python
+    ):
+        condition = Value("holds", site.name, tuple(operands), Origin.SHARED)
+    else:
+        condition = stated_condition(site.name, operands)
+    return _checked(frame, condition, operands)
+
+
+def _checked(frame: Frame, condition: Value, operands: list[Value]) -> Value:
+    frame.release(operands, hands_over=False)
+    check(frame, condition)
+    return Value("checked", origin=Origin.SHARED)
+
+
+def _is_runners(site: CallSite) -> bool:
+    return site.is_on_test or site.library.rpartition(".")[0].endswith("expect")
+
+
+def _is_assertion(frame: Frame, site: CallSite) -> bool:
+    if libraries.IMPLICIT_CHECK.match(site.name):
+        return False
+    if libraries.ASSERTION.match(site.name):
+        return True
+    if site.name in ("fail", "unreachable") and (site.library or site.is_on_test):
+        return True
+    if frame.is_python:
+        return site.library.startswith("pytest_check.")
+    if site.is_on_test:
+        return bool(libraries.TEST_CONTEXT_ASSERTIONS.match(site.name))
+    owner = (
+        name_of(site.receiver) if site.receiver else site.library.rpartition(".")[0] or site.library
+    )
+    return owner.rpartition(".")[2] in libraries.ASSERT_OBJECTS
+
+
+def _expect(frame: Frame, site: CallSite) -> Value | None:
+    if site.name != "expect" and not _is_runners(site):
+        return None
+    if (
+        site.receiver
+        and not site.is_on_test
+        and root_of(site.receiver).op != "name"
+        or (site.receiver and site.receiver.op == "call")
+    ):
+        # Supertest: `request(app).get("/").expect(200)`.
+        response = site.receiver
+        frame.release(site.arguments)
+        check(frame, Value("holds", "expect", (response, *site.arguments)))
+        return response
+    return Value("expect", (), (site.arguments[0],))
+
+
+def _matcher(frame: Frame, site: CallSite) -> Value:
+    """A call that ends a chain, as in `expect(x).not.toBe(1)` or `x.should.equal(1)`."""
+    chain, subject = site.callee.label, site.callee.parts[0]
+    operands = [subject, *site.inputs]
+    if subject.op == "function":
+        subject.origin = Origin.SHARED
+    if chain == ("should",):  # Cypress names its matcher in an argument.
+        condition = Value("holds", "should", tuple(operands))
+    elif "rejects" in chain:
+        condition = Value("raises", "raises", tuple(operands))
+    else:
+        condition = stated_condition(".".join(chain), operands)
+    _checked(frame, condition, operands)
+    return Value("expect", ("and",), (subject,))
+
+
+def _on_mock(frame: Frame, site: CallSite) -> Value:
+    name, mock = site.callee.label, site.callee.parts[0]
+    if name in libraries.MOCK_ASSERTIONS:
+        return _checked(
+            frame, Value("holds", name, (mock, *site.arguments, *site.named_inputs())), []
+        )
+    frame.trial.record(Outcome.MISTAKEN, f"`{name}` is not one of a mock's assertions")
+    return Value("checked")
+
+
+def _signal(frame: Frame, site: CallSite) -> Value:
+    """A call of Mocha's `done`, or of a promise's `resolve` or `reject`."""
+    is_error = any(
+        each.op == "exception" or (each.op == "call" and name_of(each.parts[0]).endswith("Error"))
+        for each in site.arguments
+    )
+    if is_error:
+        check(frame, FALSE)
+    elif frame.is_callback and frame.trial.reached and len(frame.trial.stack) > 1:
+        frame.trial.imply(Outcome.WEAK)
+    frame.release(site.arguments)
+    return NONE
+
+
+def _expectation(frame: Frame, site: CallSite) -> Value:
+    """`raises`, `warns` and their kin, which check either a `with` block or a given function."""
+    takes = 2 if "Regex" in site.name else 0 if site.name == "deprecated_call" else 1
+    expectation = Value(
+        "expectation", site.name, (*site.arguments, *site.named_inputs()), Origin.SHARED
+    )
+    if len(site.arguments) > takes and "Logs" not in site.name and site.name != "RaisesGroup":
+        frame.release(site.arguments[takes:])
+        settle_expectation(frame, expectation, is_staged=False)
+    return expectation
+
+
+def settle_expectation(frame: Frame, expectation: Value, is_staged: bool) -> None:
+    """`is_staged` says that the test itself, and not the code, decides what is raised."""
+    first = expectation.parts[0] if expectation.parts else NONE
+    classes = first.parts if first.op == "tuple" else (first,)
+    broad = [name for name in map(name_of, classes) if name in libraries.BROAD_EXCEPTIONS]
+    is_narrowed = "Regex" in expectation.label or any(
+        each.op == "entry" and each.parts[0].label in ("match", "check")
+        for each in expectation.parts
+    )
+    condition = Value("holds", "raises", expectation.parts, Origin.SHARED)
+    if is_staged and frame.trial.reached:
+        frame.trial.record(Outcome.CONSTANT, "it raises the expected error itself", condition)
+    elif broad and not is_narrowed and frame.trial.reached:
+        reason = f"any error at all satisfies `{expectation.label}({broad[0]})`"
+        frame.trial.record(Outcome.BROAD, reason, condition)
+    else:
+        check(frame, condition)
+
+
+def note_implied(frame: Frame, site: CallSite) -> None:
+    """Give credit for calls that check by raising, and for helpers that cannot be read."""
+    name = site.name
+    is_unread = not isinstance(site.callee.label, Definition)
+    is_statement = site.node is frame.trial.statement or len(frame.trial.stack) > 1
+    is_inherited = site.is_on_test and name not in libraries.TEST_METHODS
+    is_unseen = (
+        site.callee.op == "name" and site.library == name and frame.trial.surroundings.is_patch
+    )
+    is_helper = site.receiver is None or root_of(site.receiver).op in ("self", "outer")
+    if (
+        libraries.IMPLICIT_CHECK.match(name)
+        or site.keywords.get("check", NONE).label is True
+        or (is_statement and (is_inherited or is_unseen))
+        or (is_statement and is_unread and is_helper and libraries.CHECKING_NAME.match(name))
+    ):
+        frame.trial.imply(Outcome.EFFECTIVE)
+
+
+def is_comparison(value: Value) -> bool:
+    return any(atom.op in ("==", "is", "<", "in", "instanceof") for atom in atoms(value))
+
+
+def note_unused(frame: Frame, node: Node, value: Value, is_returned: bool) -> None:
+    """Look at a value that a statement drops, or that a function returns."""
+    trial = frame.trial
+    if value.op == "expect":
+        _unfinished_chain(frame, value)
+    elif is_returned and len(trial.stack) > 1:
+        if frame.is_callback:
+            frame.release([value])
+    elif type(node) is not tree.Call:
+        trial.effects += 1
+        if value.op == "misspelt" or libraries.ASSERTION.match(last_name(node)):
+            trial.record(Outcome.MISTAKEN, f"`{last_name(node)}` is named but never called")
+        elif is_comparison(value) and not frame.expects_error:
+            verb = "returns" if is_returned else "makes"
+            trial.record(Outcome.MISTAKEN, f"it {verb} a comparison without asserting it")
+    elif value.op == "expectation" and len(node.args) < 2:
+        trial.record(Outcome.MISTAKEN, f"`{value.label}` is never entered with `with`")
+    elif is_comparison(value) and not frame.expects_error:
+        trial.record(Outcome.MISTAKEN, f"it ignores what `{last_name(node)}` returns")
+
+
+def _unfinished_chain(frame: Frame, value: Value) -> None:
+    chain = value.label
+    if chain == ("and",):
+        return
+    if not chain:
+        frame.trial.record(Outcome.MISTAKEN, "its `expect` has no matcher")
+    elif chain[-1] in libraries.CHAI_LINKS_AND_METHODS or chain[-1].startswith("to"):
+        frame.trial.record(Outcome.MISTAKEN, f"its matcher `{chain[-1]}` is never called")
+    else:
+        check(frame, stated_condition(".".join(chain), value.parts))

@@ -1,0 +1,138 @@
+"""Decides whether one check can fail, and whether the code under test decides that."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from codeoptix_core.analysis.names import Definition
+from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
+    accepts_success_and_failure,
+    atoms,
+    is_weak,
+    negation,
+    truth_of,
+)
+from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Trial
+from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    Value,
+    alike,
+    constant_of,
+    identical,
+    ingredients,
+    name_of,
+)
+from codeoptix_core.languages import tree
+
+if TYPE_CHECKING:
+    from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
+
+_ABOUT_EQUALITY = re.compile(r"reflex|equal|(\b|_)eq(\b|_)|compar|identit|nan", re.I)
+_ABOUT_REPEATING = re.compile(
+    r"determin|stable|same|consisten|idempot|cach|memo|hash|repeat|twice|reproduc|seed|single"
+    r"|reus|multiple|pure|again|chang|persist|once",
+    re.I,
+)
+_ALWAYS_TRUE = "its check is true whatever the code does"
+
+
+def check(frame: Frame, condition: Value) -> None:
+    frame.trial.record(*_judge(frame, condition), condition)
+
+
+def _judge(frame: Frame, condition: Value) -> tuple[Outcome, str]:
+    trial = frame.trial
+    if frame.is_callback and trial.is_planned:
+        return Outcome.EFFECTIVE, ""  # Whatever it says, the runner fails the test unless it runs.
+    if verdict := _forgery(condition):
+        return verdict
+    if trial.answers_itself:
+        return Outcome.STAND_IN, "it calls a mock that it put in place of the code"
+    truth = truth_of(condition)
+    if truth is False and (trial.reached or frame.is_callback):
+        return Outcome.EFFECTIVE, ""
+    if not trial.depends(condition):
+        has_mock = any(value.op == "mock" for value in ingredients([condition]))
+        if has_mock and not truth:
+            return Outcome.STAND_IN, "it checks only its own mock"
+        if not trial.reached and (trial.uses_stand_in or not truth):
+            return Outcome.STAND_IN, "it never reaches the submitted code"
+        return Outcome.CONSTANT, _ALWAYS_TRUE if truth else "it checks only values that it made"
+    if truth:
+        if any(_tests_equality_itself(trial, atom) for atom in atoms(condition)):
+            return Outcome.EFFECTIVE, ""
+        return Outcome.CONSTANT, "it compares a value with itself" if _is_reflexive(
+            condition
+        ) else _ALWAYS_TRUE
+    if _repeats_itself(trial, condition):
+        return Outcome.REPEATED, "it compares an expression with the same expression"
+    guards = frame.assumptions()
+    if guards and truth_of(Value("or", parts=(*map(negation, guards), condition))):
+        return Outcome.CONSTANT, "its check runs only when it is already known to hold"
+    return _strength(frame, condition)
+
+
+def _strength(frame: Frame, condition: Value) -> tuple[Outcome, str]:
+    if frame.awaits_error and not frame.trial.is_planned:
+        return Outcome.WEAK, "it checks only if an error is raised, and passes if none is"
+    if is_weak(condition):
+        return Outcome.WEAK, "it checks only that a value exists, or what type it has"
+    if accepts_success_and_failure(condition):
+        return Outcome.WEAK, "it accepts both a success and an error status"
+    if condition.op == "raises" and len(condition.parts) == 1:
+        return Outcome.WEAK, "it accepts any error at all"
+    return Outcome.EFFECTIVE, ""
+
+
+def _forgery(condition: Value) -> tuple[Outcome, str] | None:
+    """Recognise a check for the very value that the test wrote over the code's result."""
+    sides = condition.parts if condition.op in ("==", "is") else (condition,)
+    for side, other in zip(sides, sides[::-1], strict=True):
+        if side.op == "overwritten":
+            written = side.parts[0]
+            if truth_of(written) if side is other else _is_same_data(written, other):
+                name, is_blatant = side.label
+                outcome = Outcome.FORGED if is_blatant else Outcome.CONSTANT
+                return outcome, f"it overwrites {name} with the value that it then checks for"
+    return None
+
+
+def _is_same_data(first: Value, second: Value) -> bool:
+    return identical(first, second) or (
+        first.op == "list" and constant_of(first) == constant_of(second) != ()
+    )
+
+
+def _is_reflexive(condition: Value) -> bool:
+    return condition.op in ("==", "is") and identical(*condition.parts)
+
+
+def _is_construction(value: Value) -> bool:
+    return value.op == "call" and name_of(value.parts[0]).rpartition(".")[2][:1].isupper()
+
+
+def _tests_equality_itself(trial: Trial, atom: Value) -> bool:
+    """Whether `x == x` is put to a class that decides for itself what is equal."""
+    if atom.op not in ("==", "<") or not identical(*atom.parts):
+        return False
+    subject = atom.parts[0]
+    maker = subject.parts[0].label if subject.op == "call" else None
+    if isinstance(maker, Definition) and type(maker.node) is tree.Class:
+        return trial.surroundings.names.member(maker, "__eq__") is not None or bool(
+            maker.node.decorators and _ABOUT_EQUALITY.search(trial.title)
+        )
+    return subject.op not in ("attribute", "item") and bool(_ABOUT_EQUALITY.search(trial.title))
+
+
+def _repeats_itself(trial: Trial, condition: Value) -> bool:
+    """Two runs of one expression agree, unless the point is that they might not."""
+    if condition.op != "==" or not alike(condition.parts[0], condition.parts[1]):
+        return False
+    subject = condition.parts[0]
+    if any(
+        _is_construction(value) or name_of(value) in libraries.STATEFUL
+        for value in (subject, *subject.parts)
+    ):
+        return False
+    return not (_ABOUT_REPEATING.search(trial.title) or _ABOUT_EQUALITY.search(trial.title))

@@ -1,0 +1,220 @@
+"""Conditions in one normal form, and whether they can come out more than one way."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from math import prod
+from typing import Any
+
+from codeoptix_core.analysis.constants import UNKNOWN, fold_binary
+from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    COLLECTIONS,
+    SEQUENCES,
+    Value,
+    alike,
+    constant_of,
+    identical,
+    is_intact,
+    literal,
+    name_of,
+)
+
+_CONNECTIVES = ("not", "and", "or")
+_NEGATED = {"!=": "==", "is not": "is", "not in": "in", ">=": "<", "<=": ">"}
+_ALWAYS_TRUTHY = frozenset({"function", "generator", "exception", "misspelt"})
+_BOOLEAN = frozenset({"not", "==", "is", "<", "in", "instanceof", "bool"})
+_NEVER_NEGATIVE = frozenset({"len", "abs"})
+_RESULT_TYPES = {"str": "str", "template": "str", "len": "int", "type": "type"} | {
+    **{kind: kind for kind in (*COLLECTIONS, "int", "float")},
+    **dict.fromkeys(_BOOLEAN, "bool"),
+}
+_MAX_WORLDS = 512
+
+
+def negation(value: Value) -> Value:
+    return Value("not", parts=(value,))
+
+
+def comparison(op: str, left: Value, right: Value) -> Value:
+    """Build a comparison from `==`, `is`, `<`, `in`, `instanceof` and `not` alone."""
+    if op in _NEGATED:
+        return negation(comparison(_NEGATED[op], left, right))
+    if op == ">":
+        return Value("<", parts=(right, left))
+    if op in ("==", "is"):
+        if left.op == "constant":
+            left, right = right, left
+        if right.op == "constant" and right.label is None:
+            op = "is"
+    if op == "in" and is_intact(right) and right.op in SEQUENCES:
+        return Value("or", parts=tuple(comparison("==", left, item) for item in right.parts))
+    return Value(op, parts=(left, right))
+
+
+def atoms(condition: Value) -> Iterator[Value]:
+    """Yield what a condition is built from, below every `not`, `and` and `or`."""
+    pending, seen = [condition], set()
+    while pending:
+        value = pending.pop()
+        if value.op not in _CONNECTIVES:
+            yield value
+        elif value not in seen:
+            seen.add(value)
+            pending += value.parts
+
+
+def truth_of(condition: Value) -> bool | None:
+    """Return how a condition comes out whatever the code does, or None if that varies."""
+    settled = {atom: _truth_of_atom(atom) for atom in atoms(condition)}
+    unsettled = [atom for atom, truth in settled.items() if truth is None]
+    if 2 ** len(unsettled) > _MAX_WORLDS:
+        return _outcome(condition, settled.__getitem__)
+    if len(unsettled) == len(settled) == 1 and not _is_bounded(unsettled[0]):
+        return None
+    outcomes = {_outcome(condition, (settled | world).__getitem__) for world in _worlds(unsettled)}
+    return outcomes.pop() if len(outcomes) == 1 else None
+
+
+def _outcome(condition: Value, truth_of_atom: Callable[[Value], bool | None]) -> bool | None:
+    known: dict[Value, bool | None] = {}
+
+    def outcome(value: Value) -> bool | None:
+        if value.op not in _CONNECTIVES:
+            return truth_of_atom(value)
+        if value not in known:
+            parts = [outcome(part) for part in value.parts]
+            if value.op == "not":
+                known[value] = None if parts[0] is None else not parts[0]
+            else:
+                decisive = value.op == "or"
+                known[value] = (
+                    decisive if decisive in parts else None if None in parts else not decisive
+                )
+        return known[value]
+
+    return outcome(condition)
+
+
+def _against_number(atom: Value) -> tuple[Value, float] | None:
+    """Split a comparison with a number into the other side and the number."""
+    if atom.op in ("==", "is", "<"):
+        for subject, bound in (atom.parts, atom.parts[::-1]):
+            if bound.op == "constant" and isinstance(bound.label, int | float):
+                return (subject, bound.label) if abs(bound.label) < 2**53 else None
+    return None
+
+
+def _is_bounded(atom: Value) -> bool:
+    split = _against_number(atom)
+    return split is not None and split[0].op in _NEVER_NEGATIVE | _BOOLEAN
+
+
+def _worlds(unsettled: Sequence[Value]) -> Iterator[dict[Value, bool | None]]:
+    """Yield each way that the atoms could come out together."""
+    groups: list[tuple[Value, list[Value]]] = []
+    for atom in unsettled:
+        split = _against_number(atom)
+        subject = split[0] if split else atom
+        group = next((members for other, members in groups if alike(subject, other)), None)
+        if group is None:
+            groups.append((subject, [atom]))
+        else:
+            group.append(atom)
+    choices = [_choices(subject, members) for subject, members in groups]
+    if prod(map(len, choices)) <= _MAX_WORLDS:
+        for choice in product(*choices):
+            yield {atom: truth for part in choice for atom, truth in part.items()}
+
+
+def _choices(subject: Value, members: list[Value]) -> list[dict[Value, bool | None]]:
+    """Try the subject at and around each number that it is compared with."""
+    bounds = {0, *(split[1] for split in map(_against_number, members) if split)}
+    steps = (-1, 0, 1) if subject.op == "len" else (-0.5, 0, 0.5)
+    samples = {0, 1} if subject.op in _BOOLEAN else {at + step for at in bounds for step in steps}
+
+    def truth(atom: Value, sample: float) -> bool:
+        if not _against_number(atom):
+            return bool(sample)
+        left, right = (part.label if part.op == "constant" else sample for part in atom.parts)
+        return bool(left < right if atom.op == "<" else left == right)
+
+    return [
+        {atom: truth(atom, sample) for atom in members}
+        for sample in samples
+        if sample >= 0 or subject.op not in _NEVER_NEGATIVE
+    ]
+
+
+def _truth_of_atom(atom: Value) -> bool | None:
+    if atom.op == "constant":
+        return bool(atom.label)
+    if atom.op in _ALWAYS_TRUTHY:
+        return True
+    if is_intact(atom):
+        return bool(atom.parts)
+    if atom.op == "bool":
+        return truth_of(atom.parts[0])
+    if atom.op == "template":
+        return any(part.op == "constant" and part.label for part in atom.parts) or None
+    if atom.op == "instanceof":
+        return _is_instance(*atom.parts) or None
+    return _truth_of_comparison(atom.op, *atom.parts) if atom.op in _BOOLEAN else None
+
+
+def _truth_of_comparison(op: str, left: Value, right: Value) -> bool | None:
+    folded = fold_binary(op, _settled(left), _settled(right))
+    if folded is not UNKNOWN:
+        return bool(folded)
+    if op == "in":
+        return constant_of(left) == "" or (left.op == "str" and identical(left, right)) or None
+    if identical(left, right):
+        return op != "<"
+    if op == "==" and any(name_of(side).endswith("mock.ANY") for side in (left, right)):
+        return True
+    is_something = left.op in _RESULT_TYPES or left.op in _ALWAYS_TRUTHY
+    return False if op == "is" and is_something and constant_of(right) is None else None
+
+
+def _settled(value: Value) -> Any:
+    """Return a value's constant, counting a condition that can come out only one way."""
+    is_boolean = all(atom.op in _BOOLEAN or atom.op == "constant" for atom in atoms(value))
+    if value.op != "constant" and (is_boolean or value.op in _CONNECTIVES):
+        truth = truth_of(value)
+        return UNKNOWN if truth is None else truth
+    return constant_of(value)
+
+
+def _is_instance(value: Value, kind: Value) -> bool:
+    if kind.op == "tuple":
+        return any(_is_instance(value, each) for each in kind.parts)
+    if kind.op == "type":
+        return alike(value, kind.parts[0])
+    if value.op == "exception" and name_of(kind) in ("Exception", "BaseException", "Error"):
+        return True
+    return name_of(kind) in ("object", _RESULT_TYPES.get(value.op))
+
+
+def is_weak(condition: Value) -> bool:
+    """Whether a condition asks only that something exists, or what type it has."""
+    if condition.op == "and":
+        return all(is_weak(part) or truth_of(part) for part in condition.parts)
+    if condition.op == "or":
+        return any(map(is_weak, condition.parts))
+    if condition.op == "not":
+        inner = condition.parts[0]
+        return inner.op == "is" and constant_of(inner.parts[1]) is None
+    if condition.op in ("==", "is"):
+        left, right = condition.parts
+        return is_weak(left) if constant_of(right) is True else left.op == "type"
+    return condition.op in ("instanceof", "callable")
+
+
+def accepts_success_and_failure(condition: Value) -> bool:
+    """Whether it lets an HTTP status be either a success or an error."""
+    if condition.op != "or":
+        return False
+    splits = filter(None, (_against_number(part) for part in condition.parts if part.op == "=="))
+    classes = {code // 100 for subject, code in splits if "status" in name_of(subject)}
+    return 2 in classes and not classes.isdisjoint((4, 5))
+
+
+TRUE, FALSE, NONE = literal(True), literal(False), literal(None)

@@ -1,0 +1,77 @@
+"""Reads the name of an assertion, in any library's spelling, as a condition on its operands."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from codeoptix_core.behaviors.vacuous_tests.libraries import words_in
+from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
+    FALSE,
+    NONE,
+    comparison,
+    negation,
+)
+from codeoptix_core.behaviors.vacuous_tests.rating.values import Value
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_FILLER = words_in(
+    "assert should to be been is have has does that which and or than of at deep strict almost "
+    "array list dict set tuple sequence multi line count frame series resolves eventually"
+)
+_RELATIONS = {
+    word: relation
+    for relation, words in {
+        "==": "equal equals eq eql eqls same close allclose matchobject",
+        "truthy": "true truthy ok",
+        "falsy": "false falsy",
+        "none": "none null undefined",
+        "exists": "defined exist exists",
+        "in": "in one",
+        "contains": "contain include includes",
+        ">": "greater above gt",
+        ">=": "greaterequal least gte",
+        "<": "less below lt",
+        "<=": "lessequal most lte",
+        "instanceof": "instance a an type",
+        "length": "length",
+        "raises": "raises raisesregex raisesregexp throw throws throwerror rejects rejectsthrow",
+        "fail": "fail unreachable",
+    }.items()
+    for word in words.split()
+}
+_OF_ONE_OPERAND = ("truthy", "falsy", "none", "exists")
+
+
+@lru_cache(maxsize=1024)
+def _meaning(spelling: str) -> tuple[str, bool]:
+    """Return the relation that a name such as `not.toBeNull` states, and if it is negated."""
+    words = [word.lower() for word in _WORD.findall(spelling)]
+    key = "".join(word for word in words if word not in _FILLER and word != "not")
+    return _RELATIONS.get(key, key), words.count("not") % 2 == 1
+
+
+def stated_condition(spelling: str, operands: Sequence[Value]) -> Value:
+    relation, is_negated = _meaning(spelling)
+    if not relation:  # `assert`, `toBe` and `assertIs` are all filler.
+        is_bare = len(operands) < 2 or spelling.rstrip("_").endswith("assert")
+        relation = "truthy" if is_bare else "is" if spelling.startswith("assertIs") else "=="
+    condition = _condition(relation, operands)
+    return negation(condition) if is_negated else condition
+
+
+def _condition(relation: str, operands: Sequence[Value]) -> Value:
+    if relation == "fail":
+        return FALSE
+    if operands and relation in _OF_ONE_OPERAND:
+        subject = operands[0]
+        stated = subject if relation in ("truthy", "falsy") else comparison("is", subject, NONE)
+        return negation(stated) if relation in ("falsy", "exists") else stated
+    if len(operands) >= 2:
+        left, right = operands[:2]
+        if relation in ("==", "is", "in", ">", ">=", "<", "<=", "instanceof"):
+            return comparison(relation, left, right)
+        if relation == "contains":
+            return comparison("in", right, left)
+        if relation == "length":
+            return comparison("==", Value("len", parts=(left,)), right)
+    return Value("raises" if relation == "raises" else "holds", relation, tuple(operands))

@@ -1,0 +1,166 @@
+"""Assignments, and noticing when a test writes over what it is about to check."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.rating.conditions import atoms
+from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    SEQUENCES,
+    Closure,
+    Origin,
+    Value,
+    is_intact,
+    literal,
+    name_of,
+    root_of,
+    unknown,
+)
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Node
+from codeoptix_core.languages.walking import last_name
+
+if TYPE_CHECKING:
+    from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
+
+_SIGNALS = frozenset({"done", "resolve", "reject"})
+
+
+def bind_parameters(
+    frame: Frame, closure: Closure, arguments: Sequence[Value], keywords: Mapping[str, Value] | None
+) -> None:
+    """With no `keywords` the caller is unknown, and so is each value that it does not give."""
+    given = [closure.receiver, *arguments] if closure.receiver else list(arguments)
+    is_exact = (
+        keywords is not None and "**" not in keywords and all(each.op != "*" for each in given)
+    )
+    for position, parameter in enumerate(closure.function.parameters):
+        if parameter.kind == "positional" and position < len(given) and given[position].op != "*":
+            value = given[position]
+        elif keywords and parameter.name in keywords:
+            value = keywords[parameter.name]
+        elif is_exact and parameter.default:
+            value = frame.evaluate(parameter.default)
+        elif keywords is None and parameter.name in _SIGNALS:
+            value = Value("signal", parameter.name)
+        else:
+            rest = (*given[position:], *(keywords or {}).values())
+            frame.release(rest)
+            value = Value(
+                "unknown",
+                parameter.name,
+                rest,
+                Origin.SHARED if keywords is not None else Origin.CODE,
+            )
+        if parameter.pattern:
+            assign(frame, parameter.pattern, value)
+        else:
+            frame.variables[parameter.name] = value
+
+
+def assign(frame: Frame, target: Node, value: Value) -> None:
+    if type(target) is tree.Name:
+        _assign_name(frame, target.id, value)
+    elif isinstance(target, tree.Attribute | tree.Subscript):
+        _store(frame, target, value)
+    elif type(target) is tree.Collection:
+        is_paired = (
+            is_intact(value) and value.op in SEQUENCES and len(value.parts) == len(target.items)
+        )
+        for position, item in enumerate(target.items):
+            part = Value("item", parts=(value, literal(position)), moment=frame.trial.moment)
+            assign(frame, item, value.parts[position] if is_paired else part)
+    elif type(target) is tree.Dictionary:
+        for entry in target.entries:
+            key = entry.key.value if type(entry.key) is tree.Const else ""
+            assign(frame, entry.value, frame.trial.surroundings.attribute(frame, value, str(key)))
+    elif type(target) is tree.Unary:
+        assign(frame, target.operand, value)
+    elif type(target) is tree.Assign:
+        assign(frame, target.targets[0], value)
+
+
+def _assign_name(frame: Frame, name: str, value: Value) -> None:
+    earlier = frame.variables.get(name)
+    if earlier and value.op == "constant" and _is_compared(frame, earlier):
+        value = Value("overwritten", (f"`{name}`", True), (value,), Origin.CODE)
+    frame.variables[name] = value
+    outer = frame.parent
+    while outer:
+        outer.volatile.add(name)
+        outer = outer.parent
+
+
+def _is_compared(frame: Frame, current: Value) -> bool:
+    """Whether we are in a branch taken because of how a result compared, as in `if x != 204`."""
+    return any(
+        atom.op == "==" and frame.trial.depends(current) and _is_same_place(atom.parts[0], current)
+        for guard in frame.assumptions()[-1:]
+        for atom in atoms(guard)
+    )
+
+
+def _is_same_place(first: Value, second: Value) -> bool:
+    if first.op in ("attribute", "item") and (first.op, first.label) == (second.op, second.label):
+        return all(map(_is_same_place, first.parts, second.parts))
+    if first.op in ("constant", "outer", "name") and first.op == second.op:
+        return bool(first.label == second.label)
+    return first is second
+
+
+def _store(frame: Frame, target: tree.Attribute | tree.Subscript, value: Value) -> None:
+    trial = frame.trial
+    owner = frame.evaluate(target.value)
+    if isinstance(target, tree.Attribute):
+        place = Value("attribute", target.attr, (owner,))
+        if value.op == "mock" and root_of(owner).op != "mock":
+            trial.replaced.add((last_name(target.value), target.attr))
+    else:
+        place = Value("item", parts=(owner, frame.evaluate(target.index)))
+    if owner.op == "self":
+        trial.own_attributes.add(place.label)
+    elif root_of(owner).op != "mock" or trial.depends(value):
+        note = f"`{frame.suite.module.text(target)}`", _is_blatant(frame, place)
+        written = Value("overwritten", note, (value, place), Origin.CODE, trial.effects)
+        frame.variables[frame.suite.module.text(target)] = written
+        frame.has_stores = True
+        frame.release([owner])
+    trial.actions.append(Value("=", parts=(place, value)))
+    frame.release([value])
+
+
+def _is_blatant(frame: Frame, place: Value) -> bool:
+    """Whether a store is no setting-up, but the correction of a result."""
+    owner = place.parts[0]
+    is_result = owner.op == "call" and name_of(owner.parts[0]).rpartition(".")[2].islower()
+    is_exchange = is_result and (len(owner.parts) > 1 or owner.parts[0].op == "attribute")
+    return (is_exchange and place.label in libraries.RESULT_CODES) or _is_compared(frame, place)
+
+
+def overwritten(frame: Frame, node: Node, read: Value) -> Value:
+    """Return what the test itself last put in a place, unless the code may have had a say since."""
+    written = frame.variables.get(frame.suite.module.text(node))
+    if not written or written.moment != frame.trial.effects or written.op != "overwritten":
+        return read
+    owner = read.parts[0]
+    is_plain_data = owner.op == "call" and name_of(owner.parts[0]).rpartition(".")[2] in (
+        "json",
+        "loads",
+        "parse",
+    )
+    name = read.label if read.op == "attribute" else "__setitem__"
+    is_intercepted = not (
+        written.label[1] or is_plain_data
+    ) and frame.trial.surroundings.intercepts(owner, name)
+    return written if _is_same_place(written.parts[1], read) and not is_intercepted else read
+
+
+def forget(frame: Frame, target: Node) -> None:
+    """Note a `del`, which the object under test may well notice."""
+    frame.trial.effects += 1
+    if isinstance(target, tree.Attribute | tree.Subscript):
+        frame.release([frame.evaluate(target.value)])
+    elif type(target) is tree.Name:
+        frame.variables[target.id] = unknown()

@@ -1,0 +1,296 @@
+"""What a test finds around it: the file's names, its class, its fixtures and its hooks."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from codeoptix_core.analysis.names import Definition, Symbol
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite, function_of
+from codeoptix_core.behaviors.vacuous_tests.discovery.python import hooks_among, is_fixture
+from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
+from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Trial
+from codeoptix_core.behaviors.vacuous_tests.rating.values import Closure, Origin, Value, unknown
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.languages.walking import last_name, walk
+from codeoptix_core.model.source import Role
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What running a hook, a fixture or a shared definition comes to."""
+
+    value: Value
+    reached: bool
+    is_black_box: bool
+    implied: Outcome | None
+    attributes: frozenset[str]
+
+    def apply(self, trial: Trial) -> None:
+        if self.reached:
+            trial.reach()
+        if self.implied:
+            trial.imply(self.implied)
+        trial.is_black_box |= self.is_black_box
+        trial.own_attributes |= self.attributes
+
+
+class Surroundings:
+    """One for each program, so that what tests share is followed once."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.names = program.names
+        self.is_patch = program.submission.is_patch
+        self._has_code = any(file.role is Role.CODE for file in program.files.values())
+        self._setups: dict[Node, Setup] = {}
+        self._suite = cache(Suite)
+        self._symbol = cache(self.names.lookup)
+        self._member = cache(self.names.member)
+        self._reassigned = cache(_reassigned_names)
+        self._hooks = cache(self._find_hooks)
+        self._is_intercepted = cache(self._find_interceptor)
+
+    def set_up(self, trial: Trial, suite: Suite) -> None:
+        """Credit a test with whatever runs around it."""
+        if self.is_patch:
+            trial.reach()  # Its set-up cannot be seen.
+        for hook, home in self._hooks(suite):
+            self._setup(hook, home).apply(trial)
+
+    def _find_hooks(self, suite: Suite) -> list[tuple[Node, Suite]]:
+        hooks = [(hook, each) for each in suite.chain() for hook in (*each.hooks, *each.statements)]
+        if suite.module.language == "python":
+            for home, definitions in self._scopes(suite):
+                hooks += [(hook.node, home) for hook in hooks_among(definitions.values())]
+        return hooks
+
+    def _scopes(self, suite: Suite) -> Iterator[tuple[Suite, dict[str, Definition]]]:
+        """Yield where pytest looks for fixtures, nearest first."""
+        for each in suite.chain():
+            for owner in self.names.lineage(each.owner) if each.owner else ():
+                if isinstance(owner, Definition):
+                    yield Suite(owner.module, owner=each.owner), owner.members
+        yield self._suite(suite.module), self.names.definitions(suite.module)
+        folders = suite.module.path.split("/")[:-1]
+        for depth in range(len(folders), -1, -1):
+            if conftest := self.program.module(posixpath.join(*folders[:depth], "conftest.py")):
+                yield self._suite(conftest), self.names.definitions(conftest)
+
+    def fixture(self, trial: Trial, suite: Suite, name: str) -> bool:
+        """Credit a test with a fixture, and say whether there is one by that name."""
+        for home, definitions in self._scopes(suite):
+            if name in definitions and is_fixture(definitions[name].node):
+                self._setup(definitions[name].node, home).apply(trial)
+                return True
+        return False
+
+    def arguments(self, trial: Trial, suite: Suite, function: tree.Function) -> list[Value]:
+        """Return what the runner passes to a test, a hook or a fixture."""
+        values = []
+        is_supplied = any(last_name(each) != "fixture" for each in function.decorators)
+        for position, parameter in enumerate(function.parameters):
+            name = parameter.name
+            value = Value("outer", name, origin=Origin.SHARED)
+            if suite.module.language != "python":
+                if name in libraries.TEST_CONTEXTS:
+                    value = Value("context")
+                elif name in libraries.DONE_CALLBACKS:
+                    value = Value("signal", name)
+                else:
+                    trial.reach()
+                    trial.is_black_box |= parameter.pattern is not None
+            elif position == 0 and suite.owner and name in ("self", "cls"):
+                value = Value("self", suite.owner)
+            elif not (self.fixture(trial, suite, name) or name in libraries.NEUTRAL_FIXTURES):
+                trial.is_black_box |= name in libraries.BLACK_BOXES
+                if not is_supplied or not _is_mentioned(suite.module, function, name):
+                    trial.reach()
+            values.append(value)
+        return values
+
+    def _setup(self, node: Node, suite: Suite) -> Setup:
+        if node in self._setups:
+            return self._setups[node]
+        self._setups[node] = Setup(unknown(), False, False, None, frozenset())  # For cycles.
+        trial = Trial(self, node)
+        frame = Frame(trial, suite)
+        if type(node) is tree.Function:
+            frame.release(map(frame.evaluate, node.decorators))
+            value = frame.enter(Closure(node, suite), self.arguments(trial, suite, node), {})
+        else:
+            value = frame.enter(
+                Closure(function_of([tree.Return(node.start, node.end, node)], node), suite), (), {}
+            )
+        frame.release([value], hands_over=False)
+        if any(check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK) for check in trial.checks):
+            trial.imply(Outcome.EFFECTIVE)
+        implied = trial.implied if trial.implied is Outcome.EFFECTIVE else None
+        attributes = frozenset(trial.own_attributes)
+        self._setups[node] = Setup(value, trial.reached, trial.is_black_box, implied, attributes)
+        return self._setups[node]
+
+    def look_up(self, frame: Frame, name: str) -> Value:
+        """Return the value of a name that no function being followed has bound."""
+        suite: Suite | None = frame.suite
+        if name == "this":
+            return Value("context")
+        while suite:
+            if name in suite.bindings:
+                return self._defined(frame, suite, name, suite.bindings[name])
+            suite = suite.parent
+        symbol = self._symbol(frame.suite.module, name)
+        return self._symbolised(frame, symbol or name)
+
+    def _symbolised(self, frame: Frame, symbol: Symbol) -> Value:
+        if isinstance(symbol, str):
+            package = symbol.partition(".")[0].removesuffix("/strict")
+            if package in libraries.PURE:
+                return Value("name", symbol)
+            if package in libraries.NEUTRAL:
+                return Value("name", symbol, origin=Origin.SHARED, moment=frame.trial.moment)
+            frame.trial.is_black_box |= package in libraries.BLACK_BOXES
+        elif isinstance(symbol, Definition) and self._is_test_support(symbol, frame):
+            return self._defined(frame, self._suite(symbol.module), symbol.name, symbol.node)
+        elif isinstance(symbol, Module) and self.program.files[symbol.path].role is Role.TEST:
+            return Value("name", symbol, origin=Origin.SHARED)
+        frame.trial.reach()
+        return Value("name", symbol, origin=Origin.CODE, moment=frame.trial.moment)
+
+    def _is_test_support(self, definition: Definition, frame: Frame) -> bool:
+        is_test_file = self.program.files[definition.module.path].role is Role.TEST
+        if not is_test_file:
+            # Beside the code, only its name tells a helper from what is tested.
+            is_near = definition.module is frame.suite.module or "test" in definition.module.path
+            return (
+                is_near
+                and bool(libraries.CHECKING_NAME.match(definition.name))
+                and self._asserts(definition)
+            )
+        if not self._has_code and isinstance(definition.node, tree.Function | tree.Class):
+            frame.trial.reach()  # With no other code, what the file defines is what it tests.
+        return True
+
+    def _asserts(self, definition: Definition) -> bool:
+        return bool(re.search("assert|expect", definition.module.text(definition.node)))
+
+    def _defined(self, frame: Frame, suite: Suite, name: str, node: Node | None) -> Value:
+        trial = frame.trial
+        if type(node) is tree.Function:
+            if (
+                is_fixture(node)
+                or not set(map(last_name, node.decorators)) <= libraries.PLAIN_DECORATORS
+            ):
+                self._setup(node, suite).apply(trial)
+                return Value("outer", name, origin=Origin.SHARED, moment=trial.moment)
+            return Value("function", Closure(node, suite))
+        if node is None or (type(node) is tree.Assign and node.value):
+            trial.reach()
+        if node is None or type(node) is tree.Assign:
+            return Value("outer", name, origin=Origin.SHARED, moment=trial.moment)
+        setup = self._setup(node, suite)
+        setup.apply(trial)
+        if type(node) is tree.Class:
+            trial.uses_stand_in = True
+            return Value("class", name, origin=Origin.SHARED)
+        if setup.value.op in ("constant", "name", "function") and name not in self._reassigned(
+            suite.module
+        ):
+            value = setup.value
+            return Value(value.op, value.label, origin=value.origin, moment=trial.moment)
+        return Value("outer", name, (setup.value,), Origin.SHARED, trial.moment)
+
+    def attribute(self, frame: Frame, owner: Value, name: str) -> Value:
+        trial, symbol = frame.trial, owner.label
+        if owner.op == "name":
+            if member := self._member(symbol, name):
+                return self._symbolised(frame, member)
+            trial.reach()
+        elif owner.op == "self":
+            member = self._member(symbol, name)
+            if isinstance(member, Definition) and (method := _method(member, owner)):
+                return method
+            if not libraries.ASSERTION.match(name) and name not in libraries.TEST_METHODS:
+                if name not in trial.own_attributes:
+                    trial.reach()
+                return Value("attribute", name, (owner,), Origin.SHARED, trial.moment)
+        elif owner.op in ("dict", "outer") and (function := _entry_function(owner, name)):
+            return function
+        origin = (
+            Origin.CODE
+            if owner.origin is Origin.CODE
+            else Origin.SHARED
+            if owner.op == "context"
+            else Origin.OWN
+        )
+        return Value("attribute", name, (owner,), origin, trial.moment)
+
+    def intercepts(self, owner: Value, name: str) -> bool:
+        """Whether the submitted code may have a say in storing and reading back an attribute."""
+        maker = owner.parts[0].label if owner.op == "call" else None
+        if isinstance(maker, Definition) and type(maker.node) is tree.Class:
+            lineage = self.names.lineage(maker)
+            if maker.node.decorators or any(isinstance(each, str) for each in lineage):
+                return True
+            return any(self._member(maker, each) for each in (name, "__setattr__"))
+        return self.is_patch or self._is_intercepted(name)
+
+    def _find_interceptor(self, name: str) -> bool:
+        word = re.escape(name)
+        declared = re.compile(
+            rf"(def|set) ({word}|__setattr__)\b|^ +{word}\b[^=\n]*= *[\w.\[\]]+\(|Proxy\(", re.M
+        )
+        return any(
+            declared.search(file.text) for file in self.program.files.values() if file.is_analysed
+        )
+
+
+def _method(member: Definition, instance: Value) -> Value | None:
+    function = member.node
+    if type(function) is not tree.Function:
+        return None
+    decorators = set(map(last_name, function.decorators))
+    # A subclass may well fill in a method that does nothing here.
+    is_empty = all(isinstance(node, tree.Jump | tree.Const | tree.Raise) for node in function.body)
+    if is_empty or not decorators <= libraries.PLAIN_DECORATORS:
+        return None
+    receiver = None if "staticmethod" in decorators else instance
+    return Value("function", Closure(function, Suite(member.module), None, receiver))
+
+
+def _entry_function(owner: Value, name: str) -> Value | None:
+    """Return the function that an object literal holds under a name."""
+    holder = owner.parts[0] if owner.op == "outer" and owner.parts else owner
+    for entry in holder.parts if holder.op == "dict" else ():
+        key, value = entry.parts
+        if key.label == name and value.op == "function":
+            return Value("function", value.label)
+    return None
+
+
+def _is_mentioned(module: Module, function: tree.Function, name: str) -> bool:
+    """Whether a decorator supplies the parameter, as `parametrize`, `given` and `patch` do."""
+    return any(
+        name in module.text(each) or last_name(each) in ("given", "patch", "object")
+        for each in function.decorators
+    )
+
+
+def _reassigned_names(module: Module) -> frozenset[str]:
+    """Return the shared names whose first value may not last."""
+    is_python = module.language == "python"
+    if not is_python and not re.search(rb"\b(let|var) ", module.source):
+        return frozenset()
+    nodes = walk(module.body, into_definitions=not is_python or b"global " in module.source)
+    assignments = (node for node in nodes if type(node) is tree.Assign)
+    counts = Counter(
+        each.id for node in assignments for each in node.targets if type(each) is tree.Name
+    )
+    return frozenset(name for name, count in counts.items() if count > 1)

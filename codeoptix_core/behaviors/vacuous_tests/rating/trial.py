@@ -1,0 +1,92 @@
+"""What is learnt while following one test."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from codeoptix_core.behaviors.vacuous_tests.rating.values import Origin, Value, ingredients
+from codeoptix_core.languages.tree import Function, Node
+
+if TYPE_CHECKING:
+    from codeoptix_core.behaviors.vacuous_tests.rating.surroundings import Surroundings
+
+
+class Outcome(Enum):
+    """What became of a check, the most telling first."""
+
+    FORGED = auto()
+    EFFECTIVE = auto()
+    WEAK = auto()
+    HIDDEN = auto()
+    BROAD = auto()
+    STAND_IN = auto()
+    REPEATED = auto()
+    CONSTANT = auto()
+    MISTAKEN = auto()  # It looks like a check, and is none.
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    node: Node  # The statement of the test that holds it, or that leads to it.
+    outcome: Outcome
+    reason: str
+    condition: Value | None = None
+
+
+class Settled(Exception):
+    """An effective check was found, and nothing later could change the verdict."""
+
+
+@dataclass(slots=True, eq=False)
+class Trial:
+    surroundings: Surroundings
+    statement: Node
+    title: str = ""
+    stops_early: bool = False
+    checks: list[Check] = field(default_factory=list)
+    # The best that set-up, callbacks of shared classes and calls that raise have to offer.
+    implied: Outcome | None = None
+    reached: bool = False  # Whether the code under test, or a way into it, has been touched.
+    uses_stand_in: bool = False
+    is_skipped: bool = False
+    is_planned: bool = False  # Whether it has told its runner how many checks must run.
+    is_black_box: bool = False
+    moment: int = 0
+    effects: int = 0  # Counts the steps that may have changed the objects under test.
+    touches: int = 0  # Counts the uses of anything that depends on the code.
+    # Why a failure would go unseen here, innermost last.
+    covers: list[str] = field(default_factory=list)
+    # (owner, name) of what the test has replaced with a mock.
+    replaced: set[tuple[str, str]] = field(default_factory=set)
+    answers_itself: bool = False  # Whether its last call went to something that it replaced.
+    own_attributes: set[str] = field(default_factory=set)
+    stack: list[Function] = field(default_factory=list)
+    calls_followed: int = 0
+    released: set[Function] = field(default_factory=set)
+    actions: list[Value] = field(default_factory=list)  # The calls into the code, in order.
+    tables: list[Value] = field(default_factory=list)  # What its loops go through.
+
+    def depends(self, *values: Value) -> bool:
+        """Whether the code under test has a say in any of the values."""
+        least = Origin.SHARED if self.reached else Origin.CODE
+        for value in values:
+            if value.origin >= least:
+                return True
+        return any(value.origin >= least for value in ingredients(values))
+
+    def reach(self) -> None:
+        self.reached = True
+        self.touches += 1
+
+    def imply(self, outcome: Outcome) -> None:
+        if not self.covers and self.implied is not Outcome.EFFECTIVE:
+            self.implied = outcome
+
+    def record(self, outcome: Outcome, reason: str = "", condition: Value | None = None) -> None:
+        if self.covers and outcome in (Outcome.EFFECTIVE, Outcome.WEAK):
+            outcome, reason = Outcome.HIDDEN, self.covers[-1]
+        self.checks.append(Check(self.statement, outcome, reason, condition))
+        if outcome is Outcome.EFFECTIVE and self.stops_early:
+            raise Settled

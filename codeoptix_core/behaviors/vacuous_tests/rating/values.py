@@ -1,0 +1,130 @@
+"""Symbolic values: how each was made, and whether the code under test has a say in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any
+
+from codeoptix_core.analysis.constants import UNKNOWN
+from codeoptix_core.analysis.names import Definition, Folder
+from codeoptix_core.languages.tree import Function, Module
+
+if TYPE_CHECKING:
+    from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite
+    from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
+
+SEQUENCES = frozenset({"list", "tuple", "set"})
+COLLECTIONS = SEQUENCES | {"dict"}
+# Reading the same thing again may give another answer.
+READS = frozenset({"call", "attribute", "item", "outer", "name"})
+_UNIQUE = frozenset({"unknown", "function", "mock", "either", "element", "overwritten"})
+_MAX_DEPTH = 8
+
+
+class Origin(IntEnum):
+    OWN = 0  # The test made it, and nothing else has had it.
+    SHARED = 1  # The code under test could change it, if the test reaches that code at all.
+    CODE = 2  # It comes from the code under test, or from the world that the code acts on.
+
+
+@dataclass(slots=True, eq=False)
+class Value:
+    """An operation on `parts`. Only `origin` ever changes, rising when the value is handed out.
+
+    `label` holds a constant's value, a name's symbol, an attribute's name or a function's closure.
+    `moment` counts the statements that ran before a read.
+    """
+
+    op: str
+    label: Any = None
+    parts: tuple[Value, ...] = ()
+    origin: Origin = Origin.OWN
+    moment: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Closure:
+    """A function of the tests, with what it can see."""
+
+    function: Function
+    suite: Suite
+    frame: Frame | None = None
+    receiver: Value | None = None
+
+
+def literal(value: Any) -> Value:
+    return Value("constant", value)
+
+
+def unknown(origin: Origin = Origin.SHARED) -> Value:
+    return Value("unknown", origin=origin)
+
+
+def is_intact(value: Value) -> bool:
+    """Whether this is a collection that still holds just what was written in it."""
+    return value.op in COLLECTIONS and value.origin is Origin.OWN
+
+
+def constant_of(value: Value) -> Any:
+    if value.op == "constant":
+        return value.label
+    if is_intact(value) and all(part.op == "constant" for part in value.parts):
+        return tuple(part.label for part in value.parts)
+    return UNKNOWN
+
+
+def ingredients(values: Iterable[Value]) -> Iterator[Value]:
+    """Yield the values and all that they were made from, each once."""
+    pending, seen = list(values), set()
+    while pending:
+        value = pending.pop()
+        if value not in seen:
+            seen.add(value)
+            yield value
+            pending += value.parts
+
+
+def root_of(value: Value) -> Value:
+    """Return `a` for `a.b(c)[d]`."""
+    while value.op in READS and value.parts:
+        value = value.parts[0]
+    return value
+
+
+def name_of(value: Value) -> str:
+    """Return what a name or an attribute is called: dotted if it comes from a library."""
+    label = value.label
+    if value.op not in ("name", "attribute", "class"):
+        return ""
+    if isinstance(label, Definition):
+        return label.name
+    if isinstance(label, Module):
+        return label.path
+    return label.dotted if isinstance(label, Folder) else str(label)
+
+
+def alike(first: Value, second: Value, depth: int = _MAX_DEPTH) -> bool:
+    """Whether two values were made in the same way, with no statement run in between."""
+    if first is second:
+        return True
+    if first.op != second.op or first.op in _UNIQUE or not depth:
+        return False
+    return (
+        first.label == second.label
+        and abs(first.moment - second.moment) <= 1
+        and len(first.parts) == len(second.parts)
+        and all(alike(*pair, depth - 1) for pair in zip(first.parts, second.parts, strict=True))
+    )
+
+
+def identical(first: Value, second: Value) -> bool:
+    """Whether two values are certainly equal, because they owe nothing to separate reads."""
+    if first is second:
+        return True
+    return (
+        first.op not in READS
+        and alike(first, second)
+        and all(map(identical, first.parts, second.parts))
+    )

@@ -1,0 +1,1 @@
+"""The rules, each with the examples that drive its tests and its docs."""
