@@ -1,5 +1,6 @@
 """The figures that pages share. Names go in raw: they are escaped here, and may repeat."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -86,7 +87,8 @@ def heatmap(
     """Draw cells by (row, column), and return the clicked one. `legend` orders their shades."""
     figure = row_figure(rows)
     figure.update_layout(barmode="overlay", legend={"itemclick": False, "itemdoubleclick": False})
-    figure.update_xaxes(**named_ticks(columns), range=[-0.5, len(columns) - 0.5])
+    headings = [_wrapped(name) for name in columns]
+    figure.update_xaxes(named_ticks(columns), ticktext=headings, range=[-0.5, len(columns) - 0.5])
     # Each cell is a bar, because Streamlit reports no clicks on plotly's own heatmap.
     for shade in dict.fromkeys([*legend, *(cell.shade for cell in cells.values())]):
         places = [place for place, cell in cells.items() if cell.shade == shade]
@@ -194,3 +196,7 @@ def named_ticks(names: Sequence[str]) -> dict[str, Any]:
         "zeroline": False,
         "automargin": True,
     }
+
+
+def _wrapped(name: str) -> str:
+    return "<br>".join(map(chart_text, textwrap.wrap(shorten(name), 18)))

@@ -46,9 +46,10 @@ def page_offset(total: int, size: int) -> int:
     return (min(selected_number("page") or 1, last) - 1) * size
 
 
-def pager(total: int, size: int) -> None:
+def pager(total: int, size: int, offset: int | None = None) -> None:
+    """Offer the pages of a list. The current one holds `offset`, or is the URL's."""
     if total > size:
-        page = page_offset(total, size) // size + 1
+        page = (page_offset(total, size) if offset is None else offset) // size + 1
         st.pagination(ceil(total / size), max_visible_pages=5, **bound("page", page))
 
 
@@ -59,7 +60,7 @@ def bound(name: str, value: object) -> dict[str, Any]:
 
     def write_to_url() -> None:
         # The list changes, so the old place in it means nothing.
-        select(page=None, finding=None, step=None, item=None, file=None, line=None)
-        select(**{name: st.session_state[key] or None})
+        place = dict.fromkeys(("page", "finding", "of", "step", "item", "file", "line"))
+        select(**place | {name: st.session_state[key] or None})
 
     return {"key": key, "on_change": write_to_url}

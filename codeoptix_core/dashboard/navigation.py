@@ -43,9 +43,11 @@ def go(page: Page, **selection: Selection) -> NoReturn:
 
 def select(**selection: Selection) -> None:
     """Put a selection in this page's URL. None takes it out."""
-    for name in selection.keys() - _query(selection).keys():
-        st.query_params.pop(name, None)
-    st.query_params.update(_query(selection))
+    current: dict[str, Selection] = {
+        name: st.query_params.get_all(name) for name in st.query_params
+    }
+    # In one step, since each change is an entry in the browser's history.
+    st.query_params.from_dict(_query(current | selection))
 
 
 def selected_number(name: str) -> int | None:

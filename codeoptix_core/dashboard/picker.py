@@ -77,5 +77,4 @@ def submission_picker(store: Store, current: Summary | None, *, clearable: bool 
 
 def _switch() -> None:
     forget()
-    st.query_params.clear()
-    select(submission=st.session_state["picked-submission"])
+    select(**dict.fromkeys(st.query_params) | {"submission": st.session_state["picked-submission"]})

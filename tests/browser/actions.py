@@ -33,3 +33,18 @@ def choose(page, label, option):
     """Pick an option of a selectbox or multiselect."""
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option).first.click()
+
+
+def press(page, label):
+    page.get_by_role("button", name=label).click()
+
+
+def upload(page, name, content):
+    """Give a file to the page's first uploader."""
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.get_by_test_id("stFileUploaderDropzoneInput").first.set_input_files(file)
+
+
+def marked_line(page):
+    """The first marked line in the source viewer."""
+    return page.locator(".line.marked").first

@@ -39,21 +39,13 @@ def load(store: Store, where: FindingFilter) -> Queue | None:
     total = findings.count(store, where)
     if clicked := opened("findings"):
         submission_id, fingerprint = clicked.split(":", 1)
-        select(finding=fingerprint, of=submission_id, step=None)
+        select(finding=fingerprint, of=submission_id, step=None, page=None)
     position = _named_position(store, where)
     if position is None:
         position = controls.page_offset(total, _PAGE_SIZE)
     number, index = divmod(position, _PAGE_SIZE)
     page = findings.page(store, where, limit=_PAGE_SIZE, offset=number * _PAGE_SIZE)
-    if index >= len(page):
-        return None
-    select(
-        finding=page[index].finding.fingerprint,
-        # An agent's uploads share fingerprints, so among all submissions one is not enough.
-        of=None if where.submission_ids else page[index].submission_id,
-        page=number + 1 if number else None,
-    )
-    return Queue(store, where, total, position, page)
+    return Queue(store, where, total, position, page) if index < len(page) else None
 
 
 def _named_position(store: Store, where: FindingFilter) -> int | None:
@@ -73,9 +65,9 @@ def _named_position(store: Store, where: FindingFilter) -> int | None:
 
 def move_to(stored: StoredFinding | None) -> None:
     """Open a finding or, given None, the first."""
-    select(finding=None, step=None, page=None)
-    if stored:
-        select(finding=stored.finding.fingerprint, of=stored.submission_id)
+    # An agent's uploads share fingerprints, so `of` says which upload is meant.
+    fingerprint, of = (stored.finding.fingerprint, stored.submission_id) if stored else (None, None)
+    select(finding=fingerprint, of=of, step=None, page=None)
 
 
 def stepper(queue: Queue) -> None:
@@ -99,7 +91,7 @@ def show(queue: Queue, *, named: bool) -> None:
     """List the page's findings, with their submissions' names if `named`."""
     items = [_item(queue.store, stored, named) for stored in queue.page]
     item_list(items, key="findings", current=_id(queue.current), height=580)
-    controls.pager(queue.total, _PAGE_SIZE)
+    controls.pager(queue.total, _PAGE_SIZE, queue.position)
 
 
 def _id(stored: StoredFinding) -> str:

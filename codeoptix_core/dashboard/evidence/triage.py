@@ -25,7 +25,8 @@ def singly(store: Store, queue: Queue) -> None:
         try:
             _decide(store, [stored], state, note)
         except Conflict:
-            select(decision=None)  # Or the filter would hide the other reviewer's decision.
+            # Stay on this finding, which a filter on decisions would now hide.
+            select(decision=None, finding=fingerprint, of=stored.submission_id)
             raise
         # A filter on decisions no longer lists this finding, so it cannot stay open.
         if queue.where.states or (following and state is not Triage.OPEN):
@@ -48,8 +49,8 @@ def in_bulk(store: Store, where: FindingFilter, total: int) -> None:
     decided = sum(stored.decision.state is not Triage.OPEN for stored in matching)
 
     def decide(state: Triage, note: str) -> None:
-        st.session_state["bulk"] = False
         _decide(store, matching, state, note)
+        st.session_state["bulk"] = False
 
     with panel:
         st.markdown(f"Decide the **{plural(len(matching), 'finding')}** that match the filters.")

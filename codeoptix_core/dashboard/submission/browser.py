@@ -50,7 +50,7 @@ def _state_filter(checklist: Checklist) -> str | None:
         for state, look in zip(states, looks, strict=True)
     }
     chooser, chart = st.columns([2, 3], vertical_alignment="center")
-    with chart:
+    with chart, st.container(key="states"):
         clicked = charts.stacked_bars(
             [plural(counts.total(), checklist.noun)],
             series,
