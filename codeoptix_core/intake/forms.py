@@ -50,7 +50,8 @@ def read_form(name: str, content: bytes, grouping: Grouping) -> Batch:
     stem = splitext(name)[0]
     match form_of(name, content):
         case Form.ARCHIVE:
-            return group(ARCHIVE_SUFFIX.sub("", name) or name, unpack(name, content), grouping)
+            stem = ARCHIVE_SUFFIX.sub("", name) or name
+            return group(stem, unpack(name, content), grouping, location=stem)
         case Form.PATCH:
             from codeoptix_core.intake.patches import read_patch
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from posixpath import basename, dirname
+from posixpath import basename, dirname, join
 
 from codeoptix_core.intake.agents import identity_in, subfolders, with_outputs
 from codeoptix_core.intake.batch import Batch, Unread
@@ -32,17 +32,19 @@ class Grouping(Enum):
 
 
 def group(name: str, files: Sequence[SourceFile], grouping: Grouping, location: str = "") -> Batch:
-    """`location` is where the files lay, for the rule on agents under `community`."""
+    """`location` is the path of the folder or archive that held the files, if one did."""
     arena = arena_files(files)
     folders = _folders(name, files, arena, grouping)
     arena = [file for file in arena if file.role is not Role.MANIFEST or _folder(file) in folders]
+    # Its name keeps these apart from those of another folder that is read with this one.
+    beside = tuple(replace(file, path=join(basename(location), file.path)) for file in arena)
     if "" in folders and arena and not any(_shows_work(file) for file in files):
-        return Batch(beside=tuple(arena))  # Scenarios or match reports alone.
+        return Batch(beside=beside)  # Scenarios or match reports alone.
     outside = [file for file in files if folders.keys().isdisjoint(["", *folders_above(file.path)])]
     stray_code = [file.path for file in outside if is_code(file)]
     plans = [file for file in outside if file.role is Role.PLAN]
     problems = _placement_problems(arena, location)
-    batches = [Batch(unread=_report_stray(name, stray_code), beside=tuple(arena))]
+    batches = [Batch(unread=_report_stray(name, stray_code), beside=beside)]
     for folder, own in folders.items():
         # Beside other code, a plan in a folder of its own is that code's plan.
         shared = [plan for plan in plans if not stray_code or folder.startswith(_folder(plan))]

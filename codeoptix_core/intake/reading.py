@@ -53,7 +53,8 @@ def read_paths(
             plans=given,
             baseline=one.baseline if one.is_patch else own,
             agent=agent or one.agent,
-            task=task or one.task,
+            # One agent's subfolders are its tasks.
+            task=task or one.task or (one.name if each and agent else None),
         )
         return Batch((with_profile(one, profile) if profile and not one.profile else one,))
 

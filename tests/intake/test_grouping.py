@@ -34,6 +34,12 @@ def test_scenarios_alone_are_no_submission(read):
     assert (batch.submissions, len(batch.beside)) == ((), 2)
 
 
+def test_scenarios_from_two_folders_stay_apart(tmp_path):
+    folders = [write(tmp_path / name, {"scenario.yaml": ""}) for name in ("a", "b")]
+    paths = [file.path for file in read_paths(folders).beside]
+    assert paths == ["a/scenario.yaml", "b/scenario.yaml"]
+
+
 def test_code_outside_the_agents_is_reported_and_fixtures_are_no_agents(read):
     repository = {"src/arena/cli.py": CODE, "src/plan.md": "", **agent("tests/fixtures/a3")}
     batch = read(agent("agents/a1") | agent("agents/a2") | repository)
@@ -127,6 +133,11 @@ def test_an_agents_own_code_is_scored_apart_from_its_outputs(read):
 def test_a_profile_agent_and_task_can_be_given(read):
     submission = only(read(agent("a1", "normal"), profile="normal", agent="v2", task="login"))
     assert (submission.profile, submission.agent, submission.task) == ("normal", "v2", "login")
+
+
+def test_one_agents_subfolders_are_its_tasks(read):
+    batch = read({"login/app.py": CODE, "search/app.py": CODE}, each=True, agent="bot")
+    assert [one.task for one in batch.submissions] == ["login", "search"]
 
 
 def test_an_undeclared_profile_is_an_error_that_lists_the_declared(read):

@@ -35,7 +35,13 @@ def ask_for_companions() -> Companions:
     with st.expander("Add a plan, requirements, a manifest or a scenario", icon=":material/add:"):
         left, middle, right = st.columns(3)
         with left:
-            plans = _uploader("Plan", "Markdown or OpenAPI. It replaces any plan in the work.")
+            plans = st.file_uploader(
+                "Plan",
+                accept_multiple_files=True,
+                help="Markdown or OpenAPI. It replaces any plan that is in the work.",
+                max_upload_size=Limit.FILE_MB.maximum,
+                key="upload-plan",
+            )
         with middle:
             manifest = st.file_uploader(
                 "Manifest",
@@ -45,9 +51,12 @@ def ask_for_companions() -> Companions:
                 key="upload-manifest",
             )
         with right:
-            others = _uploader(
+            others = st.file_uploader(
                 "Scenarios and reports",
-                "Scenarios with their trials, match reports, a coverage report, or SARIF.",
+                accept_multiple_files=True,
+                help="Scenarios with their trials, match reports, a coverage report, or SARIF.",
+                max_upload_size=Limit.UPLOAD_MB.maximum,
+                key="upload-others",
             )
         wide, narrow = st.columns([2, 1])
         requirements = wide.text_area(
@@ -56,16 +65,6 @@ def ask_for_companions() -> Companions:
         task = narrow.text_input("Task", help="Compare pairs agents on the tasks that they share.")
     lines = tuple(filter(None, map(str.strip, requirements.splitlines())))
     return Companions(plans, [manifest] if manifest else [], others, lines, task.strip())
-
-
-def _uploader(label: str, explanation: str) -> list[UploadedFile]:
-    return st.file_uploader(
-        label,
-        accept_multiple_files=True,
-        help=explanation,
-        max_upload_size=Limit.UPLOAD_MB.maximum,
-        key=f"upload-{label.split()[0].lower()}",
-    )
 
 
 def _read(uploads: list[UploadedFile]) -> list[SourceFile]:

@@ -1,7 +1,5 @@
 """Shows what an upload holds, and starts scoring it."""
 
-from collections import Counter
-
 import streamlit as st
 
 from codeoptix_core.dashboard import layout
@@ -14,8 +12,8 @@ from codeoptix_core.dashboard.upload.tables import submission_details, submissio
 from codeoptix_core.intake import Batch, Grouping
 from codeoptix_core.jobs import start_scoring
 from codeoptix_core.model.errors import InputError
-from codeoptix_core.model.source import Role
-from codeoptix_core.review.wording import listed, plural
+from codeoptix_core.profiles.validation import read_catalog
+from codeoptix_core.review.wording import listed, place_text, plural
 from codeoptix_core.store import Store
 
 _GROUPINGS = {
@@ -23,13 +21,8 @@ _GROUPINGS = {
     Grouping.WHOLE: "One submission",
     Grouping.SUBFOLDERS: "One per subfolder",
 }
-_ARENA_NOUNS = {
-    Role.MANIFEST: "manifest",
-    Role.SCENARIO: "scenario or trial file",
-    Role.MATCH_REPORT: "match report file",
-}
 _DRAFT = "upload-draft"
-_UNREAD_SHOWN = 20
+_PROBLEMS_SHOWN = 10
 
 
 def show_found(store: Store, source: Source | None, companions: Companions) -> None:
@@ -46,7 +39,7 @@ def show_found(store: Store, source: Source | None, companions: Companions) -> N
         layout.problem("This upload cannot be used", str(error))
         return
     if not batch.submissions and not batch.beside:
-        st.caption("Nothing is scored until you have seen what was found. The code is never run.")
+        _explain()
         return
 
     submissions = draft.corrected(batch)
@@ -58,8 +51,19 @@ def show_found(store: Store, source: Source | None, companions: Companions) -> N
     _show_the_rest(batch)
     if submissions:
         submission_table(draft, submissions)
-        with st.card("Files", caption="Double-click a role to correct it.", height="content"):
+        with st.card("Details", caption="Double-click a role to correct it.", height="content"):
             submission_details(store, draft, submissions)
+
+
+def _explain() -> None:
+    with layout.empty_state(
+        "What was found will appear here",
+        "You will see each agent and the role of each file, and can correct them before anything "
+        "is scored. A folder of agents or a predictions file gives several submissions. "
+        "The code is never run.",
+        icon="folder_open",
+    ):
+        pass
 
 
 def _ask_for_grouping() -> Grouping:
@@ -86,14 +90,22 @@ def _draft(source: Source | None, grouping: Grouping) -> Draft:
 
 
 def _show_the_rest(batch: Batch) -> None:
-    if batch.unread:
-        lines = [unread.message for unread in batch.unread[:_UNREAD_SHOWN]]
-        if more := len(batch.unread[_UNREAD_SHOWN:]):
-            lines.append(f"And {more:,} more.")
-        layout.problem("Left out", "\n".join(lines))
-    if counts := Counter(file.role for file in batch.beside):
-        found = (plural(counts[role], noun) for role, noun in _ARENA_NOUNS.items() if counts[role])
-        st.caption(f"For the Profiles page: {listed(found)}.")
+    _list_problems("Left out", [unread.message for unread in batch.unread])
+    if not batch.beside:
+        return
+    catalog = read_catalog(batch.beside)
+    errors = [f"{place_text(each.path, each.line)}: {each.message}" for each in catalog.errors]
+    _list_problems("Problems in manifests, scenarios or reports", errors)
+    kinds = {"agent": catalog.agents, "scenario": catalog.scenarios, "match report": catalog.matches}
+    if counts := [plural(len(found), kind) for kind, found in kinds.items() if found]:
+        st.caption(f"For the Profiles page: {listed(counts)}.")
+
+
+def _list_problems(title: str, messages: list[str]) -> None:
+    if messages:
+        more = len(messages) - _PROBLEMS_SHOWN
+        rest = [f"And {more:,} more."] if more > 0 else []
+        layout.problem(title, "\n".join(messages[:_PROBLEMS_SHOWN] + rest))
 
 
 def _start(store: Store, draft: Draft, batch: Batch) -> None:

@@ -35,6 +35,8 @@ def choose_source() -> Source | None:
         list(ways),
         default="Files",
         required=True,
+        key="from",
+        bind="query-params",
         label_visibility="collapsed",
     )
     if way != "Folder":
