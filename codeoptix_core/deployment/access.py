@@ -38,7 +38,9 @@ def load_sign_in(path: Path, *, required: bool) -> SignIn | None:
     try:
         sign_in = read_sign_in(tomllib.loads(path.read_text(encoding="utf-8")))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{path} is not valid TOML in plain UTF-8: {error}.") from error
+        raise InputError(
+            f"{path} is not valid TOML, in UTF-8 with no byte-order mark: {error}."
+        ) from error
     if required and sign_in is None:
         raise InputError(f"{path} sets up no sign-in: it needs [auth] and [access].")
     return sign_in

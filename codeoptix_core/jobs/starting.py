@@ -43,6 +43,11 @@ def run_again(store: Store, job_id: int) -> int:
 
 def _start(store: Store, label: str, work: bytes) -> int:
     job_id = jobs.create(store, label, work)
+    _spawn(store, job_id)
+    return job_id
+
+
+def _spawn(store: Store, job_id: int) -> None:
     environment = os.environ | {
         URL_VARIABLE: store.url.render_as_string(hide_password=False),
         # With -P, the worker imports what this process does, and nothing from the current folder.
@@ -54,7 +59,6 @@ def _start(store: Store, label: str, work: bytes) -> int:
         stdin=subprocess.PIPE,  # Closes when this process ends, which tells the worker to stop.
     )
     threading.Thread(target=_watch, args=(store, job_id, worker), daemon=True).start()
-    return job_id
 
 
 def _watch(store: Store, job_id: int, worker: subprocess.Popen[bytes]) -> None:

@@ -11,6 +11,7 @@ from codeoptix_core.intake import Batch
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.store import NotFound, Store, settings, submissions
+from codeoptix_core.store.rows import chunks
 
 # How many stored submissions are in memory at once while they are scored again.
 _CHUNK = 100
@@ -31,10 +32,10 @@ class Work:
 
     def _score_again(self, store: Store, progress: Progress) -> list[int]:
         replaced = []
-        for start in range(0, len(self.stored_ids), _CHUNK):
+        for chunk in chunks(self.stored_ids, _CHUNK):
             originals = {}
             # A reviewer may delete a submission at any moment.
-            for stored_id in self.stored_ids[start : start + _CHUNK]:
+            for stored_id in chunk:
                 with suppress(NotFound):
                     originals[stored_id] = submissions.load_original(store, stored_id)
             lone = len(self.stored_ids) == 1

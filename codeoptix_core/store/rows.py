@@ -1,7 +1,7 @@
 """Between the model's dataclasses and rows, whose columns have the same names."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import islice
 from typing import Any, TypeVar
@@ -16,7 +16,6 @@ from codeoptix_core.store.errors import NotFound
 
 T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
-_ROWS_PER_INSERT = 5000
 
 
 def row_of(value: Any, table: Table, **others: object) -> dict[str, object]:
@@ -30,9 +29,15 @@ def from_row(kind: type[T], row: AnyRow, **others: object) -> T:
     return kind(**{name: columns[name] for name in names if name in columns} | others)
 
 
+def chunks(items: Iterable[T], size: int = 1000) -> Iterator[list[T]]:
+    """Bounds memory, and keeps a statement within the database's limit on parameters."""
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
 def insert_all(connection: Connection, table: Table, rows: Iterable[Mapping[str, object]]) -> None:
-    remaining = iter(rows)
-    while chunk := list(islice(remaining, _ROWS_PER_INSERT)):
+    for chunk in chunks(rows):
         connection.execute(insert(table), chunk)
 
 
@@ -68,18 +73,19 @@ def submission_row(connection: Connection, submission_id: int) -> AnyRow:
     return row
 
 
-def load_results(connection: Connection, submission_id: int) -> tuple[Result, ...]:
+def load_results(connection: Connection, submission_ids: Sequence[int]) -> dict[int, list[Result]]:
     findings, results = tables.findings.c, tables.results.c
-    found: dict[str, list[Finding]] = {}
-    for behavior_name, finding in connection.execute(
-        select(findings.behavior_name, findings.finding)
-        .where(findings.submission_id == submission_id)
+    found: defaultdict[tuple[int, str], list[Finding]] = defaultdict(list)
+    for row in connection.execute(
+        select(findings.submission_id, findings.behavior_name, findings.finding)
+        .where(findings.submission_id.in_(submission_ids))
         .order_by(findings.id)
     ):
-        found.setdefault(behavior_name, []).append(finding)
-    rows = connection.execute(
-        select(*results).where(results.submission_id == submission_id).order_by(results.position)
-    )
-    return tuple(
-        from_row(Result, row, findings=tuple(found.get(row.behavior_name, ()))) for row in rows
-    )
+        found[row.submission_id, row.behavior_name].append(row.finding)
+    loaded: dict[int, list[Result]] = {submission_id: [] for submission_id in submission_ids}
+    for row in connection.execute(
+        select(*results).where(results.submission_id.in_(submission_ids)).order_by(results.position)
+    ):
+        own = tuple(found[row.submission_id, row.behavior_name])
+        loaded[row.submission_id].append(from_row(Result, row, findings=own))
+    return loaded

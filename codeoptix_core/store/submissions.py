@@ -58,7 +58,7 @@ def load(store: Store, submission_id: int, *, with_text: bool = True) -> Evaluat
             Evaluation,
             row,
             files=tuple(rows.from_row(SourceFile, file, **blank) for file in file_rows),
-            results=rows.load_results(connection, submission_id),
+            results=tuple(rows.load_results(connection, [submission_id])[submission_id]),
         )
 
 

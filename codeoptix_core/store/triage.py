@@ -1,6 +1,6 @@
 """Reviewers' decisions. Each names the revision that it replaces, so none is lost unseen."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, and_, bindparam, insert, select, update
 
@@ -17,6 +17,7 @@ CURRENT_DECISION = and_(
     decisions.c.fingerprint == findings.c.fingerprint,
     decisions.c.is_current,
 )
+_DECIDED = findings.join(submissions).join(decisions, CURRENT_DECISION)
 
 
 def decide(
@@ -33,36 +34,36 @@ def decide(
     `seen` maps each fingerprint to the revision of the decision that the reviewer was shown.
     If any has changed since, this raises `Conflict` and decides none.
     """
-    if not seen:
-        return
+    signed = {"state": state, "note": note, "reviewer": reviewer}
     with store.writing() as connection:
         lineage = rows.submission_row(connection, submission_id).lineage
-        current = _current(connection, submission_id)
-        for fingerprint, revision in seen.items():
-            _require_unchanged(current.get(fingerprint, Decision()), revision)
-        connection.execute(
-            update(decisions)
-            .where(decisions.c.lineage == lineage, decisions.c.fingerprint == bindparam("old"))
-            .values(is_current=False),
-            [{"old": fingerprint} for fingerprint in seen],
-        )
-        shared = {"lineage": lineage, "state": state, "note": note, "reviewer": reviewer}
-        connection.execute(
-            insert(decisions).values(is_current=True, **shared),
-            [{"fingerprint": key, "revision": revision + 1} for key, revision in seen.items()],
-        )
-        just_decided = select(findings.c.submission_id, findings.c.fingerprint).select_from(
-            findings.join(submissions).join(decisions, CURRENT_DECISION)
-        )
-        found = connection.execute(just_decided.where(decisions.c.lineage == lineage))
-        for affected in {row.submission_id for row in found if row.fingerprint in seen}:
-            _update_reviewed_scores(connection, affected, _current(connection, affected))
+        affected: set[int] = set()
+        for fingerprints in rows.chunks(seen):
+            in_force = and_(
+                decisions.c.lineage == lineage,
+                decisions.c.fingerprint.in_(fingerprints),
+                decisions.c.is_current,
+            )
+            for row in connection.execute(select(decisions).where(in_force)).all():
+                _require_unchanged(rows.from_row(Decision, row), seen[row.fingerprint])
+            connection.execute(update(decisions).where(in_force).values(is_current=False))
+            connection.execute(
+                insert(decisions).values(lineage=lineage, is_current=True, **signed),
+                [{"fingerprint": key, "revision": seen[key] + 1} for key in fingerprints],
+            )
+            affected.update(
+                connection.scalars(
+                    select(findings.c.submission_id).select_from(_DECIDED).where(in_force)
+                )
+            )
+        for submission_ids in rows.chunks(affected):
+            _update_reviewed_scores(connection, submission_ids)
 
 
 def current(store: Store, submission_id: int) -> dict[str, Decision]:
     """The decisions in force on a submission's findings, by fingerprint."""
     with store.reading() as connection:
-        return _current(connection, submission_id)
+        return _current(connection, [submission_id])
 
 
 def history(store: Store, submission_id: int, fingerprint: str) -> list[Decision]:
@@ -100,23 +101,21 @@ def approval_history(store: Store, submission_id: int) -> list[Approval]:
 
 def apply_decisions(connection: Connection, submission_id: int) -> None:
     """Give freshly stored scores the benefit of decisions made earlier."""
-    if decided := _current(connection, submission_id):
-        _update_reviewed_scores(connection, submission_id, decided)
+    if _current(connection, [submission_id]):
+        _update_reviewed_scores(connection, [submission_id])
 
 
 def _require_unchanged(latest: Decision | Approval, seen: int) -> None:
     if latest.revision != seen:
         raise Conflict(
             f"Nothing was saved: {latest.reviewer or 'another reviewer'} chose "
-            f"'{latest.state}' since you last looked. Read their decision, then decide again."
+            f"'{latest.state.label}' since you last looked. Read their decision, then decide again."
         )
 
 
-def _current(connection: Connection, submission_id: int) -> dict[str, Decision]:
+def _current(connection: Connection, submission_ids: Sequence[int]) -> dict[str, Decision]:
     query = (
-        select(decisions)
-        .select_from(findings.join(submissions).join(decisions, CURRENT_DECISION))
-        .where(findings.c.submission_id == submission_id)
+        select(decisions).select_from(_DECIDED).where(findings.c.submission_id.in_(submission_ids))
     )
     return {row.fingerprint: rows.from_row(Decision, row) for row in connection.execute(query)}
 
@@ -127,22 +126,28 @@ def _approvals(connection: Connection, submission_id: int) -> list[Approval]:
     return [rows.from_row(Approval, row) for row in found]
 
 
-def _update_reviewed_scores(
-    connection: Connection, submission_id: int, decided: Mapping[str, Decision]
-) -> None:
-    after = tuple(
-        reviewed(result, decided) for result in rows.load_results(connection, submission_id)
-    )
-    for position, result in enumerate(after):
-        connection.execute(
-            update(results)
-            .where(results.c.submission_id == submission_id, results.c.position == position)
-            .values(reviewed_status=result.status, reviewed_score=result.score)
+def _update_reviewed_scores(connection: Connection, submission_ids: Sequence[int]) -> None:
+    """The submissions must be of one lineage, and so share their decisions."""
+    decided = _current(connection, submission_ids)
+    scored = rows.load_results(connection, submission_ids)
+    result_rows, submission_rows = [], []
+    for row in connection.execute(select(submissions).where(submissions.c.id.in_(submission_ids))):
+        after = tuple(reviewed(result, decided) for result in scored[row.id])
+        result_rows += [
+            {"of": row.id, "at": at, "reviewed_status": each.status, "reviewed_score": each.score}
+            for at, each in enumerate(after)
+        ]
+        passed = rows.from_row(Evaluation, row, files=(), results=after).passed
+        submission_rows.append(
+            {"of": row.id, "reviewed_passed": passed, "reviewed_score": rows.lowest_score(after)}
         )
-    row = rows.submission_row(connection, submission_id)
-    evaluation = rows.from_row(Evaluation, row, files=(), results=after)
     connection.execute(
-        update(submissions)
-        .where(submissions.c.id == submission_id)
-        .values(reviewed_passed=evaluation.passed, reviewed_score=rows.lowest_score(after))
+        update(submissions).where(submissions.c.id == bindparam("of")), submission_rows
     )
+    if result_rows:
+        connection.execute(
+            update(results).where(
+                results.c.submission_id == bindparam("of"), results.c.position == bindparam("at")
+            ),
+            result_rows,
+        )

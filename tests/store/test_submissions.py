@@ -22,12 +22,21 @@ from codeoptix_core.model.finding import Change, Location, TraceStep
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.model.source import FileStatus, Role, SourceFile
 from codeoptix_core.model.submission import Submission
-from codeoptix_core.store import NotFound, StoreError, findings, open_store, submissions, summaries, tables
+from codeoptix_core.store import (
+    NotFound,
+    StoreError,
+    findings,
+    open_store,
+    submissions,
+    summaries,
+    tables,
+)
 from tests.store.builders import finding, result, save, scored
 
 # NUL, a lone surrogate, and the store's own escape mark followed by what could be a code.
 awkward_text = st.lists(
-    st.sampled_from(["\0", "\ud800", "\uffff", "0000", "\r\n", "'", "%", "\\"]) | st.text(max_size=3),
+    st.sampled_from(["\0", "\ud800", "\uffff", "0000", "\r\n", "'", "%", "\\"])
+    | st.text(max_size=3),
     max_size=6,
 ).map("".join)
 
@@ -61,7 +70,9 @@ def everything(text):
         (FileCoverage(text, 1, 2, measured=True),),
     )
     results = (
-        Result(text, Status.FAILED, 0.1234, Severity.HIGH, (flow, advice), details, 0.8, True, False),
+        Result(
+            text, Status.FAILED, 0.1234, Severity.HIGH, (flow, advice), details, 0.8, True, False
+        ),
         Result("an error", Status.ERROR),
     )
     identity = {"agent": text, "task": text, "profile": text, "problems": problems}

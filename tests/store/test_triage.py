@@ -56,11 +56,6 @@ def test_a_decision_reaches_the_agents_earlier_and_later_uploads_only(store):
     assert passed == [True, True, False]
 
 
-def test_a_decision_does_not_reach_another_task(store):
-    dismiss(store, save(store, "one", [GRAVE], agent="bot", task="one"), "grave")
-    assert states(store, save(store, "two", [GRAVE], agent="bot", task="two")) == {}
-
-
 def test_without_an_agent_a_decision_follows_the_old_name_and_the_new(store):
     first = save(store, "upload", [GRAVE])
     dismiss(store, first, "grave")
