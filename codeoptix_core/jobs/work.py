@@ -10,7 +10,8 @@ from codeoptix_core.engine.running import Progress
 from codeoptix_core.intake import Batch
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.submission import Submission
-from codeoptix_core.store import NotFound, Store, settings, submissions
+from codeoptix_core.reports.sarif_import import read_enclosed_sarif
+from codeoptix_core.store import NotFound, Store, arena, settings, submissions
 from codeoptix_core.store.rows import chunks
 
 # How many stored submissions are in memory at once while they are scored again.
@@ -22,13 +23,23 @@ class Work:
     uploaded: Batch = field(default_factory=Batch)
     stored_ids: tuple[int, ...] = ()
 
-    def do(self, store: Store, progress: Progress) -> list[int]:
-        """Score with the settings now in force, and return the ids of what was stored."""
+    def do(self, store: Store, progress: Progress) -> tuple[list[int], list[str]]:
+        """Score with the settings now in force.
+
+        Returns the ids of what was stored, and a sentence for each input that could not be read.
+        """
         if self.stored_ids:
-            return self._score_again(store, progress)
-        scored = _evaluate(store, self.uploaded.submissions, progress)
-        pairs = zip(self.uploaded.submissions, scored, strict=True)
-        return [submissions.save(store, *pair) for pair in pairs]
+            return self._score_again(store, progress), []
+        batch = self.uploaded
+        faults = [unread.message for unread in batch.unread]
+        faults += arena.save_files(store, batch.beside)
+        saved = []
+        scored = _evaluate(store, batch.submissions, progress)
+        for submission, evaluation in zip(batch.submissions, scored, strict=True):
+            attached, bad_logs = read_enclosed_sarif(submission)
+            faults += bad_logs
+            saved.append(submissions.save(store, submission, evaluation, attached))
+        return saved, faults
 
     def _score_again(self, store: Store, progress: Progress) -> list[int]:
         replaced = []

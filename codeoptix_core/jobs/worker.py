@@ -23,9 +23,8 @@ def run(store: Store, job_id: int) -> None:
     try:
         with _reporting(store, job_id) as progress:
             work: Work = unpack(Work, jobs.work_of(store, job_id))
-            submission_ids = work.do(store, progress)
-        unread = "\n".join(each.message for each in work.uploaded.unread)
-        jobs.finish(store, job_id, submission_ids, unread)
+            submission_ids, faults = work.do(store, progress)
+        jobs.finish(store, job_id, submission_ids, "\n".join(faults))
     except KeyboardInterrupt:
         jobs.abandon(store, job_id, JobState.INTERRUPTED, "It was stopped before it finished.")
     except StoreError as error:

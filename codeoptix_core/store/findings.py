@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Select, delete, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, or_, select
 
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Severity
@@ -108,15 +108,21 @@ def attach(store: Store, submission_id: int, attached: Sequence[Finding]) -> Non
     """
     with store.writing() as connection:
         rows.submission_row(connection, submission_id)
-        connection.execute(
-            delete(findings).where(
-                findings.c.submission_id == submission_id,
-                findings.c.behavior_name.is_(None),
-                findings.c.origin.in_({finding.origin for finding in attached}),
-            )
+        replace_attached(connection, submission_id, attached)
+
+
+def replace_attached(
+    connection: Connection, submission_id: int, attached: Sequence[Finding]
+) -> None:
+    connection.execute(
+        delete(findings).where(
+            findings.c.submission_id == submission_id,
+            findings.c.behavior_name.is_(None),
+            findings.c.origin.in_({finding.origin for finding in attached}),
         )
-        new_rows = (rows.finding_row(finding, submission_id, None) for finding in attached)
-        rows.insert_all(connection, findings, new_rows)
+    )
+    new_rows = (rows.finding_row(finding, submission_id, None) for finding in attached)
+    rows.insert_all(connection, findings, new_rows)
 
 
 def _counting(

@@ -1,11 +1,13 @@
 """Saving, loading, renaming and deleting one submission."""
 
+from collections.abc import Sequence
 from typing import cast
 
 from sqlalchemy import Connection, delete, insert, select, update
 
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.evaluation import Evaluation
+from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.review.review import Review
@@ -13,27 +15,27 @@ from codeoptix_core.review.triage import Triage
 from codeoptix_core.store import rows, triage
 from codeoptix_core.store.columns import now
 from codeoptix_core.store.database import Store
+from codeoptix_core.store.findings import replace_attached
 from codeoptix_core.store.packing import digest, pack, unpack
 from codeoptix_core.store.tables import files, findings, originals, results, submissions
 
 
-def save(store: Store, submission: Submission, evaluation: Evaluation) -> int:
+def save(
+    store: Store, submission: Submission, evaluation: Evaluation, attached: Sequence[Finding] = ()
+) -> int:
     """Store a scored submission and return its id. An upload seen before gets the new scores."""
     content = digest(Submission, submission)
     packed = pack(Submission, submission)
     with store.writing() as connection:
         known = connection.scalar(select(submissions.c.id).where(submissions.c.digest == content))
-        if known is not None:
-            _replace_scores(connection, known, evaluation)
-            return int(known)
-        row = rows.row_of(evaluation, submissions) | _verdict_columns(evaluation)
-        row |= {"digest": content, "lineage": _lineage(connection, evaluation)}
-        new_id: int = connection.execute(
-            insert(submissions).returning(submissions.c.id), row
-        ).scalar_one()
-        connection.execute(insert(originals), {"submission_id": new_id, "packed": packed})
-        _insert_scores(connection, new_id, evaluation)
-        return new_id
+        if known is None:
+            submission_id = _insert(connection, evaluation, content, packed)
+        else:
+            submission_id = known
+            _replace_scores(connection, submission_id, evaluation)
+        if attached:
+            replace_attached(connection, submission_id, attached)
+        return submission_id
 
 
 def replace_scores(store: Store, submission_id: int, evaluation: Evaluation) -> None:
@@ -109,6 +111,15 @@ def remove(store: Store, submission_id: int) -> None:
     """Delete a submission. Decisions on its findings stay, for the agent's other uploads."""
     with store.writing() as connection:
         connection.execute(delete(submissions).where(submissions.c.id == submission_id))
+
+
+def _insert(connection: Connection, evaluation: Evaluation, content: str, packed: bytes) -> int:
+    row = rows.row_of(evaluation, submissions) | _verdict_columns(evaluation)
+    row |= {"digest": content, "lineage": _lineage(connection, evaluation)}
+    new_id: int = connection.scalars(insert(submissions).returning(submissions.c.id), row).one()
+    connection.execute(insert(originals), {"submission_id": new_id, "packed": packed})
+    _insert_scores(connection, new_id, evaluation)
+    return new_id
 
 
 def _lineage(connection: Connection, evaluation: Evaluation) -> str:

@@ -1,5 +1,6 @@
 """What jobs do. They run here in the test's own process; test_faults.py has the real ones."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ from codeoptix_core import __version__, engine
 from codeoptix_core.intake import Batch, Unread, read_uploads
 from codeoptix_core.jobs import run_again, start_rescoring, start_samples, start_scoring, starting
 from codeoptix_core.jobs.worker import run
-from codeoptix_core.store import NotFound, jobs, settings, submissions, summaries
+from codeoptix_core.store import NotFound, arena, jobs, settings, submissions, summaries
 from codeoptix_core.store.jobs import JobState
 
 PASSWORD = "n0t-a-real-Passw0rd"
@@ -38,12 +39,26 @@ def test_what_could_not_be_read_is_reported_with_the_rest(store):
     assert (job.message, len(job.submission_ids)) == ("Row 2 is not JSON.", 1)
 
 
+def test_another_tools_log_in_the_upload_is_attached(store):
+    result = {"ruleId": "B101", "message": {"text": "Use of assert."}}
+    bandit = {"tool": {"driver": {"name": "Bandit"}}, "results": [result]}
+    log = json.dumps({"version": "2.1.0", "runs": [bandit]}).encode()
+    batch = read_uploads([("app.py", b"assert 1"), ("bandit.sarif", log), ("bad.sarif", b"{")])
+
+    job = jobs.get(store, start_scoring(store, batch))
+    [attached] = submissions.load_review(store, *job.submission_ids).attached
+    assert (attached.origin, attached.rule) == ("Bandit", "B101")
+    assert "bad.sarif" in job.message
+
+
 def test_loading_the_samples_twice_stores_them_once(store):
     first, second = (jobs.get(store, start_samples(store)) for _ in range(2))
     assert first.submission_ids == second.submission_ids
     listed = summaries.page(store)
     assert len(listed) == len(first.submission_ids) >= 5
     assert {summary.passed for summary in listed} == {True, False}
+    assert first.message == ""
+    assert arena.load(store).matches
 
 
 @pytest.mark.parametrize("everything", [False, True])
