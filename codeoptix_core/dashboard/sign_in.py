@@ -11,6 +11,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.errors import StreamlitSecretNotFoundError
 
+from codeoptix_core.dashboard.navigation import Page
 from codeoptix_core.deployment.access import SignIn, read_sign_in
 
 # Streamlit serves downloads and takes uploads at these paths, for anyone who has the URL.
@@ -22,8 +23,10 @@ def require() -> None:
     sign_in = _configured()
     if sign_in is None or sign_in.admits(st.user.to_dict()):
         return
-    # Until a navigation is drawn, the browser reports a deep link as a missing page.
-    st.navigation([st.Page(_door, title="Sign in")], position="hidden").run()
+    # One for the front page and one for each other, or a deep link would be called not found.
+    paths = ["sign-in", *(page.name.lower() for page in Page)]
+    doors = [st.Page(_door, title="Sign in", url_path=path) for path in paths]
+    st.navigation(doors, position="hidden").run()
     st.stop()
 
 
