@@ -23,7 +23,7 @@ def run(root: Path) -> None:
         for page in Page
         if (root / page.file).exists()
     ]
-    page = st.navigation(menu, position="top")
+    page = st.navigation(menu + sign_in.menu(), position="top")
     try:
         # One slot whatever it holds, so that a notice does not move, and so redraw, the page.
         with st.container():

@@ -10,6 +10,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.errors import StreamlitSecretNotFoundError
+from streamlit.navigation.page import StreamlitPage
 
 from codeoptix_core.dashboard.navigation import Page
 from codeoptix_core.deployment.access import SignIn, read_sign_in
@@ -33,6 +34,18 @@ def require() -> None:
 def reviewer() -> str:
     """Who is deciding: the signed-in address or, without sign-in, the server's account."""
     return str(st.user["email"]) if _configured() else getpass.getuser()
+
+
+def menu() -> list[StreamlitPage]:
+    """What sign-in adds to the menu."""
+    if _configured() is None:
+        return []
+    return [st.Page(_sign_out, title="Sign out", icon=":material/logout:", url_path="sign-out")]
+
+
+def _sign_out() -> None:
+    st.text(f"You are signed in as {reviewer()}.")
+    st.button("Sign out", type="primary", on_click=st.logout)
 
 
 @cache

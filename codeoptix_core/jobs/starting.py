@@ -20,18 +20,18 @@ def start_scoring(store: Store, batch: Batch) -> int:
     """Score and store an upload with the stored settings. Returns the job's id at once."""
     count = len(batch.submissions)
     subject = batch.submissions[0].name if count == 1 else plural(count, "submission")
-    return _start(store, f"Scoring {subject}", pack(Work, Work(uploaded=batch)))
+    return _start(store, subject, pack(Work, Work(uploaded=batch)))
 
 
 def start_samples(store: Store) -> int:
-    return _start(store, "Loading the samples", pack(Work, Work(uploaded=read_samples())))
+    return _start(store, "the samples", pack(Work, Work(uploaded=read_samples())))
 
 
 def start_rescoring(store: Store, submission_ids: Sequence[int] | None = None) -> int:
     """Score these stored submissions again, or all of them."""
     ids = tuple(summaries.all_ids(store) if submission_ids is None else submission_ids)
     subject = summaries.get(store, ids[0]).name if len(ids) == 1 else plural(len(ids), "submission")
-    return _start(store, f"Scoring {subject} again", pack(Work, Work(stored_ids=ids)))
+    return _start(store, f"{subject} again", pack(Work, Work(stored_ids=ids)))
 
 
 def run_again(store: Store, job_id: int) -> int:

@@ -90,15 +90,31 @@ def page(
 
 def count(store: Store, where: FindingFilter) -> int:
     with store.reading() as connection:
-        return int(connection.execute(_counting(where)).scalar_one())
+        return int(connection.execute(_select(where, func.count())).scalar_one())
 
 
 def count_by(store: Store, where: FindingFilter, *fields: Field) -> list[tuple[Any, ...]]:
     """A row for each combination of the fields' values, which ends with its count."""
     groups = [_STATE.label(name) if name == "state" else findings.c[name] for name in fields]
-    query = _counting(where, *groups, by_state="state" in fields).group_by(*groups)
+    query = _select(where, *groups, func.count(), by_state="state" in fields).group_by(*groups)
     with store.reading() as connection:
         return [tuple(row) for row in connection.execute(query)]
+
+
+def position(
+    store: Store, where: FindingFilter, fingerprint: str, submission_id: int | None = None
+) -> int | None:
+    """A finding's offset in `page`, or None if the filter leaves it out."""
+    rank, row_id = findings.c.severity_rank, findings.c.id
+    wanted = _select(where, rank, row_id).where(findings.c.fingerprint == fingerprint)
+    if submission_id is not None:
+        wanted = wanted.where(findings.c.submission_id == submission_id)
+    with store.reading() as connection:
+        found = connection.execute(wanted).first()
+        if found is None:
+            return None
+        ahead = (rank > found.severity_rank) | ((rank == found.severity_rank) & (row_id < found.id))
+        return int(connection.execute(_select(where, func.count()).where(ahead)).scalar_one())
 
 
 def attach(store: Store, submission_id: int, attached: Sequence[Finding]) -> None:
@@ -125,11 +141,11 @@ def replace_attached(
     rows.insert_all(connection, findings, new_rows)
 
 
-def _counting(
-    where: FindingFilter, *groups: ColumnElement[Any], by_state: bool = False
+def _select(
+    where: FindingFilter, *columns: ColumnElement[Any], by_state: bool = False
 ) -> Select[*tuple[Any, ...]]:
     source = _WITH_DECISIONS if by_state or where.states else findings
-    return select(*groups, func.count()).select_from(source).where(*where.conditions())
+    return select(*columns).select_from(source).where(*where.conditions())
 
 
 def _stored(row: rows.AnyRow) -> StoredFinding:

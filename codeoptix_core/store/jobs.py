@@ -27,7 +27,7 @@ class JobState(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Job:
     id: int
-    label: str
+    label: str  # What is being scored, such as "12 submissions".
     state: JobState
     created_at: datetime
     done: int

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from codeoptix_core.dashboard.navigation import Page
-from codeoptix_core.store import open_store, summaries, triage
+from codeoptix_core.store import open_store, triage
 from tests.browser.actions import settle, visit
 from tests.store.builders import finding, save
 
@@ -69,7 +69,11 @@ def test_only_a_member_reaches_the_pages_and_their_downloads(server, new_page):
     member, outsider, stranger = new_page(), new_page(), new_page()
     sign_in(member, server, "ana@example.com")
     expect(member.get_by_text(NAME).first).to_be_visible()
-    download = export_url(member, server)
+    visit(member, server.url("submission", submission=1))
+    member.get_by_role("button", name="Download").click()
+    with member.expect_download() as started:
+        member.get_by_role("button", name="JSON").click()
+    download = started.value.url
 
     sign_in(outsider, server, "eve@example.org")
     visit(outsider, server.url("submission", submission=1))
@@ -78,3 +82,17 @@ def test_only_a_member_reaches_the_pages_and_their_downloads(server, new_page):
 
     statuses = [each.request.get(download).status for each in (outsider, stranger, member)]
     assert statuses == [403, 403, 200]
+
+
+def test_a_decision_records_who_was_signed_in(server, page):
+    sign_in(page, server, "guest@example.org")
+    visit(page, server.url("evidence", submission=1))
+    page.get_by_role("button", name="False positive").click()
+    expect(page.get_by_text("guest@example.org")).to_be_visible()
+    assert triage.current(open_store(), 1)["grave"].reviewer == "guest@example.org"
+
+    page.get_by_role("link", name="Sign out").click()
+    page.get_by_role("button", name="Sign out").click()
+    page.wait_for_url(re.compile("end_session"))
+    visit(page, server.url("evidence", submission=1))
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()

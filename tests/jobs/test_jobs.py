@@ -24,7 +24,7 @@ def in_process(monkeypatch):
 def test_an_upload_is_scored_and_stored_with_what_scored_it(store):
     job = jobs.get(store, start_scoring(store, LEAKY))
 
-    assert (job.label, job.state) == ("Scoring bot", JobState.DONE)
+    assert (job.label, job.state) == ("bot", JobState.DONE)
     stored = submissions.load(store, *job.submission_ids)
     assert stored == engine.evaluate(*LEAKY.submissions)
     assert (stored.passed, stored.engine_version) == (False, __version__)

@@ -10,7 +10,7 @@ from codeoptix_core.dashboard.navigation import select, selected_number
 from codeoptix_core.dashboard.stored_source import StoredSource
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS
 from codeoptix_core.review.triage import Triage
-from codeoptix_core.store import Store, finding_position, findings
+from codeoptix_core.store import Store, findings
 from codeoptix_core.store.findings import FindingFilter, StoredFinding
 
 _PAGE_SIZE = 50
@@ -52,11 +52,11 @@ def _named_position(store: Store, where: FindingFilter) -> int | None:
     fingerprint, submission_id = st.query_params.get("finding"), selected_number("of")
     if not fingerprint:
         return None
-    found = finding_position.position(store, where, fingerprint, submission_id)
+    found = findings.position(store, where, fingerprint, submission_id)
     if found is not None:
         return found
     with_advice = replace(where, advice=True)
-    if finding_position.position(store, with_advice, fingerprint, submission_id) is not None:
+    if findings.position(store, with_advice, fingerprint, submission_id) is not None:
         select(advice=True)
         st.rerun()
     st.info("The linked finding is not listed. It has been fixed, or no longer fits the filters.")
