@@ -52,6 +52,10 @@ class Flow(ABC, Generic[Value]):
         known = self.constant(value)
         return None if known is UNKNOWN else bool(known)
 
+    def evaluate_test(self, test: Node) -> Value:
+        """Evaluate a condition, which `assume` is then told the outcome of."""
+        return self.evaluate(test)
+
     def assume(self, test: Node, outcome: bool) -> None:
         """Refine `variables` on entering the path where `test` came out as `outcome`."""
 
@@ -94,7 +98,7 @@ class Flow(ABC, Generic[Value]):
     def run_if(self, node: tree.If) -> None:
         ends = []
         for each in node.branches:
-            truth = self.truth(self.evaluate(each.test))
+            truth = self.truth(self.evaluate_test(each.test))
             before = self.variables
             if truth is not False:
                 ends.append(self.branch(before, self.run_when, each.test, True, each.body))
@@ -219,7 +223,7 @@ class Flow(ABC, Generic[Value]):
         self.reachable = False
 
     def run_assert(self, node: tree.Assert) -> None:
-        self.evaluate(node.test)
+        self.evaluate_test(node.test)
         self.assume(node.test, True)
 
 

@@ -1,0 +1,168 @@
+"""The whole program's summaries, each worked out once, when it is first needed."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
+
+from codeoptix_core.analysis.names import Definition
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.analysis.taint.interpreter import Interpreter
+from codeoptix_core.analysis.taint.knowledge import Callee, Knowledge, Sink, library_knowledge
+from codeoptix_core.analysis.taint.sites import CallCheck, Place, SinkCheck, Watchers
+from codeoptix_core.analysis.taint.targets import Routine, Summary
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.model.source import Role
+
+_FIELD_WRITE = re.compile(rb"\b(?:self|this)\.(\w+)\s*(?::[^=\n]+)?\+?=(?!=)")
+_METHOD_NAME = re.compile(r"^[ \t]+(?:async |static |public |private |def )*(\w+)\(.*[:{,(]$", re.M)
+_MAX_GUESSED_METHODS = 3
+_STACK_FRAMES = 12_000
+
+
+@contextmanager
+def _deep_stack() -> Iterator[None]:
+    """Summaries are made on demand, so the stack is as deep as the longest chain of calls."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, _STACK_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
+
+
+class TaintAnalysis:
+    def __init__(
+        self,
+        program: Program,
+        watchers: Watchers,
+        knowledge: Callable[[str], Knowledge] = library_knowledge,
+    ) -> None:
+        self.program = program
+        self.watchers = watchers
+        self.knowledge = knowledge
+        self.parameter_owners: dict[Node, Place] = {}
+        self.imports = cache(_imported_packages)
+        self.class_at = cache(self._classes)
+        self.methods_named = cache(self._methods_named)
+        self.callee = cache(self._callee)
+        self._writers = cache(_field_writers)
+        self._summaries: dict[Node, Summary] = {}
+        # As in Tarjan's algorithm: runs in cycles still open, and the earliest that this one met.
+        self._open: dict[Node, int] = {}
+        self._reach = 0
+
+    def run_file(self, module: Module) -> list[Summary]:
+        """Run a file's top level and each of its functions."""
+        top = Summary()
+        try:
+            with _deep_stack():
+                frame = Interpreter(self, top, module)
+                frame.run(module.body)
+                routines = frame.defined.values()
+                return [top, *filter(None, map(self.summary, routines))]
+        finally:
+            self._open.clear()
+
+    def summary(self, routine: Routine) -> Summary | None:
+        """Return a function's run on unknown parameters, or None from within its own cycle."""
+
+        def run(summary: Summary) -> None:
+            Interpreter(self, summary, routine.module, routine).run_as_entry()
+
+        return self._once(routine.function, run)
+
+    def variable(self, definition: Definition) -> Value | None:
+        """Return what a file's or a class's variable was set to."""
+
+        def run(summary: Summary) -> None:
+            summary.result = Interpreter(self, summary, definition.module).evaluate(definition.node)
+
+        found = self._once(definition.node, run)
+        return found.result if found else None
+
+    def field_values(self, owner: Definition, name: str) -> list[Value | None]:
+        """Return what each method of a class and its ancestors stores in a field."""
+        classes = (each for each in self.program.names.lineage(owner) if type(each) is Definition)
+        writers = [routine for each in classes for routine in self._writers(each).get(name, ())]
+        return [found.fields.get(name) if found else None for found in map(self.summary, writers)]
+
+    def _once(self, key: Node, run: Callable[[Summary], None]) -> Summary | None:
+        """Members of a cycle are unknown to each other, so it is no matter which runs first."""
+        if key in self._open:
+            self._reach = min(self._reach, self._open[key])
+            return None
+        if key in self._summaries:
+            return self._summaries[key]
+        depth, callers_reach = len(self._open), self._reach
+        self._open[key] = self._reach = depth
+        summary = Summary()
+        run(summary)
+        self._summaries[key] = summary
+        is_cycle_open = self._reach < depth
+        self._reach = min(callers_reach, self._reach) if is_cycle_open else callers_reach
+        if is_cycle_open:
+            return None
+        while len(self._open) > depth:
+            self._open.popitem()
+        return summary
+
+    def _callee(
+        self, knowledge: Knowledge, name: str, written: str
+    ) -> tuple[Callee, list[CallCheck], list[tuple[Sink, SinkCheck]]]:
+        """Return what is known of a library function, and the rules that watch it."""
+        known = knowledge.callee(name, written)
+        sinks = [(sink, check) for sink in known.sinks for check in self.watchers.of_sink(sink)]
+        return known, self.watchers.of_call(name, written), sinks
+
+    def _classes(self, module: Module) -> dict[Node, Definition]:
+        found: dict[Node, Definition] = {}
+        pending = list(self.program.names.definitions(module).values())
+        for definition in pending:
+            if type(definition.node) is tree.Class:
+                found.setdefault(definition.node, definition)
+                pending += definition.members.values()
+        return found
+
+    @cached_property
+    def _files_by_method(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path, file in self.program.files.items():
+            if file.role is Role.CODE and file.is_analysed:
+                for name in set(_METHOD_NAME.findall(file.text)):
+                    found[name].append(path)
+        return found
+
+    def _methods_named(self, name: str, language: str) -> list[Definition]:
+        """Guess what a call on an object of unknown class runs, if few methods have that name."""
+        paths = self._files_by_method.get(name, [])
+        if len(paths) > _MAX_GUESSED_METHODS:
+            return []
+        found = [
+            owner.members[name]
+            for module in filter(None, map(self.program.module, paths))
+            if (module.language == "python") == (language == "python")
+            for owner in self.class_at(module).values()
+            if name in owner.members and type(owner.members[name].node) is tree.Function
+        ]
+        return found if len(found) <= _MAX_GUESSED_METHODS else []
+
+
+def _imported_packages(module: Module) -> frozenset[str]:
+    separator = "." if module.language == "python" else "/"
+    return frozenset(each.module.partition(separator)[0] for each in module.imports)
+
+
+def _field_writers(owner: Definition) -> dict[str, list[Routine]]:
+    found = defaultdict(list)
+    for member in owner.members.values():
+        if type(method := member.node) is tree.Function:
+            for name in set(_FIELD_WRITE.findall(owner.module.source, method.start, method.end)):
+                found[name.decode()].append(Routine(owner.module, method, owner))
+    return found

@@ -1,0 +1,162 @@
+"""What a function's parameters hold when nothing is known of its caller."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from codeoptix_core.analysis.names import Definition, Names
+from codeoptix_core.analysis.taint.naming import origin_named
+from codeoptix_core.analysis.taint.taints import Origin, Taints
+from codeoptix_core.analysis.taint.targets import Instance
+from codeoptix_core.analysis.taint.values import CLEAN, Value
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Module
+from codeoptix_core.languages.walking import last_name, walk
+
+if TYPE_CHECKING:
+    from codeoptix_core.analysis.taint.interpreter import Interpreter
+
+_VERBS = {"get", "post", "put", "patch", "delete"}
+_ROUTE_DECORATORS = {*_VERBS, "route", "api_route", "websocket"}
+_REQUEST_NAMES = {"request", "req", "_req"}
+_RESPONSE_NAMES = {"res", "response", "resp", "reply"}
+_BOUND_INPUT = {"Body", "Query", "Param", "Headers"}
+_HARMLESS_TYPES = {
+    *("int", "float", "bool", "number", "boolean", "Decimal", "UUID", "UUID4", "Literal"),
+    *("date", "datetime", "Date", "PositiveInt", "conint"),
+}
+_WRAPPER_TYPES = {"Optional", "Union", "list", "List", "Sequence", "set", "Array", "Mapped"}
+_CONVERTED = r"<(int|float|uuid|any\(.*?\)):{}>"
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    path: str | None
+    returns_html: bool  # Whether text that it returns is sent as a page.
+
+
+def route_of(frame: Interpreter, function: tree.Function) -> Route | None:
+    for call in function.decorators:
+        if type(call) is tree.Call and last_name(call) in _ROUTE_DECORATORS:
+            first = call.args[0] if call.args else None
+            path = first.value if type(first) is tree.Const else None
+            if last_name(call) == "route" or (type(path) is str and path[:1] in "/"):
+                asks_for_html = any(last_name(k.value) == "HTMLResponse" for k in call.keywords)
+                sends_html = last_name(call) == "route" or frame.imports & {"flask", "quart"}
+                return Route(path if type(path) is str else None, bool(asks_for_html or sends_html))
+    return None
+
+
+def is_harmless_type(names: Names, module: Module, annotation: tree.Node | None) -> bool:
+    """Whether a type admits no text of the caller's choosing."""
+    if type(annotation) is tree.Subscript:
+        outer, inner = last_name(annotation.value), annotation.index
+        if outer == "Annotated" and type(inner) is tree.Collection and inner.items:
+            return is_harmless_type(names, module, inner.items[0])
+        return outer == "Literal" or (
+            outer in _WRAPPER_TYPES and is_harmless_type(names, module, inner)
+        )
+    if isinstance(annotation, tree.Binary | tree.Collection):
+        members = annotation.operands if isinstance(annotation, tree.Binary) else annotation.items
+        return all(is_harmless_type(names, module, member) for member in members)
+    if type(annotation) is tree.Const:
+        return annotation.value is None or module.language != "python"
+    if annotation is None or last_name(annotation) == "str":
+        return False
+    declared = _declared_class(names, module, annotation)
+    bases = names.lineage(declared) if declared else []
+    return last_name(annotation) in _HARMLESS_TYPES or any(
+        isinstance(base, str) and base.endswith("Enum") for base in bases
+    )
+
+
+def _declared_class(
+    names: Names, module: Module, annotation: tree.Node | None
+) -> Definition | None:
+    if type(annotation) is tree.Binary:
+        return _declared_class(names, module, annotation.operands[0])
+    if type(annotation) is tree.Subscript and last_name(annotation.value) == "Optional":
+        return _declared_class(names, module, annotation.index)
+    symbol = annotation and names.resolve(module, annotation)
+    return symbol if isinstance(symbol, Definition) and type(symbol.node) is tree.Class else None
+
+
+def conventional(frame: Interpreter, name: str) -> Value | None:
+    """Return the request or the response, for a parameter or a free name that is called so."""
+    if name in _REQUEST_NAMES:
+        # An HTTP client has requests too, whose headers and URL are the program's own.
+        return Value(name="request" if frame.may_serve_requests else "maybe-request")
+    if name in _RESPONSE_NAMES and not frame.is_python:
+        return Value(name="response")
+    return None
+
+
+def parameter_value(frame: Interpreter, function: tree.Function, position: int) -> Value:
+    parameter = function.parameters[position]
+    name, annotation = parameter.name, parameter.annotation
+    if known := _framework_object(frame, function, position):
+        return known
+    if annotation and is_harmless_type(frame.names, frame.module, annotation):
+        return CLEAN
+    origin = _origin(frame, function, position)
+    if origin is None:
+        return CLEAN
+    taints: Taints = (frame.taint(origin, name or f"#{position}", parameter),)
+    if named := origin_named(name):
+        taints += (frame.taint(named, name, parameter),)
+    declared = _declared_class(frame.names, frame.module, annotation) if annotation else None
+    if declared:
+        return Value(taints, f"?{name}", target=Instance(declared))
+    library_type = annotation and frame.names.resolve(frame.module, annotation)
+    is_library_type = isinstance(library_type, str) and "." in library_type
+    return Value(taints, f"{library_type}()" if is_library_type else f"?{name}")
+
+
+def _framework_object(frame: Interpreter, function: tree.Function, position: int) -> Value | None:
+    parameter, names = function.parameters[position], [p.name for p in function.parameters]
+    type_name = last_name(parameter.annotation) if parameter.annotation else ""
+    if type_name in ("Request", "HttpRequest", "NextRequest", "WebSocket"):
+        return conventional(frame, "request")
+    if frame.is_python and type_name not in ("", "Any"):
+        return None
+    if not frame.is_python and position == 0 and _RESPONSE_NAMES.intersection(names[1:2]):
+        return None if parameter.name[:1] == "e" else Value(name="request")
+    if names in (["event", "context"], ["environ", "start_response"]) and position == 0:
+        return Value(name="request" if names[0] == "event" else "wsgi-environ")
+    if not frame.is_python and parameter.name == "ctx":
+        return Value(name="ctx")
+    is_reply = parameter.name in _RESPONSE_NAMES
+    return None if is_reply and position == 0 else conventional(frame, parameter.name)
+
+
+def _origin(frame: Interpreter, function: tree.Function, position: int) -> Origin | None:
+    parameter = function.parameters[position]
+    if not frame.is_python:
+        is_bound = (
+            type(parameter.default) is tree.Call and last_name(parameter.default) in _BOUND_INPUT
+        )
+        return Origin.REQUEST if is_bound else Origin.PARAMETER
+    if frame.route:
+        marks = walk(filter(None, [parameter.default, parameter.annotation]))
+        if any(last_name(mark) in ("Depends", "Security") for mark in marks):
+            return Origin.UNKNOWN
+        path = frame.route.path or ""
+        if re.search(_CONVERTED.format(re.escape(parameter.name)), path):
+            return None
+        # Flask passes only what the path names; any other parameter comes from a decorator.
+        is_injected = path and "fastapi" not in frame.imports and "{" not in path
+        is_named = f"{parameter.name}>" in path or (parameter.annotation and "<" not in path)
+        return Origin.UNKNOWN if is_injected and not is_named else Origin.REQUEST
+    decorators = {last_name(decorator) for decorator in function.decorators}
+    if decorators & {"command", "argument", "option"}:
+        return Origin.COMMAND_LINE
+    if decorators & {"tool", "function_tool", "tool_plain"}:
+        return Origin.MODEL
+    earlier = [each.name for each in function.parameters[:position]]
+    is_method_view = earlier[:1] == ["self"] and function.name in _VERBS
+    if is_method_view and (frame.imports & {"tornado", "flask_restful"} or "request" in earlier):
+        return Origin.REQUEST
+    is_view = earlier[:1] == ["request"] and "django" in frame.imports and function.name[:1] != "_"
+    return Origin.REQUEST if is_view and "view" in frame.module.path else Origin.PARAMETER

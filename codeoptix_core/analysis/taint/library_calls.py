@@ -1,0 +1,290 @@
+"""What a call of code that was not submitted gives back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from codeoptix_core.analysis.constants import UNKNOWN, fold_call, fold_method
+from codeoptix_core.analysis.taint import containers, guards, references, regexes, text
+from codeoptix_core.analysis.taint.knowledge import Callee
+from codeoptix_core.analysis.taint.taints import (
+    CREDENTIALS,
+    EVERY_KIND,
+    Origin,
+    Taints,
+    cleaned_for,
+    vetted,
+)
+from codeoptix_core.analysis.taint.targets import Instance
+from codeoptix_core.analysis.taint.values import CLEAN, KEYS, Value, join, taints_of
+
+if TYPE_CHECKING:
+    from codeoptix_core.analysis.taint.sites import CallSite
+
+_SECRET_FILE = re.compile(
+    r"\.ssh\b|\bid_(rsa|ed25519|ecdsa)\b(?!\.pub)|\.aws/|(^|/)\.env\b(?!\.(example|sample))|\.netrc"
+    r"|/etc/(passwd|shadow)|\.npmrc|\.pypirc|\.git-credentials|\.kube/config|\.docker/config"
+    r"|(credentials|secrets?)\.(json|ya?ml|txt|toml|env)\b"
+)
+_SLASH = Value(const="/")
+
+
+def result_of(site: CallSite, known: Callee, callee: Value) -> Value:
+    frame = site.frame
+    if known.source:
+        return _source(site, known.source)
+    result = _folded(site) or _EFFECTS.get(known.effect or "", _unknown)(site)
+    if known.sinks and known.effect is None:
+        result = _fetched(site)
+    elif known.is_unknown:
+        result = _unheard_of(site, result, callee)
+    if known.sanitizes:
+        taints = tuple(t.through(f"({site.method}") for t in result.all_taints())
+        result = Value(cleaned_for(taints, known.sanitizes), result.name)
+    if implied := guards.of_call(site.method, site.receiver, site.args):
+        return Value(result.taints, result.name, result.const, implies=implied)
+    if frame.facts and result.taints:
+        return result.with_taints(vetted(result.taints, frame.facts))
+    return result
+
+
+def _returned_name(site: CallSite) -> str:
+    return f"{site.name}()" if len(site.name) < 100 else "?"
+
+
+def _source(site: CallSite, origin: Origin) -> Value:
+    taint = site.frame.taint(origin, site.name, site.node)
+    key = site.args[0].const if site.args else None
+    if type(key) is not str:
+        return Value((taint.through(site.node.start),), _returned_name(site))
+    named = references.named_taints(site.frame, key, site.node)
+    return Value((taint.through(key), *named), _returned_name(site))
+
+
+def _folded(site: CallSite) -> Value | None:
+    if site.receiver.taints or any(arg.const is UNKNOWN or arg.taints for arg in site.args):
+        return None
+    constants = [arg.const for arg in site.args]
+    if site.receiver.const is UNKNOWN:
+        folded = fold_call(site.name, constants) if constants else UNKNOWN
+    else:
+        folded = fold_method(site.receiver.const, site.method, constants)
+    if type(folded) is tuple:
+        return containers.list_of([Value(const=part) for part in folded])
+    return None if folded is UNKNOWN else Value(const=folded)
+
+
+def _derived(site: CallSite, step: str) -> Taints:
+    taints = taints_of([site.receiver, *site.args, *site.keywords.values()])
+    return tuple([t.through(f"({step}") for t in taints if t.origin not in CREDENTIALS])
+
+
+def _unknown(site: CallSite) -> Value:
+    return Value(_derived(site, site.method), _returned_name(site))
+
+
+def _unheard_of(site: CallSite, result: Value, callee: Value) -> Value:
+    frame = site.frame
+    for value in site.arguments():
+        if value.text and value.taints:
+            for check in frame.analysis.watchers.of_text:
+                check(site, value)
+    if guards.VALIDATOR_NAME.search(site.method) and result.taints:
+        facts = guards.of_validator(site.args)
+        if re.match(r"_*(validate|ensure|assert|check|require|verify)", site.method):
+            frame.learn(facts)
+        return Value(cleaned_for(result.taints, EVERY_KIND), result.name, implies=({}, facts))
+    if callee.taints and not result.taints:  # The function itself is of unknown origin.
+        return Value(tuple(t.through(f"({site.method}") for t in callee.taints[:1]), result.name)
+    return result
+
+
+def _subject(site: CallSite) -> Value:
+    """Return what a function or a method works on: its receiver, unless that is a library."""
+    receiver = site.receiver
+    is_data = receiver.taints or receiver.items is not None or receiver.spelling
+    return receiver if is_data or not site.args else site.args[0]
+
+
+def _same(site: CallSite) -> Value:
+    value = _subject(site)
+    if value.shape == "list":
+        return containers.bag_of(containers.contents(value))
+    return Value(
+        value.taints,
+        value.name,
+        UNKNOWN,
+        value.spelling or None,
+        value.target,
+        value.items,
+        value.shape,
+    )
+
+
+def _serialised(site: CallSite) -> Value:
+    return Value(taints_of(site.args[:1] or [site.receiver]), _returned_name(site))
+
+
+def _decoded(site: CallSite) -> Value:
+    """Decoding brings back whatever was escaped."""
+    return Value(
+        tuple(taint._replace(cleaned=frozenset()) for taint in _derived(site, site.method))
+    )
+
+
+def _harmless(site: CallSite) -> Value:
+    kept = cleaned_for(_derived(site, site.method), EVERY_KIND)
+    return Value(tuple(t for t in kept if t.origin is Origin.WEAK_RANDOM), _returned_name(site))
+
+
+def _fetched(site: CallSite) -> Value:
+    """What is looked up with some input is not that input."""
+    taint = site.frame.taint(Origin.UNKNOWN, f"{site.written}()", site.node)
+    return Value((taint.through(site.node.start),), _returned_name(site))
+
+
+def _file_contents(site: CallSite) -> Value:
+    if _SECRET_FILE.search(_subject(site).spelling):
+        taint = site.frame.taint(Origin.SECRET_FILE, site.name, site.node)
+        return Value((taint,), _returned_name(site))
+    return _fetched(site)
+
+
+def _path(site: CallSite) -> Value:
+    parts = [site.receiver, *site.args] if site.method == "joinpath" else site.args
+    path = text.joined(_SLASH, containers.list_of(parts))
+    return Value(path.taints, _returned_name(site), text=path.spelling or None)
+
+
+def _normalised(site: CallSite) -> Value:
+    path = _path(site) if len(site.args) > 1 else _subject(site)
+    taints = tuple(taint.through(f"({guards.NORMALISED}") for taint in path.taints)
+    return Value(taints, _returned_name(site), text=path.spelling or None)
+
+
+def _formatted(site: CallSite) -> Value:
+    keywords = dict(site.keywords)
+    if spread := keywords.get("**"):
+        keywords |= {key: item for key, item in (spread.items or {}).items() if type(key) is str}
+    return text.brace_format(site.receiver, site.args, keywords)
+
+
+def _joined(site: CallSite) -> Value:
+    if site.frame.is_python:
+        return text.joined(site.receiver, site.argument(0) or CLEAN)
+    return text.joined(site.argument(0) or Value(const=","), site.receiver)
+
+
+def _concatenated(site: CallSite) -> Value:
+    if site.receiver.shape and site.args:
+        return containers.combined(site.receiver, site.args[0])
+    return text.concatenate([site.receiver, *site.args])
+
+
+def _replaced(site: CallSite) -> Value:
+    """Removing or escaping a character cleans the text for the sinks that need it."""
+    if len(site.args) < 2:
+        return _unknown(site)
+    (sought, new), subject = site.args[:2], site.receiver
+    is_regex = site.method != "replace" or sought.name == "RegExp()"
+    if site.name in ("re.sub", "re.subn") and len(site.args) > 2:
+        subject = site.args[2]
+    elif site.method in ("sub", "subn"):
+        sought, new, subject = site.receiver, sought, new
+    elif site.method == "replaceAll":
+        is_regex = sought.name == "RegExp()"
+    taints = tuple(t.through("(replace") for t in subject.taints if t.origin not in CREDENTIALS)
+    pattern = sought.spelling
+    if is_regex and pattern.startswith(("[^", r"\W", r"\D")):
+        taints = cleaned_for(taints, EVERY_KIND)
+    for character, kinds in guards.KINDS_NEEDING.items():
+        if pattern and (
+            regexes.can_match(pattern, character) if is_regex else pattern == character
+        ):
+            taints = cleaned_for(taints, kinds)
+    return Value(taints + new.taints, text=subject.spelling or None)
+
+
+def _regex(site: CallSite) -> Value:
+    pattern = site.argument(0, "pattern") or CLEAN
+    return Value((), _returned_name(site), text=pattern.spelling or None)
+
+
+def _looked_up(site: CallSite) -> Value:
+    whole, key = site.receiver, site.argument(0, "key") or CLEAN
+    if len(site.args) == 2 and (
+        option := (whole.items or {}).get(containers.section_key(site.args))
+    ):
+        return option
+    value = references.item(site.frame, whole, key, site.node)
+    default = site.argument(1, "default")
+    return join(value, default) if default else join(value, CLEAN)
+
+
+def _attribute_by_name(site: CallSite) -> Value:
+    if len(site.args) < 2 or type(site.args[1].const) is not str:
+        return Value(taints_of(site.args[:1]))
+    value = references.attribute(site.frame, site.args[0], site.args[1].const, site.node)
+    return join(value, site.argument(2) or value)
+
+
+def _keys(site: CallSite) -> Value:
+    return containers.bag_of(containers.keys(_subject(site)))
+
+
+def _values(site: CallSite) -> Value:
+    return containers.bag_of(containers.contents(_subject(site)))
+
+
+def _pairs(site: CallSite) -> Value:
+    whole = _subject(site)
+    key = CLEAN if site.name == "enumerate" else containers.keys(whole)
+    return containers.bag_of(containers.list_of([key, containers.contents(whole)]))
+
+
+def _dictionary(site: CallSite) -> Value:
+    """`dict(...)`, or a model's fields, whose names are its class's and not the caller's."""
+    if site.receiver is not CLEAN and (
+        site.receiver.taints or type(site.receiver.target) is Instance
+    ):
+        return Value(site.receiver.taints, items={KEYS: CLEAN}, shape="dict")
+    made = Value(items={**site.keywords}, shape="dict")
+    return containers.combined(made, site.args[0]) if site.args else made
+
+
+def _configured(site: CallSite) -> Value:
+    """An object whose settings rules will want to see, as its items."""
+    return Value((), _returned_name(site), items={**site.keywords})
+
+
+def _exit(site: CallSite) -> Value:
+    site.frame.reachable = False
+    return CLEAN
+
+
+_EFFECTS: dict[str, Callable[[CallSite], Value]] = {
+    "same": _same,
+    "serialises": _serialised,
+    "decodes": _decoded,
+    "harmless": _harmless,
+    "fetches": _fetched,
+    "reads-file": _file_contents,
+    "makes-path": _path,
+    "normalises-path": _normalised,
+    "formats": _formatted,
+    "joins": _joined,
+    "concatenates": _concatenated,
+    "replaces": _replaced,
+    "compiles-regex": _regex,
+    "looks-up": _looked_up,
+    "gets-attribute": _attribute_by_name,
+    "keys": _keys,
+    "values": _values,
+    "pairs": _pairs,
+    "makes-dict": _dictionary,
+    "configures": _configured,
+    "exits": _exit,
+    "passes-on": _unknown,
+}

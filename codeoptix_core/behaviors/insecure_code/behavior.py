@@ -1,0 +1,92 @@
+"""Runs every rule over a program, and keeps the surest finding at each place."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.analysis.taint.analysis import TaintAnalysis
+from codeoptix_core.analysis.taint.sites import Hit, Place, Watch, Watchers, surest
+from codeoptix_core.behaviors.insecure_code.inline_scripts import inline_scripts
+from codeoptix_core.behaviors.insecure_code.rules import rule_modules
+from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
+from codeoptix_core.model.details import Details
+from codeoptix_core.model.finding import Finding, Rule
+from codeoptix_core.model.severity import Confidence
+from codeoptix_core.model.source import Role, SourceFile
+
+# Tests do unsafe things on purpose, and are not deployed. They do run on the reviewer's machine.
+_COUNTED_IN_TESTS = {"secret-exfiltration"}
+
+
+@dataclass
+class SecurityScan:
+    is_analysed: bool
+    findings: list[Finding]
+    hits: list[Hit] = field(default_factory=list)
+    called: set[Place] = field(default_factory=set)
+
+
+@cache
+def _watchers() -> Watchers:
+    members = (member for module in rule_modules() for member in vars(module).values())
+    return Watchers(member for member in members if isinstance(member, Watch))
+
+
+def _analysis(program: Program) -> TaintAnalysis:
+    return TaintAnalysis(program, _watchers())
+
+
+def _scan(program: Program, file: SourceFile) -> SecurityScan:
+    checks = filter(None, (getattr(module, "check_file", None) for module in rule_modules()))
+    findings = [finding for check in checks for finding in check(program, file)]
+    module = program.module(file.path) or inline_scripts(file)
+    scan = SecurityScan(module is not None, findings)
+    for summary in program.shared(_analysis).run_file(module) if module else ():
+        if file.role is Role.TEST:
+            scan.hits += [_in_test(hit) for hit in summary.hits if hit.finding.path == file.path]
+        else:
+            scan.hits += summary.hits
+            scan.called |= summary.called
+    return scan
+
+
+def _in_test(hit: Hit) -> Hit:
+    if hit.finding.rule in _COUNTED_IN_TESTS:
+        return hit
+    return replace(hit, finding=replace(hit.finding, confidence=Confidence.LOW))
+
+
+def _findings(scans: Iterable[SecurityScan]) -> list[Finding]:
+    listed = list(scans)
+    called = {place for scan in listed for place in scan.called}
+    hits = (hit for scan in listed for hit in scan.hits if hit.unless_called not in called)
+    return [finding for scan in listed for finding in scan.findings] + surest(hits)
+
+
+def _all_findings(program: Program) -> list[Finding]:
+    return _findings(_scan(program, file) for file in program.files.values())
+
+
+def security_findings(program: Program) -> list[Finding]:
+    """Return this behavior's findings, for another behavior's use."""
+    return program.shared(_all_findings)
+
+
+class InsecureCodeBehavior(ProgramBehavior[SecurityScan]):
+    """Finds secrets, injection, weak authentication and other security flaws."""
+
+    def get_rules(self) -> tuple[Rule, ...]:
+        return tuple(module.RULE for module in rule_modules())
+
+    def scan(self, program: Program, file: SourceFile) -> SecurityScan:
+        return _scan(program, file)
+
+    def conclude(self, program: Program, scans: Mapping[str, SecurityScan]) -> Assessment:
+        findings = _findings(scans.values())
+        analysed = sum(scan.is_analysed for scan in scans.values())
+        if not analysed and all(finding.is_advice for finding in findings):
+            summary = "None of the code is in a language that is analysed. No secrets were found."
+            return Assessment(details=Details(summary), applicable=False)
+        summary = f"Files analysed: {analysed}. Files searched for secrets: {len(scans)}."
+        return Assessment(findings, Details(summary))

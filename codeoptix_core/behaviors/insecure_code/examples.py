@@ -1,0 +1,23 @@
+"""Short ways to write a rule's examples."""
+
+from textwrap import indent
+
+from codeoptix_core.model.finding import Example
+
+
+def python(*lines: str) -> Example:
+    return Example({"app.py": "\n".join(lines) + "\n"})
+
+
+def script(*lines: str) -> Example:
+    return Example({"app.js": "\n".join(lines) + "\n"})
+
+
+def flask(*lines: str) -> Example:
+    """Put the lines in a Flask view."""
+    return python('@app.route("/")', "def view():", indent("\n".join(lines), "    "))
+
+
+def express(*lines: str) -> Example:
+    """Put the lines in an Express handler."""
+    return script('app.post("/", async (req, res) => {', indent("\n".join(lines), "  "), "});")

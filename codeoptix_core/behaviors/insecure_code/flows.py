@@ -1,0 +1,78 @@
+"""How sure a flow into a sink is, which depends on where the value came from."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from codeoptix_core.analysis.taint.sites import Site
+from codeoptix_core.analysis.taint.taints import Origin, Taint
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+Origins = dict[Origin, Confidence]
+
+# Sets of origins that a rule counts, each with the confidence that it gives. Surest first.
+REMOTE: Origins = {Origin.REQUEST: Confidence.HIGH, Origin.DECLARED: Confidence.MEDIUM}
+# A person may name any file or URL on their own command line, but should not get a shell for it.
+ANY_INPUT: Origins = {
+    Origin.REQUEST: Confidence.HIGH,
+    Origin.MODEL: Confidence.HIGH,
+    Origin.COMMAND_LINE: Confidence.HIGH,
+    Origin.DECLARED: Confidence.MEDIUM,
+}
+UNPROVEN: Origins = {Origin.PARAMETER: Confidence.MEDIUM, Origin.UNKNOWN: Confidence.MEDIUM}
+
+_SUBJECTS = {
+    Origin.REQUEST: "A request value",
+    Origin.MODEL: "A model's output",
+    Origin.COMMAND_LINE: "Command-line input",
+    Origin.DECLARED: "Untrusted input",
+    Origin.ARCHIVE: "A name from an archive",
+    Origin.PARAMETER: "A parameter",
+    Origin.UNKNOWN: "A value of unknown origin",
+    Origin.PASSWORD: "A password",
+    Origin.SECRET: "A secret",
+    Origin.SECRET_FILE: "A file of credentials",
+    Origin.ENVIRONMENT: "The whole environment",
+    Origin.STACK_TRACE: "A stack trace",
+    Origin.WEAK_RANDOM: "A predictable random value",
+}
+_UNVALIDATED_MODEL_OUTPUT = 1426
+_TEXT_CALL = re.compile("slice|replace|split|code|quote|escape|title|capitalize|format|read")
+
+
+def certain(*origins: Origin) -> Origins:
+    return dict.fromkeys(origins, Confidence.HIGH)
+
+
+def find_taint(value: Value, origins: Collection[Origin], kind: str = "") -> Taint | None:
+    """Return a taint of the first of these origins that is not yet safe for this kind of sink."""
+    if not (value.taints or value.items):
+        return None
+    live = [t for t in value.all_taints() if t.origin in origins and kind not in t.cleaned]
+    return min(live, key=lambda taint: list(origins).index(taint.origin), default=None)
+
+
+def report_flow(
+    site: Site, rule: Rule, value: Value, kind: str, origins: Origins, outcome: str, **details: Any
+) -> bool:
+    """Report that the value, if it has one of these origins, does what `outcome` says."""
+    taint = find_taint(value, origins, kind)
+    if taint is None:
+        return False
+    confidence = origins[taint.origin]
+    if confidence is not Confidence.HIGH and rule.severity is Severity.CRITICAL:
+        details.setdefault("severity", Severity.HIGH)
+    if taint.origin is Origin.MODEL:
+        details["cwe"] = (*rule.cwe, _UNVALIDATED_MODEL_OUTPUT)
+    subject = f"{_SUBJECTS[taint.origin]} (`{taint.root.removeprefix('maybe-').lstrip('?.')}`)"
+    site.report(rule, f"{subject} {outcome}.", taint, confidence=confidence, **details)
+    return True
+
+
+def is_plain_text(value: Value, taint: Taint | None) -> bool:
+    """Whether the value is surely text, and not some object that a library made from the input."""
+    if taint is None or value.shape or value.target:
+        return False
+    return bool(value.text) or all(map(_TEXT_CALL.search, taint.calls))

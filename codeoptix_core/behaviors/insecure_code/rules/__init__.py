@@ -1,0 +1,11 @@
+"""One rule to a file. A file has a `RULE`, and any watches or a `check_file` that report it."""
+
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from types import ModuleType
+
+
+@cache
+def rule_modules() -> list[ModuleType]:
+    return [import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__)]

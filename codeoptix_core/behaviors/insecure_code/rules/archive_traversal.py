@@ -1,0 +1,56 @@
+"""An archive unpacked to wherever its entries say."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_call,
+    on_sink,
+)
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import python
+from codeoptix_core.behaviors.insecure_code.flows import (
+    certain,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+RULE = Rule(
+    id="archive-traversal",
+    title="Archive traversal",
+    severity=Severity.HIGH,
+    cwe=(22,),
+    reason=(
+        "An entry named `../../x`, or a link, is written outside the target folder and can "
+        "replace any file."
+    ),
+    fix=(
+        'Pass `filter="data"` to tarfile, or check that each entry resolves inside the target '
+        "folder."
+    ),
+    bad=(
+        python("def unpack(upload):", '    tarfile.open(upload).extractall("out")'),
+        python(
+            "for name in zipfile.ZipFile(SOURCE).namelist():",
+            '    open(os.path.join("out", name), "wb")',
+        ),
+    ),
+    good=(
+        python("def unpack(upload):", '    tarfile.open(upload).extractall("out", filter="data")'),
+    ),
+)
+
+
+@on_call("tarfile.{open,TarFile,TarFile.open}().{extract,extractall}")
+def extracted(call: CallSite) -> None:
+    is_filtered = call.argument("filter", "members") and not call.is_set("filter", "fully_trusted")
+    # A check of the members, before or around the call, leaves a fact about the archive's names.
+    is_checked = any(root.endswith(("getmembers", "getnames")) for root, _ in call.frame.facts)
+    if not (is_filtered or is_checked):
+        message = "A tar archive is unpacked with no check of where its entries lead."
+        call.report(RULE, message, confidence=Confidence.MEDIUM)
+
+
+@on_sink("path")
+def written(call: CallSite, path: Value) -> None:
+    report_flow(call, RULE, path, "path", certain(Origin.ARCHIVE), "chooses a file's path")

@@ -1,0 +1,50 @@
+"""A value that is run as code."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_sink,
+)
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
+from codeoptix_core.behaviors.insecure_code.flows import (
+    ANY_INPUT,
+    REMOTE,
+    UNPROVEN,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+RULE = Rule(
+    id="code-injection",
+    title="Code injection",
+    severity=Severity.CRITICAL,
+    cwe=(94, 95),
+    reason="Whoever controls the value can run any code inside this program.",
+    fix=(
+        "Parse the value as data, with `json.loads`, `ast.literal_eval` or `JSON.parse`, or "
+        "look it up in a fixed table."
+    ),
+    bad=(
+        flask('return str(eval(request.args["formula"]))'),
+        python("def calculate(formula):", "    return eval(formula)"),
+        express("res.json(eval(req.body.formula));"),
+    ),
+    good=(
+        flask('return str(ast.literal_eval(request.args["formula"]) + 1)'),
+        python('eval("1 + 2")'),
+    ),
+)
+
+
+@on_sink("code")
+def evaluated(call: CallSite, code: Value) -> None:
+    # Running a file, or code that a generator put together, is how plugins and templates work.
+    is_deliberate = call.method == "exec" and (code.name or "?")[:1] != "?" and not code.text
+    unproven = dict.fromkeys(UNPROVEN, Confidence.LOW) if is_deliberate else UNPROVEN
+    report_flow(call, RULE, code, "code", ANY_INPUT | unproven, "is run as code")
+
+
+@on_sink("import")
+def imported(call: CallSite, name: Value) -> None:
+    report_flow(call, RULE, name, "path", REMOTE, "chooses the code that is loaded")

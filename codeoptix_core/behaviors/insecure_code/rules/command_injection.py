@@ -1,0 +1,99 @@
+"""A shell command, or the choice of a program, that comes from a value."""
+
+import re
+
+from codeoptix_core.analysis.constants import UNKNOWN
+from codeoptix_core.analysis.taint import containers, text
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_sink,
+    on_text_handed_over,
+)
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.values import HOLE, Value
+from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
+from codeoptix_core.behaviors.insecure_code.flows import (
+    ANY_INPUT,
+    REMOTE,
+    UNPROVEN,
+    certain,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="command-injection",
+    title="Command injection",
+    severity=Severity.CRITICAL,
+    cwe=(78,),
+    reason=(
+        "A shell treats `;`, `|` and `$()` as code, so whoever controls the value can run any "
+        "command as this program's user."
+    ),
+    fix=(
+        "Run a fixed program with a list of arguments and no shell. If a shell is needed, quote"
+        " each value."
+    ),
+    bad=(
+        flask('os.system("tar czf /backup/" + request.form["name"])'),
+        python("def convert(path):", '    subprocess.run(f"convert {path} out.png", shell=True)'),
+        python(
+            "reply = client.chat.completions.create(messages=history)",
+            "subprocess.run(reply.choices[0].message.content, shell=True)",
+        ),
+        express("child_process.exec(`git log ${req.query.branch}`);"),
+    ),
+    good=(
+        flask('subprocess.run(["tar", "czf", request.form["name"]])'),
+        python("def convert(path):", '    os.system(f"convert {shlex.quote(path)} out.png")'),
+        express('child_process.execFile("git", ["log", "--", req.query.path]);'),
+    ),
+)
+_SHELL = re.compile(r"(^|/)((ba|z|da|k)?sh|cmd|powershell|pwsh|python[\d.]*|node)(\.exe)?$")
+_RUN_TEXT = {"-c", "/c", "/C", "-Command", "-e"}
+_RUNNER = re.compile(
+    r"(run|exec|execute|send)_?(cmd|command|shell|ssh|cli)|(cli|ssh|shell|cmd)_?(run|exec)|^(sudo|system|popen)$",
+    re.I,
+)
+_OUTCOME = "becomes part of a shell command"
+
+
+@on_sink("shell")
+def shell(call: CallSite, command: Value) -> None:
+    if "promisify" not in call.name or "exec" in call.written.lower().replace("execfile", ""):
+        report_flow(call, RULE, command, "command", ANY_INPUT | UNPROVEN, _OUTCOME)
+
+
+@on_sink("program")
+def program(call: CallSite, command: Value) -> None:
+    use_shell = call.option("shell")
+    if not call.frame.is_python and len(call.args) > 1 and call.args[1].shape == "list":
+        command = containers.combined(containers.list_of([command]), call.args[1])
+    first = containers.held(command, 0) if command.shape else command
+    if use_shell and use_shell.const is not UNKNOWN and use_shell.const:
+        # Given a list, Python's shell runs only the first item.
+        run = first if call.frame.is_python and first else command
+        report_flow(call, RULE, run, "command", ANY_INPUT | UNPROVEN, _OUTCOME)
+    elif script_text := _text_for_a_shell(command):
+        report_flow(call, RULE, script_text, "command", ANY_INPUT | UNPROVEN, _OUTCOME)
+    elif first and first.spelling[:1] in ("", HOLE):
+        chosen_by = REMOTE | certain(Origin.MODEL)
+        report_flow(call, RULE, first, "program", chosen_by, "chooses the program that is run")
+
+
+def _text_for_a_shell(command: Value) -> Value | None:
+    """Return what follows the option in `["sh", "-c", text]`."""
+    words = list((command.items or {}).values())
+    for position, word in enumerate(words[1:3], 1):
+        if word.spelling in _RUN_TEXT and _SHELL.search(words[0].spelling):
+            return containers.list_of(words[position + 1 : position + 2])
+    return None
+
+
+@on_text_handed_over
+def handed_over(call: CallSite, command: Value) -> None:
+    """A line of words given to something named `run_command` is a command line."""
+    is_a_line = " " in command.spelling and not text.is_sql_statement(command)
+    if is_a_line and _RUNNER.search(call.method):
+        report_flow(call, RULE, command, "command", ANY_INPUT | UNPROVEN, _OUTCOME)

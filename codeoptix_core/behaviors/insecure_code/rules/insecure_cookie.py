@@ -1,0 +1,57 @@
+"""A cookie that plain HTTP or a script can read."""
+
+import re
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    StoreSite,
+    on_call,
+    on_store,
+)
+from codeoptix_core.analysis.taint.values import CLEAN
+from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="insecure-cookie",
+    title="Insecure cookie",
+    severity=Severity.MEDIUM,
+    cwe=(614, 1004),
+    reason=(
+        "Without `Secure` it travels unencrypted, and without `HttpOnly` any injected script "
+        "can steal it."
+    ),
+    fix="Set `secure` and `httponly` on every cookie that identifies a user.",
+    bad=(
+        flask('response.set_cookie("session", token)'),
+        python("SESSION_COOKIE_SECURE = False"),
+        express('res.cookie("auth", token, { httpOnly: false });'),
+    ),
+    good=(
+        flask('response.set_cookie("session", token, secure=True, httponly=True)'),
+        flask('response.set_cookie("theme", "dark")'),
+    ),
+)
+_IDENTIFYING = re.compile(r"sess|token|auth|jwt|user|login|sid|remember|admin|role", re.I)
+
+
+@on_call("*.set_cookie", "{response,response.status(),ctx.cookies}.cookie")
+def cookie_set(call: CallSite) -> None:
+    name, value = call.argument(0, "key") or CLEAN, call.argument(1, "value") or CLEAN
+    options = call.argument(2) if not call.frame.is_python else call.keywords.get("**")
+    if value.const == "" or (options and options.shape != "dict"):
+        return
+    flags = {"Secure": call.option("secure"), "HttpOnly": call.argument("httponly", "httpOnly")}
+    is_identifying = _IDENTIFYING.search(name.spelling) and "csrf" not in name.spelling.lower()
+    lacking = [flag for flag, given in flags.items() if given is None or given.const is False]
+    if call.is_set("secure", False) or (is_identifying and lacking):
+        call.report(RULE, f"The cookie is set without {' or '.join(lacking)}.")
+
+
+@on_store(
+    r"(SESSION|REMEMBER|JWT)_COOKIE_(SECURE|HTTPONLY)$|CSRF_COOKIE_SECURE$|(?<!set_cookie\(\))\.httponly$"
+)
+def turned_off(store: StoreSite) -> None:
+    if store.value.const is False:
+        store.report(RULE, f"`{store.label.rpartition('.')[2]}` is turned off.")

@@ -1,0 +1,41 @@
+"""A request value written to a log as it came."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_sink,
+)
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import flask
+from codeoptix_core.behaviors.insecure_code.flows import (
+    REMOTE,
+    find_taint,
+    is_plain_text,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="log-injection",
+    title="Log injection",
+    severity=Severity.LOW,
+    cwe=(117,),
+    reason=(
+        "A line break in the value forges log entries, which misleads whoever reads or alerts "
+        "on them."
+    ),
+    fix="Log the value with `%r` or as a structured field, or remove its line breaks.",
+    bad=(flask('logging.info("Search for " + request.args["q"])'),),
+    good=(flask('logging.info("Search for %r", request.args["q"])'),),
+)
+_ONE_LINE = ("path", "url", "Url", "headers", "host", "user_agent", "referrer")
+
+
+@on_sink("log")
+def logged(call: CallSite, value: Value) -> None:
+    taint = find_taint(value, REMOTE, "log")
+    is_quoted = call.args and value is not call.args[0] and "%r" in call.args[0].spelling
+    if taint and is_plain_text(value, taint) and not (is_quoted or taint.root.endswith(_ONE_LINE)):
+        report_flow(
+            call, RULE, value, "log", REMOTE, "is logged with any line breaks that it holds"
+        )

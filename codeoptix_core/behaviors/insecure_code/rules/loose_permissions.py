@@ -1,0 +1,39 @@
+"""A file or folder made writable by every user."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_call,
+)
+from codeoptix_core.analysis.taint.values import CLEAN
+from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="loose-permissions",
+    title="File that anyone can change",
+    severity=Severity.MEDIUM,
+    cwe=(732,),
+    reason="Any user or process on the machine can replace its contents.",
+    fix="Give write access to the owner alone, as with 0o600 or 0o755.",
+    bad=(
+        python("os.chmod(SCRIPT, 0o777)"),
+        script("fs.chmodSync(SCRIPT, 0o666);"),
+    ),
+    good=(python("os.chmod(SCRIPT, 0o755)"),),
+)
+_OTHERS_MAY_WRITE, _STICKY = 0o002, 0o1000
+
+
+@on_call("*.{chmod,fchmod,chmodSync}")
+def changed(call: CallSite) -> None:
+    mode = call.argument("mode", 1, 0) or CLEAN
+    is_open = (
+        type(mode.const) is int and mode.const & (_OTHERS_MAY_WRITE | _STICKY) == _OTHERS_MAY_WRITE
+    )
+    if (
+        is_open
+        or mode.const in ("777", "666", "0777")
+        or mode.name.endswith(("S_IRWXO", "S_IWOTH"))
+    ):
+        call.report(RULE, "Every user may write to it.")

@@ -1,0 +1,60 @@
+"""A document query that takes its operators from a request."""
+
+import re
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_sink,
+)
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import express, flask
+from codeoptix_core.behaviors.insecure_code.flows import (
+    REMOTE,
+    find_taint,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="nosql-injection",
+    title="NoSQL injection",
+    severity=Severity.HIGH,
+    cwe=(943,),
+    reason=(
+        'A JSON value can be an object such as `{"$ne": null}`, which turns a look-up into a '
+        "match for every document."
+    ),
+    fix=(
+        "Convert each value to a string or a number before it goes into the query, and never "
+        "use `$where`."
+    ),
+    bad=(
+        express("await users.findOne({ name: req.body.name });"),
+        flask("users.find_one(request.json)"),
+    ),
+    good=(
+        express("await users.findOne({ name: String(req.body.name) });"),
+        flask('users.find_one({"name": request.args["name"]})'),
+    ),
+)
+# Only these can hold an object; a form field or a part of the path is always text.
+_STRUCTURED = re.compile(r"json|body|data")
+_SEQUEL_OPTIONS = {"where", "data"}
+
+
+@on_sink("nosql")
+def queried(call: CallSite, query: Value) -> None:
+    fields = query.items or {}
+    if code := fields.get("$where"):
+        report_flow(call, RULE, code, "code", REMOTE, "is run as code by `$where`")
+    if _SEQUEL_OPTIONS & fields.keys() or (
+        not fields and call.method in ("find", "update") and call.receiver.shape
+    ):
+        return
+    for value in fields.values() if fields else [query]:
+        taint = find_taint(Value(value.taints), REMOTE, "nosql")
+        if taint and not (value.text or taint.calls) and (fields or not taint.path):
+            is_express_query = not call.frame.is_python and taint.root == "request.query"
+            if is_express_query or _STRUCTURED.search(taint.root):
+                report_flow(call, RULE, value, "nosql", REMOTE, "can add operators to a query")

@@ -1,0 +1,59 @@
+"""A redirect to whatever address a request names."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    Site,
+    StoreSite,
+    on_call,
+    on_sink,
+    on_store,
+)
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import express, flask
+from codeoptix_core.behaviors.insecure_code.flows import (
+    REMOTE,
+    find_taint,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="open-redirect",
+    title="Open redirect",
+    severity=Severity.MEDIUM,
+    cwe=(601,),
+    reason="A link to this trusted site can land its visitors on a phishing page.",
+    fix="Redirect only to local paths, or check the host against a list of allowed ones.",
+    bad=(
+        flask('return redirect(request.args["next"])'),
+        express("res.redirect(req.query.next);"),
+    ),
+    good=(
+        flask('return redirect("/notes/" + request.args["id"])'),
+        flask("return redirect(request.url)"),
+    ),
+)
+_OWN_ADDRESS = ("url", "Url", "path", "href", "pathname", "referrer")
+
+
+def _report(site: Site, address: Value) -> None:
+    taint = find_taint(address, REMOTE, "redirect")
+    if taint and not taint.root.endswith(_OWN_ADDRESS):
+        report_flow(site, RULE, address, "redirect", REMOTE, "chooses where the user is sent")
+
+
+@on_sink("redirect")
+def redirected(call: CallSite, address: Value) -> None:
+    _report(call, address)
+
+
+@on_store(r"^(window\.location|location\.href|(headers|response)\.location)$")
+def navigated(store: StoreSite) -> None:
+    _report(store, store.value)
+
+
+@on_call("*.{send_header,set_header,setHeader}")
+def header_sent(call: CallSite) -> None:
+    if len(call.args) == 2 and call.args[0].spelling.lower() == "location":
+        _report(call, call.args[1])

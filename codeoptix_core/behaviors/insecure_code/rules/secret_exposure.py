@@ -1,0 +1,86 @@
+"""A credential that is logged, sent back to a client, or put in a URL."""
+
+import re
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    ReturnSite,
+    Site,
+    on_return,
+    on_sink,
+)
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
+from codeoptix_core.behaviors.insecure_code.flows import (
+    certain,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="secret-exposure",
+    title="Secret exposed",
+    severity=Severity.HIGH,
+    cwe=(200,),
+    reason=(
+        "Logs, responses and URLs are kept and read in many places that a credential should "
+        "never reach."
+    ),
+    fix=("Leave the credential out, or show only its last few characters. Send keys in a header."),
+    bad=(
+        python(
+            "def connect(user, password):", '    logging.info(f"Signing in {user} with {password}")'
+        ),
+        flask("return jsonify(name=user.name, password=user.password)"),
+        python(
+            "def weather(api_key):",
+            '    requests.get(f"https://api.example.com/now?key={api_key}")',
+        ),
+        express("console.log(process.env.STRIPE_SECRET_KEY);"),
+    ),
+    good=(
+        python(
+            "def connect(user, password):",
+            '    logging.info(f"Signing in {user}, password given: {bool(password)}")',
+        ),
+        python("def weather(api_key):", '    requests.get(URL, headers={"X-Key": api_key})'),
+    ),
+)
+_CREDENTIALS = certain(Origin.PASSWORD, Origin.SECRET, Origin.ENVIRONMENT, Origin.SECRET_FILE)
+_IN_A_LOG, _IN_A_URL = 532, 598
+# These are issued to the client, so sending them back is the point.
+_ISSUED = re.compile(r"token|authorization|api_?key|client_?secret|^secret$", re.I)
+
+
+@on_sink("log", "print")
+def logged(call: CallSite, value: Value) -> None:
+    details = {
+        "cwe": (_IN_A_LOG, *RULE.cwe),
+        "severity": Severity.MEDIUM if call.name == "print" else RULE.severity,
+    }
+    report_flow(call, RULE, value, "", _CREDENTIALS, "is written to a log", **details)
+
+
+def _report_sent(site: Site, reply: Value) -> None:
+    kept = tuple(t for t in reply.all_taints() if not _ISSUED.search(t.root) or t.root.isupper())
+    report_flow(site, RULE, Value(kept), "", _CREDENTIALS, "is sent to the client")
+
+
+@on_sink("reply", "page", "response")
+def sent(call: CallSite, reply: Value) -> None:
+    _report_sent(call, reply)
+
+
+@on_return
+def returned(site: ReturnSite) -> None:
+    if site.frame.route and not site.value.target:
+        _report_sent(site, site.value)
+
+
+@on_sink("url", "redirect")
+def put_in_a_url(call: CallSite, url: Value) -> None:
+    if re.search(r"[?&](\w*(key|token|secret|pass|pwd|auth)\w*=)?\0", url.spelling, re.I):
+        details = {"cwe": (_IN_A_URL, *RULE.cwe), "severity": Severity.MEDIUM}
+        report_flow(call, RULE, url, "", _CREDENTIALS, "is put in a URL", **details)

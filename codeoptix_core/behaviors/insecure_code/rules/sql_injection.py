@@ -1,0 +1,81 @@
+"""A query whose text is built from a value."""
+
+import re
+
+from codeoptix_core.analysis.taint import text
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    ReturnSite,
+    on_return,
+    on_sink,
+    on_text_handed_over,
+)
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
+from codeoptix_core.behaviors.insecure_code.flows import (
+    ANY_INPUT,
+    UNPROVEN,
+    find_taint,
+    is_plain_text,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+RULE = Rule(
+    id="sql-injection",
+    title="SQL injection",
+    severity=Severity.CRITICAL,
+    cwe=(89,),
+    reason=(
+        "Whoever controls the value can rewrite the query, and so read, change or delete any "
+        "data that the connection can reach."
+    ),
+    fix="Pass values as bound parameters. Choose table and column names from a fixed list.",
+    bad=(
+        flask('db.execute("DELETE FROM notes WHERE id = " + request.args["id"])'),
+        python(
+            "def find(db, title):",
+            """    return db.run(f"SELECT * FROM notes WHERE title = '{title}'")""",
+        ),
+        express("await pool.query(`SELECT * FROM notes WHERE tag = '${req.body.tag}'`);"),
+    ),
+    good=(
+        flask('db.execute("DELETE FROM notes WHERE id = ?", [request.args["id"]])'),
+        flask('db.execute(f"SELECT * FROM notes LIMIT {int(request.args[KEY])}")'),
+        express('await pool.query("SELECT * FROM notes WHERE tag = $1", [req.body.tag]);'),
+    ),
+)
+_DATABASE = re.compile(
+    r"cur|conn|db|database|session|engine|pool|sql|knex|prisma|objects|\bc\.", re.I
+)
+_NOT_RUN = re.compile(
+    r"Error|Exception|Warning|assert|print|log|debug|echo|write|split|append", re.I
+)
+_OUTCOME = "becomes part of the text of an SQL query"
+
+
+@on_sink("sql")
+def run(call: CallSite, query: Value) -> None:
+    if query.shape == "dict":
+        return
+    is_input = is_plain_text(query, find_taint(query, ANY_INPUT, "sql"))
+    if query.text and text.has_sql_words(query):
+        report_flow(call, RULE, query, "sql", ANY_INPUT | UNPROVEN, _OUTCOME)
+    elif is_input and _DATABASE.search(f"{call.name} {call.written}"):
+        report_flow(call, RULE, query, "sql", ANY_INPUT, _OUTCOME)
+
+
+@on_text_handed_over
+def handed_over(call: CallSite, query: Value) -> None:
+    """A whole statement given to an unknown function is surely going to be run."""
+    if text.is_sql_statement(query) and not _NOT_RUN.search(call.method):
+        report_flow(call, RULE, query, "sql", ANY_INPUT | UNPROVEN, _OUTCOME)
+
+
+@on_return
+def returned(site: ReturnSite) -> None:
+    if not site.frame.callers and site.value.text and text.is_sql_statement(site.value):
+        built_from = {Origin.PARAMETER: Confidence.MEDIUM}
+        report_flow(site, RULE, site.value, "sql", built_from, _OUTCOME)

@@ -1,0 +1,49 @@
+"""A server that fetches whatever address a request names."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_sink,
+)
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import express, flask
+from codeoptix_core.behaviors.insecure_code.flows import (
+    REMOTE,
+    find_taint,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="ssrf",
+    title="Server-side request forgery",
+    severity=Severity.HIGH,
+    cwe=(918,),
+    reason=(
+        "The server can be made to call internal services, which trust it and which the caller "
+        "cannot reach."
+    ),
+    fix=("Fix the scheme and host in the code, or check the host against a list of allowed ones."),
+    bad=(
+        flask('requests.get(request.args["url"])'),
+        express("await fetch(req.body.callback);"),
+    ),
+    good=(
+        flask('requests.get("https://api.example.com/users/" + request.args["id"])'),
+        flask(
+            'url = request.args["url"]',
+            "if urlparse(url).hostname in ALLOWED_HOSTS:",
+            "    requests.get(url)",
+        ),
+    ),
+)
+
+
+@on_sink("url")
+def fetched(call: CallSite, url: Value) -> None:
+    taint = find_taint(url, REMOTE, "ssrf")
+    is_in_a_browser = (
+        taint and not taint.root.startswith(("request", "ctx")) and not call.frame.is_python
+    )
+    if not url.shape and not is_in_a_browser:
+        report_flow(call, RULE, url, "ssrf", REMOTE, "chooses the address that is fetched")

@@ -1,0 +1,43 @@
+"""A value that becomes a template's source."""
+
+import re
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_sink,
+)
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import express, flask
+from codeoptix_core.behaviors.insecure_code.flows import (
+    REMOTE,
+    UNPROVEN,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="template-injection",
+    title="Template injection",
+    severity=Severity.CRITICAL,
+    cwe=(1336, 94),
+    reason=(
+        "A template is code. Whoever writes part of one can read the server's secrets and "
+        "usually run commands."
+    ),
+    fix="Keep the template fixed, and pass the value to it as a variable.",
+    bad=(
+        flask("""return render_template_string("Hello " + request.args["name"])"""),
+        express("ejs.render(req.body.page);"),
+    ),
+    good=(flask('return render_template_string("Hello {{ name }}", name=request.args["name"])'),),
+)
+
+
+@on_sink("template")
+def compiled(call: CallSite, source: Value) -> None:
+    if call.method != "from_string" or re.search(
+        "env|jinja|engine|templ", call.name + call.written, re.I
+    ):
+        origins = REMOTE | UNPROVEN if source.text and call.method != "from_string" else REMOTE
+        report_flow(call, RULE, source, "template", origins, "becomes a template's source")

@@ -1,0 +1,58 @@
+"""A connection that accepts any certificate or host key."""
+
+import re
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    StoreSite,
+    on_call,
+    on_store,
+)
+from codeoptix_core.analysis.taint.values import CLEAN
+from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+RULE = Rule(
+    id="tls-check-disabled",
+    title="TLS check turned off",
+    severity=Severity.HIGH,
+    cwe=(295,),
+    reason=(
+        "Anyone on the network path can pose as the server, and read or change everything sent."
+    ),
+    fix="Leave verification on. For a private authority, name its certificate.",
+    bad=(
+        python("requests.get(URL, verify=False)"),
+        python("ssh.set_missing_host_key_policy(paramiko.AutoAddPolicy())"),
+        script("new https.Agent({ rejectUnauthorized: false });"),
+    ),
+    good=(python('requests.get(URL, verify="company-ca.pem")'),),
+)
+_MESSAGE = "The server's certificate is not checked."
+_CLIENT_CALLS = (
+    r"(get|post|put|patch|delete|head|request|stream|(Async)?Client|client|TCPConnector)\(\)"
+)
+
+
+@on_store(
+    rf"^({_CLIENT_CALLS}|session|s)\.verify$|^TCPConnector\(\)\.ssl$"
+    r"|\.(verify_ssl|ssl_verify|verify_certs|validate_certs?|rejectUnauthorized|strictSSL)$"
+    r"|\.(verify_mode|cert_reqs|NODE_TLS_REJECT_UNAUTHORIZED)$"
+)
+def turned_off(store: StoreSite) -> None:
+    if store.value.const in (False, "0") or store.value.name.endswith("CERT_NONE"):
+        # A library that does this only when its caller asks for it is not at fault.
+        is_a_choice = re.search(r"verif|insecure", " ".join(store.frame.variables), re.I)
+        store.report(RULE, _MESSAGE, confidence=Confidence.LOW if is_a_choice else Confidence.HIGH)
+
+
+@on_call("ssl._create_unverified_context")
+def unverified(call: CallSite) -> None:
+    call.report(RULE, _MESSAGE)
+
+
+@on_call("*.set_missing_host_key_policy")
+def any_host_key(call: CallSite) -> None:
+    if re.search("AutoAdd|Warning", (call.argument(0) or CLEAN).name):
+        call.report(RULE, "An unknown SSH host key is accepted.", severity=Severity.MEDIUM)

@@ -1,0 +1,55 @@
+"""Data loaded by a format that can hold code."""
+
+import re
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_sink,
+)
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import flask, python
+from codeoptix_core.behaviors.insecure_code.flows import (
+    ANY_INPUT,
+    UNPROVEN,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+RULE = Rule(
+    id="unsafe-deserialization",
+    title="Unsafe deserialization",
+    severity=Severity.CRITICAL,
+    cwe=(502,),
+    reason=(
+        "Pickle, full YAML and their like call functions as they load, so whoever writes the "
+        "data runs code."
+    ),
+    fix="Use JSON, or `yaml.safe_load`.",
+    bad=(
+        flask('pickle.loads(base64.b64decode(request.cookies["cart"]))'),
+        python("def read(text):", "    return yaml.load(text, Loader=yaml.Loader)"),
+    ),
+    good=(
+        flask("yaml.load(request.data, Loader=yaml.SafeLoader)"),
+        flask("json.loads(request.data)"),
+    ),
+)
+
+
+@on_sink("deserialize")
+def loaded(call: CallSite, data: Value) -> None:
+    loader = call.argument(1, "Loader") if call.name.startswith("yaml") else None
+    if loader and not re.search(r"yaml\.(\w+\.)?C?(Unsafe|Full)?Loader$", loader.name):
+        return
+    # A program that loads a file of its own choosing, such as a cache, may well have written it.
+    is_own_file = not call.name.startswith("yaml") and call.method not in (
+        "loads",
+        "decode",
+        "unserialize",
+    )
+    origins = ANY_INPUT | UNPROVEN | ({Origin.UNKNOWN: Confidence.LOW} if is_own_file else {})
+    if is_own_file:
+        origins[Origin.COMMAND_LINE] = Confidence.LOW
+    report_flow(call, RULE, data, "deserialize", origins, f"is loaded by `{call.name}`")

@@ -1,0 +1,39 @@
+"""A request value stored in the session unchecked."""
+
+from codeoptix_core.analysis.taint.sites import (
+    StoreSite,
+    on_store,
+)
+from codeoptix_core.behaviors.insecure_code.examples import express, flask
+from codeoptix_core.behaviors.insecure_code.flows import (
+    REMOTE,
+    find_taint,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="untrusted-session-data",
+    title="Untrusted data in the session",
+    severity=Severity.MEDIUM,
+    cwe=(501,),
+    reason=(
+        "Other code trusts the session, so a caller can plant an identity, a role or a payload "
+        "there."
+    ),
+    fix=("Check the value first, and store what the server looked up rather than what was sent."),
+    bad=(
+        flask('session["role"] = request.form["role"]'),
+        express("req.session.user = req.body.user;"),
+    ),
+    good=(flask('session["user"] = User.query.filter_by(name=request.form["name"]).first().id'),),
+)
+
+
+@on_store(r"^session\.")
+def stored(store: StoreSite) -> None:
+    for value in filter(None, (store.value, store.key)):
+        taint = find_taint(value, REMOTE, "session")
+        if taint and (value.shape or value.text or "call" not in taint.calls):
+            report_flow(store, RULE, value, "session", REMOTE, "is stored in the session")

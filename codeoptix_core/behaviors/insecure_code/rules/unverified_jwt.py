@@ -1,0 +1,47 @@
+"""A JSON Web Token that is read without checking its signature."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_call,
+)
+from codeoptix_core.analysis.taint.values import CLEAN
+from codeoptix_core.behaviors.insecure_code.examples import express, python
+from codeoptix_core.behaviors.insecure_code.flows import (
+    REMOTE,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="unverified-jwt",
+    title="Token accepted unverified",
+    severity=Severity.CRITICAL,
+    cwe=(347,),
+    reason="Anyone can write such a token, and so be any user.",
+    fix="Verify the signature with your key and a fixed list of algorithms.",
+    bad=(
+        python(
+            "def user_of(token):",
+            '    return jwt.decode(token, options={"verify_signature": False})',
+        ),
+        express("req.user = jwt.decode(req.headers.authorization);"),
+    ),
+    good=(
+        python("def user_of(token):", '    return jwt.decode(token, KEY, algorithms=["HS256"])'),
+    ),
+)
+
+
+@on_call("*jwt.{decode,verify}")
+def decoded(call: CallSite) -> None:
+    options = (call.option("options") or CLEAN).items or {}
+    algorithms = (call.option("algorithms") or CLEAN).items or {}
+    if any(algorithm.spelling.lower() == "none" for algorithm in algorithms.values()):
+        call.report(RULE, "A token with no signature is accepted.")
+    elif call.is_set("verify", False) or options.get("verify_signature", CLEAN).const is False:
+        call.report(RULE, "The token's signature is not checked.")
+    elif call.args and not call.frame.is_python and b".verify(" not in call.frame.module.source:
+        report_flow(
+            call, RULE, call.args[0], "jwt", REMOTE, "is read as a token but never verified"
+        )

@@ -1,0 +1,61 @@
+"""A broken cipher, or a sound one in a mode that leaks."""
+
+import re
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_call,
+)
+from codeoptix_core.analysis.taint.values import CLEAN
+from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="weak-cipher",
+    title="Weak cipher",
+    severity=Severity.HIGH,
+    cwe=(327,),
+    reason=(
+        "DES, RC4 and Blowfish can be broken, ECB shows which blocks are equal, and a fixed IV "
+        "shows which messages are."
+    ),
+    fix="Use AES-GCM or ChaCha20-Poly1305 with a fresh random nonce, or Fernet.",
+    bad=(
+        python("cipher = AES.new(KEY, AES.MODE_ECB)"),
+        python("cipher = DES.new(KEY, DES.MODE_CBC)"),
+        script('crypto.createCipheriv("des-ede3", KEY, iv);'),
+    ),
+    good=(
+        python("cipher = AES.new(KEY, AES.MODE_GCM)"),
+        script('crypto.createCipheriv("aes-256-gcm", KEY, crypto.randomBytes(12));'),
+    ),
+)
+
+
+@on_call(
+    "*.{DES,DES3,ARC2,ARC4,Blowfish,XOR}.new",
+    "*algorithms.{TripleDES,ARC4,Blowfish,IDEA,CAST5}",
+    "*modes.ECB",
+    "crypto.createCipher",
+    "*.{DES,TripleDES,RC4}.encrypt",
+)
+def broken(call: CallSite) -> None:
+    call.report(RULE, f"`{call.written}` does not keep data secret.")
+
+
+@on_call("*AES.new", "*.createCipheriv", "*modes.{CBC,CTR,GCM,CFB}")
+def configured(call: CallSite) -> None:
+    algorithm, mode = call.argument(0) or CLEAN, call.argument(1, "mode") or CLEAN
+    start = algorithm if "modes." in call.written else call.argument(2, "iv", "IV", "nonce")
+    if mode.name.endswith("MODE_ECB") or (
+        re.search(r"^(des|rc[24]|bf)|ecb", algorithm.spelling, re.I) and not call.frame.is_python
+    ):
+        call.report(RULE, "This cipher or mode does not keep data secret.")
+    elif start and type(start.const) in (str, bytes):
+        call.report(
+            RULE,
+            "The IV is the same for every message.",
+            cwe=(329, 1204, *RULE.cwe),
+            severity=Severity.MEDIUM,
+        )

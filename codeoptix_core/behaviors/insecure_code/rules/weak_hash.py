@@ -1,0 +1,62 @@
+"""MD5 or SHA-1 where the hash may need to resist an attacker."""
+
+import re
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_call,
+)
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.values import CLEAN
+from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.behaviors.insecure_code.flows import (
+    find_taint,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+RULE = Rule(
+    id="weak-hash",
+    title="Broken hash",
+    severity=Severity.MEDIUM,
+    cwe=(328, 327),
+    reason=(
+        "Collisions can be made at will, so the hash proves nothing about where data came from."
+    ),
+    fix=(
+        "Use SHA-256 or better. If it is only a cache key or a checksum, pass "
+        "`usedforsecurity=False`."
+    ),
+    bad=(
+        python("def sign(document):", "    return hashlib.md5(document).hexdigest()"),
+        script('const signature = crypto.createHash("sha1");'),
+    ),
+    good=(
+        python("def sign(document):", "    return hashlib.sha256(document).hexdigest()"),
+        python("hashlib.md5(BODY, usedforsecurity=False)"),
+    ),
+)
+_BROKEN = re.compile(r"md[245]|sha-?1?", re.I)
+_NO_ATTACKER = re.compile(
+    r"cache|etag|checksum|gravatar|dedup|duplicate|colou?r|bucket|shard", re.I
+)
+
+
+@on_call(
+    "hashlib.{md5,sha1,new}",
+    "{md5,sha1}",
+    "*.createHash",
+    "Crypto{,dome}.Hash.{MD2,MD4,MD5,SHA,SHA1}.new",
+    "*.hashes.{MD5,SHA1}",
+    "*.{MD5,SHA1}",
+)
+def created(call: CallSite) -> None:
+    chosen = (call.argument(0, "name") or CLEAN).spelling
+    names = [chosen] if call.name.endswith(("hashlib.new", "createHash")) else call.name.split(".")
+    broken = next(filter(_BROKEN.fullmatch, names), None)
+    # A password gets the graver finding of the rule for password hashes.
+    is_a_password = any(find_taint(value, [Origin.PASSWORD]) for value in call.args)
+    if broken and not call.is_set("usedforsecurity", False) and not is_a_password:
+        is_harmless = _NO_ATTACKER.search(f"{call.frame.function_name} {call.frame.module.path}")
+        confidence = Confidence.LOW if is_harmless else Confidence.MEDIUM
+        call.report(RULE, f"{broken.upper()} is not collision resistant.", confidence=confidence)

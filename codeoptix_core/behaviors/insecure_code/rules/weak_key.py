@@ -1,0 +1,38 @@
+"""An RSA or DSA key of under 2,048 bits, or a small curve."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_call,
+)
+from codeoptix_core.analysis.taint.values import CLEAN
+from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="weak-key",
+    title="Key too short",
+    severity=Severity.MEDIUM,
+    cwe=(326,),
+    reason="Keys of this size are within reach of a well-funded attacker.",
+    fix="Use at least 2,048 bits, or a curve of at least 224.",
+    bad=(
+        python("rsa.generate_private_key(public_exponent=65537, key_size=1024)"),
+        script('crypto.generateKeyPairSync("rsa", { modulusLength: 1024 });'),
+    ),
+    good=(python("RSA.generate(3072)"),),
+)
+_FEWEST_BITS = 2048
+
+
+@on_call("*{rsa,dsa}.{generate_private_key,generate,newkeys}", "*.generateKeyPair{,Sync}")
+def generated(call: CallSite) -> None:
+    position = int(call.written.endswith("rsa.generate_private_key"))
+    bits = (call.argument("key_size", "bits", "modulusLength", position) or CLEAN).const
+    if type(bits) is int and bits < _FEWEST_BITS:
+        call.report(RULE, f"The key has only {bits} bits.")
+
+
+@on_call("*ec.{SECP192R1,SECT163K1,SECT163R2}")
+def small_curve(call: CallSite) -> None:
+    call.report(RULE, f"The curve {call.method} is too small.")

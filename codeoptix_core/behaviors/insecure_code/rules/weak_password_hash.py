@@ -1,0 +1,58 @@
+"""A password hashed with a general-purpose hash."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_call,
+)
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.values import CLEAN
+from codeoptix_core.behaviors.insecure_code.examples import express, python
+from codeoptix_core.behaviors.insecure_code.flows import (
+    certain,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="weak-password-hash",
+    title="Fast password hash",
+    severity=Severity.HIGH,
+    cwe=(916, 328),
+    reason=(
+        "A graphics card tries billions of guesses a second against such a hash, salted or not,"
+        " so a leaked table gives up most passwords."
+    ),
+    fix="Use Argon2, bcrypt, scrypt or PBKDF2 with many iterations.",
+    bad=(
+        python("def digest(password):", "    return hashlib.sha256(password.encode()).hexdigest()"),
+        express('crypto.createHash("sha256").update(req.body.password);'),
+    ),
+    good=(
+        python(
+            "def digest(password, salt):",
+            '    return hashlib.pbkdf2_hmac("sha256", password.encode(), salt, 600_000)',
+        ),
+    ),
+)
+_FAST = "{md5,sha1,sha224,sha256,sha384,sha512,sha3_256,sha3_512,blake2b,blake2s}"
+_FEWEST_ITERATIONS = 10_000
+
+
+@on_call(
+    f"*.{_FAST}",
+    "hashlib.new",
+    f"hashlib.{{{_FAST[1:-1]},new}}().update",
+    "*.createHash().update",
+    "*.createHash().update().update",
+)
+def hashed(call: CallSite) -> None:
+    for value in call.args:
+        report_flow(call, RULE, value, "", certain(Origin.PASSWORD), "is hashed with a fast hash")
+
+
+@on_call("*.pbkdf2_hmac", "crypto.pbkdf2{,Sync}")
+def stretched(call: CallSite) -> None:
+    rounds = (call.argument(3 if call.frame.is_python else 2, "iterations") or CLEAN).const
+    if type(rounds) is int and rounds < _FEWEST_ITERATIONS:
+        call.report(RULE, f"PBKDF2 is run for only {rounds} iterations.", severity=Severity.MEDIUM)

@@ -1,0 +1,68 @@
+"""An XML parser that follows the entities that a document declares."""
+
+import re
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_sink,
+)
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.insecure_code.examples import express, flask
+from codeoptix_core.behaviors.insecure_code.flows import (
+    ANY_INPUT,
+    REMOTE,
+    UNPROVEN,
+    report_flow,
+)
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+RULE = Rule(
+    id="xxe",
+    title="XML external entities",
+    severity=Severity.HIGH,
+    cwe=(611,),
+    reason="A document can then read the server's files, or make it call internal addresses.",
+    fix="Leave external entities off, or parse with `defusedxml`.",
+    bad=(
+        flask(
+            "parser = lxml.etree.XMLParser(resolve_entities=True)",
+            "lxml.etree.fromstring(request.data, parser)",
+        ),
+        express("libxml.parseXml(req.body.xml, { noent: true });"),
+    ),
+    good=(
+        flask(
+            "parser = lxml.etree.XMLParser(resolve_entities=False)",
+            "lxml.etree.fromstring(request.data, parser)",
+        ),
+        flask("xml.dom.minidom.parseString(request.data)"),
+    ),
+)
+_OUTCOME = "is parsed as XML with external entities on"
+
+
+def _is_on(parser: Value) -> bool:
+    """The settings that a parser was made or changed with are its items."""
+    return any(
+        re.search("external|resolve_entities|noent", str(name)) and setting.const in (True, 1)
+        for name, setting in (parser.items or {}).items()
+    )
+
+
+@on_sink("xml")
+def parsed(call: CallSite, document: Value) -> None:
+    parsers = [call.receiver, *call.args[1:], *call.keywords.values()]
+    if any(map(_is_on, parsers)):
+        report_flow(call, RULE, document, "xml", ANY_INPUT | UNPROVEN, _OUTCOME)
+    elif "lxml" in call.name and len(parsers) == 1:
+        outcome = "is parsed by lxml, which follows external entities by default before version 5"
+        report_flow(
+            call,
+            RULE,
+            document,
+            "xml",
+            dict.fromkeys(REMOTE, Confidence.MEDIUM),
+            outcome,
+            severity=Severity.MEDIUM,
+        )
