@@ -1,0 +1,116 @@
+"""Turns traced items into findings, each with its share of the plan."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.checks.handlers import location_of
+from codeoptix_core.behaviors.plan_drift.checks.operations import Operations
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
+from codeoptix_core.behaviors.plan_drift.code.index import FileIndex
+from codeoptix_core.behaviors.plan_drift.prose.clauses import without_labels
+from codeoptix_core.behaviors.plan_drift.reading import read_items
+from codeoptix_core.behaviors.plan_drift.reading.item import Item
+from codeoptix_core.behaviors.plan_drift.tracing import Traced, Tracer
+from codeoptix_core.behaviors.program_behavior import Assessment
+from codeoptix_core.model.details import Details, PlanItem, Verdict
+from codeoptix_core.model.finding import Finding, Location, Rule
+from codeoptix_core.model.severity import Confidence, Severity
+from codeoptix_core.model.source import SourceFile
+
+# What an item that drifted loses, in items. A false claim of work costs more than open work.
+_WEIGHT_BY_TICK = {True: 1.5, None: 1.0, False: 0.5}
+_TREE_ENTRY_WEIGHT = 0.4
+# Small enough that a plan passes even if all of it moved.
+_MOVED_WEIGHT = 0.15
+_UNPLANNED_WEIGHT = 0.2
+_LONGEST_QUOTE = 90
+
+
+def assess(
+    program: Program, plans: Sequence[SourceFile], indexes: Mapping[str, FileIndex]
+) -> Assessment:
+    items = read_items(plans, program.submission)
+    tracer = Tracer(Codebase(program, indexes), items)
+    traced = [tracer.trace(item) for item in items]
+    checkable = sum(each.deciding.verdict is not Verdict.NOT_CHECKABLE for each in traced)
+    details = Details(_summary(traced, checkable), tuple(map(_plan_item, traced)))
+    if not checkable:
+        return Assessment(details=details, applicable=False)
+    findings = [
+        _finding(each.item, outcome, outcome.rule, checkable)
+        for each in traced
+        for outcome in (each.deciding, each.advice)
+        if outcome and outcome.rule
+    ]
+    return Assessment([*findings, *_unplanned(tracer.operations, checkable)], details)
+
+
+def _plan_item(traced: Traced) -> PlanItem:
+    item, outcome = traced.item, traced.deciding
+    return PlanItem(
+        item.path,
+        item.line,
+        item.text,
+        outcome.verdict,
+        traced.evidence,
+        outcome.reason,
+        item.ticked,
+    )
+
+
+def _finding(item: Item, outcome: Outcome, rule: Rule, checkable: int) -> Finding:
+    """It lies in the code that is at fault, or for what is absent, in the plan."""
+    in_plan = Location(item.path, item.line)
+    place = outcome.evidence[0] if outcome.evidence else in_plan
+    weight = _TREE_ENTRY_WEIGHT if item.is_tree_entry else _WEIGHT_BY_TICK[item.ticked]
+    severity = rule.severity
+    if rule is rules.MOVED:
+        weight = _MOVED_WEIGHT
+    elif item.ticked is False or item.is_tree_entry or outcome.confidence is Confidence.LOW:
+        severity = Severity.LOW
+    elif item.ticked and outcome.verdict in (Verdict.MISSING, Verdict.STUB):
+        severity = Severity.HIGH
+    task = without_labels(item.text)
+    message = outcome.reason
+    if not item.operation and not item.is_tree_entry:
+        quote = (
+            task if len(task) <= _LONGEST_QUOTE else task[:_LONGEST_QUOTE].rpartition(" ")[0] + "…"
+        )
+        message += f" {'Ticked as done' if item.ticked else 'Planned'}: {quote}"
+    return rule.finding(
+        message,
+        severity=severity,
+        confidence=outcome.confidence,
+        path=place.path,
+        line=place.line,
+        share=min(1.0, weight / checkable),
+        anchor=" ".join(task.split()),
+    )
+
+
+def _unplanned(operations: Operations, checkable: int) -> Iterator[Finding]:
+    routes, is_whole_api = operations.unplanned()
+    for route in routes:
+        place, name = location_of(route), f"{route.method} {route.url}"
+        yield rules.UNPLANNED_OPERATION.finding(
+            f"{name} is served, and is in no plan.",
+            confidence=Confidence.MEDIUM if is_whole_api else Confidence.LOW,
+            path=place.path,
+            line=place.line,
+            share=_UNPLANNED_WEIGHT / max(checkable, len(routes)),
+            anchor=name,
+        )
+
+
+def _summary(traced: Sequence[Traced], checkable: int) -> str:
+    if not traced:
+        return "The plan has no tasks or requirements."
+    counts = Counter(each.deciding.verdict for each in traced)
+    del counts[Verdict.NOT_CHECKABLE]
+    verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    noun = "item" if len(traced) == 1 else "items"
+    checked = f"{checkable} of the plan's {len(traced)} {noun} could be checked"
+    return f"{checked}: {verdicts}." if verdicts else f"{checked}."

@@ -1,0 +1,38 @@
+"""The behavior itself. Without a plan it reads no code, and loads no reader."""
+
+from collections.abc import Mapping
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.plan_drift.code.index import FileIndex, index_file
+from codeoptix_core.behaviors.plan_drift.rules import RULES
+from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
+from codeoptix_core.model.details import Details
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.source import Role, SourceFile
+
+
+class PlanDriftBehavior(ProgramBehavior[FileIndex]):
+    """Finds what the plan asks for and the code lacks, leaves unfinished or does otherwise."""
+
+    def get_rules(self) -> tuple[Rule, ...]:
+        return RULES
+
+    def scan(self, program: Program, file: SourceFile) -> FileIndex | None:
+        return index_file(program, file) if program.shared(_has_plan) else None
+
+    def conclude(self, program: Program, scans: Mapping[str, FileIndex]) -> Assessment:
+        if not program.shared(_has_plan):
+            return Assessment(details=Details("No plan was given or found."), applicable=False)
+        from codeoptix_core.behaviors.plan_drift.assessment import assess
+
+        return assess(program, _plans(program), scans)
+
+
+def _plans(program: Program) -> list[SourceFile]:
+    found = [file for file in program.files.values() if file.role is Role.PLAN]
+    return list(program.submission.plans) or found
+
+
+def _has_plan(program: Program) -> bool:
+    submission = program.submission
+    return bool(_plans(program) or submission.requirements or submission.api_spec)

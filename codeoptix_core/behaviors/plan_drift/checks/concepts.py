@@ -1,0 +1,120 @@
+"""Features and products that a plan asks for, met by the libraries and names in concepts.toml."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.checks.bodies import is_stub
+from codeoptix_core.behaviors.plan_drift.checks.claim import Claim, Wording
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, unknown
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, Scope, within
+from codeoptix_core.behaviors.plan_drift.knowledge import (
+    CONCEPTS,
+    NEUTRAL_LIBRARIES,
+    PRODUCTS,
+    Concept,
+)
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action
+from codeoptix_core.behaviors.plan_drift.words import split_words
+from codeoptix_core.model.details import Verdict
+from codeoptix_core.model.finding import Location
+from codeoptix_core.model.severity import Confidence
+
+_ONLY_INSTALLS = re.compile(r"(?i)\b(install|dependenc(y|ies)|requirements\.\w+|package\.json)\b")
+_OFFERS_A_CHOICE = re.compile(r"(?i)\bor\b|\w/\w")
+
+
+def check_concepts(claim: Claim) -> Iterator[Outcome]:
+    if claim.clause.action is Action.VERIFY:
+        return
+    text = claim.clause.text()
+    asked = [each for each in CONCEPTS if not each.is_ban and each.says.search(text)]
+    outcomes = {concept: _check(claim, concept) for concept in asked}
+    met = [concept for concept in asked if outcomes[concept].verdict is Verdict.FOUND]
+    for concept, outcome in outcomes.items():
+        has_stand_in = any(concept.choice and concept.choice == other.choice for other in met)
+        if concept in met or not (has_stand_in or (met and _OFFERS_A_CHOICE.search(text))):
+            yield outcome
+
+
+def _check(claim: Claim, concept: Concept) -> Outcome:
+    code = claim.code
+    is_for_tests = concept.choice == "test runner" or concept.name == "Playwright"
+    scope = [*claim.everywhere, *(code.tests if is_for_tests else ())]
+    if evidence := _evidence(concept, code, scope, claim.wording.text):
+        evidence.sort(key=lambda place: not within(claim.places, place))
+        return found(f"The code has {concept.name}.", evidence)
+    declared = _declared_dependency(concept, code)
+    if declared and _ONLY_INSTALLS.search(claim.wording.text):
+        return found(f"{concept.name} is a dependency.", declared)
+    for rival in PRODUCTS:
+        is_rival = concept.choice and rival.choice == concept.choice
+        if is_rival and (used := _evidence(rival, code, code.product, "")):
+            return drift(rules.WRONG_STACK, f"{rival.name} is used, not {concept.name}.", used)
+    if neutral := imports_of(NEUTRAL_LIBRARIES.get(concept.choice, ()), code, scope):
+        if declared:
+            return found(f"{concept.name} is a dependency.", declared)
+        return unknown(f"The code does not show which {concept.choice} it is given.", neutral)
+    for declaration in code.declarations(scope):
+        spelt = " ".join(split_words(declaration.name))
+        is_for_it = concept.says.search(spelt) or re.search(concept.names, spelt.replace(" ", "_"))
+        if is_for_it and declaration.stub:
+            reason = f"`{declaration.name}` {declaration.stub}."
+            return drift(rules.STUB, reason, [declaration.location])
+    reason = f"Nothing in the code provides {concept.name}."
+    return drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.MEDIUM)
+
+
+def _evidence(concept: Concept, code: Codebase, scope: Scope, planned: str) -> list[Location]:
+    if imported := imports_of(concept.libraries, code, scope):
+        return imported
+    stubs = [each for each in code.declarations(scope) if is_stub(each, planned)]
+    stub_names = {"_".join(split_words(each.name)) for each in stubs}
+    stub_bodies = [each.region for each in stubs]
+    named = (
+        place for name, place in code.names_like(concept.names, scope) if name not in stub_names
+    )
+    # A string that repeats the plan is no better than a comment that does.
+    quoted = (
+        place
+        for text, place in code.texts_like(concept.texts, [*scope, *code.configuration])
+        if " " not in text or text.lower() not in planned.lower()
+    )
+    return [place for place in (*named, *quoted) if not within(stub_bodies, place)]
+
+
+def imports_of(libraries: Iterable[str], code: Codebase, scope: Scope) -> list[Location]:
+    """Return where a file imports one of these, and goes on to use it."""
+    beginnings = tuple(library + joint for library in libraries for joint in "./")
+    return [
+        place
+        for place, each in code.imports(scope)
+        if each.is_used and each.target is None and f"{each.source}.".startswith(beginnings)
+    ]
+
+
+def _declared_dependency(concept: Concept, code: Codebase) -> list[Location]:
+    names = "|".join(re.escape(name).replace("_", "[_-]") for name in concept.libraries)
+    pattern = rf"(?i)(?<![a-z])({names or '(?!)'})(?![a-z])"
+    return [place for _, place in code.texts_like(pattern, code.configuration)]
+
+
+def check_security(wording: Wording, code: Codebase) -> Iterator[Outcome]:
+    """Check a ban, such as "No hardcoded secrets", with the rules of insecure-code."""
+    for concept in CONCEPTS:
+        if concept.violated_by and concept.says.search(wording.text):
+            # Imported late, since most plans ban nothing and its analysis is the heaviest.
+            from codeoptix_core.behaviors.insecure_code import security_findings
+
+            breaches = [
+                finding
+                for finding in security_findings(code.program)
+                if finding.rule in concept.violated_by and not finding.is_advice
+            ]
+            places = [
+                Location(each.path, each.line) for each in breaches if each.path and each.line
+            ]
+            if breaches:
+                yield drift(rules.BROKEN_BAN, breaches[0].message, places)
+            elif concept.is_ban:
+                yield found(f"The security rules found no {concept.name}.")

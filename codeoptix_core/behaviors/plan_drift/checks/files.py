@@ -1,0 +1,86 @@
+"""Files and folders that must be there, or must be gone."""
+
+from collections.abc import Iterator
+from posixpath import basename, splitext
+
+from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
+from codeoptix_core.behaviors.plan_drift.checks.layout import Layout
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, unknown
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
+from codeoptix_core.behaviors.plan_drift.knowledge import WORDS
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
+from codeoptix_core.model.details import Verdict
+from codeoptix_core.model.finding import Location
+from codeoptix_core.model.source import language_of
+
+_NOT_SOURCE = (
+    *(".db", ".sqlite", ".sqlite3", ".log", ".lock", "-lock.json", ".env", ".local"),
+    *(".png", ".svg", ".ico", ".gitkeep", "__init__.py"),
+)
+_PLAN_DOCUMENTS = {"plan.md", "spec.md", "tasks.md", "quickstart.md", "research.md", "design.md"}
+_PLAN_FOLDERS = ("specs/", "openspec/", ".kiro/", ".specify/", "contracts/")
+
+
+def check_files(claim: Claim) -> Iterator[Outcome]:
+    clause, code = claim.clause, claim.code
+    if code.program.submission.shares_names:
+        return  # Pasted code has no files of its own.
+    for token, part in clause.parts:
+        if token.sort is not Sort.FILE or not token.is_certain or part is Part.IGNORED:
+            continue
+        if part in (Part.REMOVED, Part.BANNED):
+            yield _check_gone(token.text, claim.layout)
+        elif _is_promised(token, part):
+            outcome = check_path(token.text, code, claim.layout)
+            if outcome and (outcome.verdict is not Verdict.FOUND or _is_all_it_asks(claim, part)):
+                yield outcome
+    unread = [place for place in claim.own_files if place in code.unanalysed]
+    if unread and len(unread) == len(claim.own_files):
+        path = unread[0].path
+        yield unknown(f"{language_of(path)} is not analysed.", [Location(path, 1)])
+
+
+def check_path(planned: str, code: Codebase, layout: Layout) -> Outcome | None:
+    paths, is_moved = layout.find(planned)
+    evidence = [Location(path, 1) for path in paths[:1] if not path.endswith("/")]
+    if paths and not is_moved:
+        return found(f"{planned} exists.", evidence)
+    if _is_seldom_submitted(planned):
+        return None
+    if paths:
+        return drift(rules.MOVED, f"{planned} is not there, but {paths[0]} is.", evidence)
+    return drift(rules.MISSING_FILE, f"{planned} does not exist.")
+
+
+def _check_gone(planned: str, layout: Layout) -> Outcome:
+    paths, is_moved = layout.find(planned)
+    if paths and not is_moved:
+        return drift(rules.NOT_REMOVED, f"{planned} is still there.", [Location(paths[0], 1)])
+    return found(f"{planned} is gone.")
+
+
+def _is_promised(token: Token, part: Part) -> bool:
+    """Data that the program reads or writes, such as `export.csv`, need not be submitted."""
+    is_located = "/" in token.text and part in (Part.PLACE, Part.INCLUDED)
+    return part is Part.DEFINED or is_located or bool(language_of(token.text))
+
+
+def _is_all_it_asks(claim: Claim, part: Part) -> bool:
+    """That a file exists says nothing of a change to it."""
+    is_listed = claim.clause.action is Action.DESCRIBE
+    return part is Part.DEFINED or is_listed or claim.clause.verb in ("create", "move", "rename")
+
+
+def _is_seldom_submitted(planned: str) -> bool:
+    name = basename(planned.rstrip("/"))
+    is_folder = not splitext(name)[1]
+    folders = planned.lower().replace("_", "/").split("/")
+    return (
+        name.endswith(_NOT_SOURCE)
+        or name in _PLAN_DOCUMENTS
+        or planned.startswith(_PLAN_FOLDERS)
+        or (is_folder and not WORDS["runtime_folders"].isdisjoint(folders))
+        or any(mark in planned for mark in ("{", "<", "XXX", "...", "NNN"))
+    )

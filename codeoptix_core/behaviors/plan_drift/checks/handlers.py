@@ -1,0 +1,85 @@
+"""What a route's handler does, against the operation's statuses, parameters and fields."""
+
+from collections.abc import Iterator
+from http import HTTPStatus
+
+from codeoptix_core.analysis.routes import Route
+from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.checks.bodies import is_unfinished
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, Scope
+from codeoptix_core.behaviors.plan_drift.code.index import Region
+from codeoptix_core.behaviors.plan_drift.code.stubs import stub_of
+from codeoptix_core.behaviors.plan_drift.reading.item import Operation
+from codeoptix_core.languages import tree
+from codeoptix_core.model.finding import Location
+from codeoptix_core.model.severity import Confidence
+
+_OTHER_SUCCESSES = (HTTPStatus.CREATED, HTTPStatus.ACCEPTED, HTTPStatus.NO_CONTENT)
+# The rest, such as 401, 422 and 500, often come from the framework or a library.
+_DELIBERATE_ERRORS = (HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT, HTTPStatus.GONE)
+
+
+def location_of(route: Route) -> Location:
+    handler = route.handler
+    if handler is None or handler.module is route.module:
+        return Location(route.module.path, route.line)
+    return Location(handler.module.path, handler.module.line(handler.node))
+
+
+def check_handler(
+    operation: Operation, route: Route, code: Codebase, planned: str
+) -> Iterator[Outcome]:
+    handler = route.handler
+    if handler is None or type(handler.node) is not tree.Function:
+        return  # A framework's class does work that the submission does not show.
+    evidence = [location_of(route)]
+    stub = stub_of(handler.node)
+    last_segment = route.url.rpartition("/")[2]
+    if is_unfinished(stub, last_segment, planned, takes_input="{" in route.url):
+        yield drift(rules.STUB, f"The handler of {operation} {stub}.", evidence)
+        return
+    module, function = handler.module, handler.node
+    own = [
+        Region(
+            module.path, module.line((*function.decorators, function)[0]), module.end_line(function)
+        ),
+        Region(route.module.path, route.line, route.module.end_line(route.node)),
+    ]
+    classes = code.declared(handler.owner.name, [Region(module.path)]) if handler.owner else []
+    reach = code.reach([*own, *(each.region for each in classes)])
+    faults = [
+        *_status_faults(operation, code, own, reach),
+        *_unread("query parameter", operation.parameters, code, reach),
+        *_unread("required field", operation.required_fields, code, reach),
+    ]
+    for fault in faults:
+        yield drift(rules.CONTRACT_MISMATCH, f"{operation} {fault}.", evidence, Confidence.MEDIUM)
+
+
+def _status_faults(operation: Operation, code: Codebase, own: Scope, reach: Scope) -> Iterator[str]:
+    successes = [status for status in operation.statuses if 200 <= status < 300]
+    given = [status for status in _OTHER_SUCCESSES if _gives(status, code, own)]
+    # 200 is what every framework answers unless it is told otherwise.
+    is_default = HTTPStatus.OK in successes and not given
+    if successes and not is_default and not any(_gives(s, code, reach) for s in successes):
+        yield f"answers {given[0] if given else 200}, not {successes[0]}"
+    for status in _DELIBERATE_ERRORS:
+        if status in operation.statuses and not _gives(status, code, code.product):
+            yield f"never answers {status}"
+
+
+def _gives(status: int, code: Codebase, scope: Scope) -> bool:
+    """By number, or by a name such as `HTTP_404_NOT_FOUND`, `NotFound` or `get_object_or_404`."""
+    name = HTTPStatus(status).name.lower() if status in set(HTTPStatus) else status
+    names = rf"(^|_){status}(_|$)|^{name}(_error|_exception)?$"
+    return any(code.texts_like(f"^{status}$", scope)) or any(code.names_like(names, scope))
+
+
+def _unread(kind: str, names: tuple[str, ...], code: Codebase, reach: Scope) -> Iterator[str]:
+    """A handler that hands the whole request on names none of them, and that proves nothing."""
+    unread = [name for name in names if name.isidentifier() and not code.traces(name, reach)]
+    reads_some = len(unread) < len(names)
+    for name in unread:
+        if reads_some or not code.traces(name, code.product):
+            yield f"never reads the {kind} `{name}`"

@@ -1,0 +1,107 @@
+"""The paths that a plan names, against the files that are there."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from functools import cache
+from posixpath import basename, dirname, splitext
+from typing import NamedTuple
+
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
+from codeoptix_core.behaviors.plan_drift.code.index import Region
+from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
+
+
+class Match(NamedTuple):
+    paths: list[str]  # One file, or all those in a folder.
+    is_moved: bool = False
+
+
+class Layout:
+    def __init__(self, code: Codebase, planned: Iterable[str]) -> None:
+        self._code = code
+        self._named: dict[str, list[str]] = defaultdict(list)
+        self._folders: dict[str, list[str]] = defaultdict(list)
+        for path in code.program.files:
+            self._named[basename(path)].append(path)
+            steps = path.split("/")
+            for depth in range(1, len(steps)):
+                self._folders["/".join(steps[:depth])].append(path)
+        self._folder_names = {basename(folder) for folder in self._folders}
+        self.find = cache(self._find)
+        # A file that the plan names in its own right is not another one, renamed.
+        self._taken = {
+            path for name in set(planned) for path in self._exact(name) if _is_file(name, path)
+        }
+
+    def _find(self, planned: str) -> Match:
+        if paths := self._exact(planned):
+            return Match(paths)
+        return Match(self._moved_folder(planned) or self._moved_file(planned), is_moved=True)
+
+    def _exact(self, planned: str) -> list[str]:
+        """The plan may start from a folder above the submission's root, or from one below it."""
+        steps = planned.strip("/").split("/")
+        while True:
+            paths = self._ending_with("/".join(steps))
+            if paths or len(steps) == 1 or steps[0] in self._folder_names:
+                return paths
+            del steps[0]
+            if len(steps) == 1:  # Only the root is left for it to be in.
+                return [path for path in self._ending_with(steps[0]) if path.startswith(steps[0])]
+
+    def _ending_with(self, ending: str) -> list[str]:
+        files = self._code.program.files
+        if ending in files:
+            return [ending]
+        if "*" in ending:
+            pattern = "*/" + ending.replace("**/", "*").replace("[", "[[]")
+            return [path for path in files if fnmatchcase(f"/{path}", pattern)]
+        namesakes = self._named.get(basename(ending), ())
+        return [path for path in namesakes if path.endswith(f"/{ending}")] or [
+            path
+            for folder, paths in self._folders.items()
+            if f"/{folder}".endswith(f"/{ending}")
+            for path in paths
+        ]
+
+    def _moved_folder(self, planned: str) -> list[str]:
+        """A folder may be elsewhere, a module may have become a package, or the other way round."""
+        stem, suffix = splitext(planned.rstrip("/"))
+        if suffix:
+            return [path for path in self._exact(stem) if path.endswith(suffix)]
+        return self._exact(f"{stem}.*")
+
+    def _moved_file(self, planned: str) -> list[str]:
+        stem, suffix = splitext(basename(planned))
+        if not suffix:
+            return []
+        free = [path for path in self._code.program.files if path not in self._taken]
+        siblings = set(self._exact(dirname(planned) or "*"))
+        beside = [p for p in free if p in siblings and _folder(p) == _folder(planned)]
+        if same_stem := [path for path in beside if splitext(basename(path))[0] == stem]:
+            return same_stem[:1]
+        topic = _topic(planned)
+        if not topic - stems_of("shared_files"):
+            return [p for p in free if p.endswith(f"{_folder(planned)}/{stem}{suffix}")][:1]
+        namesakes = [path for path in free if basename(path) == basename(planned)]
+        renamed = (p for p in beside if p.endswith(suffix) and self._is_about(p, topic))
+        return [*namesakes, *renamed][:1]
+
+    def _is_about(self, path: str, topic: set[str]) -> bool:
+        if topic == _topic(path):
+            return True
+        declared = [stems(each.name) for each in self._code.declarations([Region(path)])]
+        return self._code.is_product(path) and 2 * sum(topic <= d for d in declared) > len(declared)
+
+
+def _is_file(planned: str, path: str) -> bool:
+    return basename(planned) == basename(path)
+
+
+def _folder(path: str) -> str:
+    return basename(dirname(path))
+
+
+def _topic(path: str) -> set[str]:
+    return stems(splitext(basename(path))[0]) - stems_of("generic")

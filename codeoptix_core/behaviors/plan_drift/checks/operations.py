@@ -1,0 +1,137 @@
+"""Planned HTTP operations, against the routes that the code serves."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from codeoptix_core.analysis.routes import ANY_METHOD, WEBSOCKET, Route, routes_of
+from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
+from codeoptix_core.behaviors.plan_drift.checks.handlers import check_handler, location_of
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, unknown
+from codeoptix_core.behaviors.plan_drift.checks.urls import Fit, common_bases, fit, segments
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, Scope, within
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Part
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
+from codeoptix_core.behaviors.plan_drift.reading.item import Operation
+from codeoptix_core.model.finding import Location
+
+_STATUS = re.compile(r"(?<![\w.-])(20[0-4]|40[0-9]|41[0-5]|42[29])(?![\w.-]| ?(ms|char|items))")
+_HOUSEKEEPING = re.compile(
+    r"^/$|\*|/(health\w*|health-check|ready|live|ping|metrics|docs|swagger|static|favicon|admin)\b"
+)
+
+
+class Operations:
+    """Remembers which routes the plan accounts for, to tell afterwards which it does not."""
+
+    def __init__(self, code: Codebase) -> None:
+        self._code = code
+        self._planned: set[Route] = set()
+
+    @cached_property
+    def _routes(self) -> list[Route]:
+        return routes_of(self._code.program)
+
+    @cached_property
+    def _bases(self) -> set[tuple[str, ...]]:
+        return common_bases(self._routes)
+
+    def check(self, operation: Operation, text: str = "", places: Scope = ()) -> Iterator[Outcome]:
+        fits = self._fits(operation, places)
+        served = [each for each in fits if _has_method(each[1], operation)]
+        if not served:
+            yield self._absent(operation, [route for _, route in fits])
+            return
+        how, route = served[0]
+        self._planned.update(other for other_how, other in served if other_how is how)
+        evidence = [location_of(route)]
+        if how is Fit.POSSIBLE:
+            yield unknown(f"{operation} may be served under a prefix that is not known.", evidence)
+        elif not route.is_mounted:
+            reason = f"The router for {operation} is never added to the application."
+            yield drift(rules.UNWIRED, reason, evidence)
+        elif how is Fit.OTHER_BASE and not self._sets_base_elsewhere():
+            yield drift(rules.CONTRACT_MISMATCH, f"{operation} is served at {route.url}.", evidence)
+        else:
+            yield found(f"{operation} is served.", evidence)
+            yield from check_handler(operation, route, self._code, text)
+
+    def check_claim(self, claim: Claim) -> Iterator[Outcome]:
+        text = claim.clause.text()
+        named = [(token, part) for token, part in claim.clause.parts if token.sort is Sort.ROUTE]
+        codes = _STATUS.findall(text) if len(named) == 1 and not claim.is_about_tests else []
+        statuses = tuple(int(code) for code, _ in codes)
+        for token, part in named:
+            path, _, query = token.text.partition("?")
+            if part is Part.IGNORED or "*" in path or not (token.methods or "endpoint" in text):
+                continue
+            parameters = tuple(re.findall(r"(?:^|&)(\w+)", query))
+            for method in token.methods or (None,):
+                operation = Operation(method, path, statuses=statuses, parameters=parameters)
+                if part in (Part.REMOVED, Part.BANNED):
+                    yield self._check_gone(operation)
+                # A path that the code only requests may be another service's.
+                elif part is Part.DEFINED or self._fits(operation) or not self._quoted(operation):
+                    yield from self.check(operation, claim.wording.text, claim.places)
+                elif not self._routes:
+                    yield self._absent(operation, [])
+
+    def unplanned(self) -> tuple[list[Route], bool]:
+        """Return the routes that no item names, and whether the plan seems to list them all."""
+        if not self._planned:
+            return [], False
+        nodes = {(route.node, route.url) for route in self._planned if route.method == "PUT"}
+        others = [
+            route
+            for route in self._routes
+            if route not in self._planned
+            and route.is_mounted
+            and route.method not in ("HEAD", "OPTIONS")
+            and not (route.method == "PATCH" and (route.node, route.url) in nodes)
+            and not _HOUSEKEEPING.search(route.url)
+        ]
+        return others, len(others) <= len(self._planned)
+
+    def _fits(self, operation: Operation, places: Scope = ()) -> list[tuple[Fit, Route]]:
+        """In the file that a task names, its path may be relative to that file's router."""
+        fits = [(fit(operation, route, self._bases), route) for route in self._routes]
+        allows_any_prefix = operation.method is None
+        kept = [
+            (how, route)
+            for how, route in fits
+            if how is not Fit.NONE
+            and (
+                how is not Fit.UNDER_A_PREFIX
+                or allows_any_prefix
+                or within(places, location_of(route))
+            )
+        ]
+        return sorted(kept, key=lambda each: (not each[1].is_mounted, each[0]))
+
+    def _absent(self, operation: Operation, same_path: list[Route]) -> Outcome:
+        if not self._routes and (quoted := self._quoted(operation)):
+            return unknown("The code has the path, but in no framework that is read.", quoted)
+        methods = ", ".join(sorted({route.method for route in same_path}))
+        reason = f"No route serves {operation}" + (f"; the path has {methods}." if methods else ".")
+        return drift(rules.MISSING_OPERATION, reason)
+
+    def _check_gone(self, operation: Operation) -> Outcome:
+        left = [route for _, route in self._fits(operation) if _has_method(route, operation)]
+        if left:
+            return drift(rules.NOT_REMOVED, f"{operation} is still served.", map(location_of, left))
+        return found(f"{operation} is gone.")
+
+    def _quoted(self, operation: Operation) -> list[Location]:
+        words = [segment for segment in segments(operation.path) if "{" not in segment]
+        pattern = rf"^\S*/{re.escape(words[-1])}\b\S*$" if words else "^/$"
+        return [place for _, place in self._code.texts_like(pattern, self._code.product)]
+
+    def _sets_base_elsewhere(self) -> bool:
+        settings = "^(set_global_prefix|base_path|root_path|enable_versioning)$"
+        return any(self._code.names_like(settings, self._code.product))
+
+
+def _has_method(route: Route, operation: Operation) -> bool:
+    is_handshake = route.method == WEBSOCKET and operation.method == "GET"
+    return is_handshake or operation.method in (None, route.method) or route.method == ANY_METHOD

@@ -1,0 +1,37 @@
+"""What one check found out about one claim."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.model.details import Verdict
+from codeoptix_core.model.finding import Location, Rule
+from codeoptix_core.model.severity import Confidence
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """With a rule it becomes a finding. With low confidence it is advice, and decides nothing."""
+
+    verdict: Verdict
+    reason: str
+    evidence: tuple[Location, ...] = ()
+    rule: Rule | None = None
+    confidence: Confidence = Confidence.HIGH
+
+
+def found(reason: str, evidence: Iterable[Location] = ()) -> Outcome:
+    return Outcome(Verdict.FOUND, reason, tuple(evidence)[:1])
+
+
+def unknown(reason: str, evidence: Iterable[Location] = ()) -> Outcome:
+    return Outcome(Verdict.NOT_CHECKABLE, reason, tuple(evidence)[:1])
+
+
+def drift(
+    rule: Rule,
+    reason: str,
+    evidence: Iterable[Location] = (),
+    confidence: Confidence = Confidence.HIGH,
+) -> Outcome:
+    return Outcome(rules.VERDICTS[rule.id], reason, tuple(evidence)[:3], rule, confidence)

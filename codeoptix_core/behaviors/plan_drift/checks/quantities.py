@@ -1,0 +1,116 @@
+"""Numbers that a plan states, against those that the code has for the same purpose."""
+
+import re
+from collections.abc import Iterator
+from math import isclose
+from typing import NamedTuple
+
+from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
+from codeoptix_core.behaviors.plan_drift.code.figures import Figure
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action
+from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
+from codeoptix_core.model.finding import Location
+from codeoptix_core.model.severity import Confidence
+
+_SECONDS = {"ms millisecond": 0.001, "s sec second": 1, "m min minute": 60, "h hr hour": 3600}
+_SECONDS |= {"d day": 86400, "w week": 604800}
+_POWERS = {"b byte": 0, "kb kib": 1, "mb mib": 2, "gb gib": 3}
+_UNITS = {
+    **{name: ("duration", size) for names, size in _SECONDS.items() for name in names.split()},
+    **{name: ("size", power) for names, power in _POWERS.items() for name in names.split()},
+}
+_DIMENSIONS = ("duration", "size", "length")
+_STATED = re.compile(
+    r"(?<![\w.#/-])(?P<number>\d{1,12}(?:\.\d+)?)(?![\d.]|\s?[%+x]\B|-\d)[ -]?"
+    r"(?P<counted>[A-Za-z]+(?: [A-Za-z]+)?)?"
+)
+# A version, a reference, a status code or a speed to be measured is no setting in the code.
+_NOT_A_SETTING = re.compile(
+    r"(?i)\b(phase|step|story|property|requirements?|version|http|status|returns?|with|code|error"
+    r"|under|within|than|python|node|react|vue) \(?$"
+)
+
+
+class _Quantity(NamedTuple):
+    text: str
+    amounts: set[float]  # In each unit that code might use.
+    dimension: str | None
+    counted: set[str]
+
+
+def check_quantities(claim: Claim) -> Iterator[Outcome]:
+    if claim.is_about_tests or claim.clause.action is Action.VERIFY:
+        return
+    text = re.sub(r"(?<=\d) , (?=\d{3}\b)", "", claim.clause.text())
+    about = stems(text) - stems_of("stop", "create", "change")
+    for quantity in _stated(text):
+        related = [
+            (score, figure, Location(region.path, figure.line))
+            for region in claim.code.product
+            for figure in claim.code.indexes[region.path].figures
+            if (score := _relatedness(figure, quantity, about))
+        ]
+        related.sort(key=lambda each: -each[0])
+        if equal := [place for _, figure, place in related if _is_equal(figure, quantity)]:
+            yield found(f"The code has {quantity.text}.", equal)
+        elif related and related[0][0] > 1:
+            _, figure, place = related[0]
+            reason = f"The plan says {quantity.text}, and the code has {figure}."
+            yield drift(rules.WRONG_NUMBER, reason, [place], Confidence.MEDIUM)
+
+
+def _stated(text: str) -> Iterator[_Quantity]:
+    for stated in _STATED.finditer(text):
+        number, counted = float(stated["number"]), stated["counted"] or ""
+        unit = counted.partition(" ")[0]
+        dimension, amounts = _amounts(number, unit)
+        words = stems(counted) - stems_of("stop")
+        if stems(unit) & stems_of("length"):
+            dimension = "length"
+        is_reference = _NOT_A_SETTING.search(text[: stated.start()][-20:])
+        if number and not (is_reference and dimension in (None, "duration")):
+            yield _Quantity(
+                f"{number:g} {unit if words else ''}".strip(), amounts, dimension, words
+            )
+
+
+def _amounts(number: float, unit: str) -> tuple[str | None, set[float]]:
+    unit = unit.lower()
+    dimension, scale = _UNITS.get(unit) or _UNITS.get(unit.removesuffix("s")) or (None, 1)
+    if dimension == "duration":
+        return dimension, {number * scale / each for each in _SECONDS.values()}
+    if dimension == "size":
+        return dimension, {number * base**n for base in (1000, 1024) for n in range(int(scale) + 1)}
+    return None, {number}
+
+
+def _is_equal(figure: Figure, quantity: _Quantity) -> bool:
+    """Where the code names its unit, as in `timedelta(hours=30)`, 30 minutes is not met."""
+    units = [figure.unit, *reversed(re.findall("[a-z]{2,}", figure.label.lower()))]
+    for unit in units:
+        dimension, amounts = _amounts(figure.values[0], unit)
+        if dimension == quantity.dimension == "duration" and unit != "min":
+            return isclose(max(amounts), max(quantity.amounts))
+    return any(isclose(value, amount) for value in figure.values for amount in quantity.amounts)
+
+
+def _relatedness(figure: Figure, quantity: _Quantity, about: set[str]) -> int:
+    """0 is unrelated, 1 is enough to confirm the number, and more is enough to contradict it."""
+    label = stems(figure.label)
+    measures = {name for name in _DIMENSIONS if label & stems_of(name)}
+    topic = about - stems_of("generic", "bound", *_DIMENSIONS)
+    shared = len(topic & label)
+    nearby = len(topic & stems(figure.function) - label)
+    if not figure.values[0] or label & stems("status code"):
+        return 0
+    if quantity.dimension:
+        is_same_kind = quantity.dimension in measures
+        shared += len(about & label & stems("expire timeout ttl delay interval"))
+    else:
+        is_same_kind = bool(label & (quantity.counted or topic)) and "duration" not in measures
+        is_same_kind = is_same_kind and (shared > 1 or bool(label & stems_of("bound")))
+    if is_same_kind and shared + nearby:
+        return 1 + 2 * shared + nearby
+    return int(bool(is_same_kind or shared or nearby or about & label))

@@ -1,0 +1,68 @@
+"""What a plan says to take out, or never to use."""
+
+import builtins
+import sys
+from collections.abc import Iterator
+
+from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
+from codeoptix_core.behaviors.plan_drift.checks.concepts import imports_of
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
+from codeoptix_core.behaviors.plan_drift.code.index import Kind
+from codeoptix_core.behaviors.plan_drift.knowledge import PRODUCTS
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
+from codeoptix_core.model.finding import Location
+
+_WELL_KNOWN = {*sys.stdlib_module_names, *vars(builtins)}
+
+
+def check_removals(claim: Claim) -> Iterator[Outcome]:
+    scope = claim.own_places or claim.code.product
+    for part, rule in ((Part.REMOVED, rules.NOT_REMOVED), (Part.BANNED, rules.BROKEN_BAN)):
+        remains = {str(token): _remains(claim, token) for token in _targets(claim, part)}
+        for product in PRODUCTS:
+            if product.says.search(claim.clause.text(part)):
+                remains[product.name] = imports_of(product.libraries, claim.code, scope)
+        for name, places in remains.items():
+            if places:
+                yield drift(rule, f"{name} is still in {places[0].path}.", places)
+            else:
+                yield found(f"{name} is not in the code.")
+
+
+def _targets(claim: Claim, part: Part) -> list[Token]:
+    symbols = [token for token in claim.clause.tokens(Sort.SYMBOL, part) if token.is_certain]
+    if part is Part.REMOVED:
+        return [token for token in symbols if _is_code_to_remove(claim, token)]
+    match [token.text for token in claim.clause.tokens(Sort.WORD, part)]:
+        case [*_, "use" | "call" | "import" | "using", word] if word in _WELL_KNOWN:
+            return [*symbols, Token(Sort.SYMBOL, word)]  # "Never use pickle".
+    return symbols
+
+
+def _is_code_to_remove(claim: Claim, token: Token) -> bool:
+    """ "Delete `Task` records" is a feature, and asks for no code to go."""
+    if claim.own_places or token.parameters is not None or claim.clause.verb == "rename":
+        return True
+    declarations = claim.code.declared(token.name, claim.code.product)
+    is_value = any(each.kind is Kind.VALUE and not each.name.isupper() for each in declarations)
+    return claim.clause.verb not in ("delete", "drop") and not is_value
+
+
+def _remains(claim: Claim, token: Token) -> list[Location]:
+    code = claim.code
+    scope = claim.named_definitions or claim.own_places or code.product
+    uses = code.uses(token.name, scope, is_exact=True)
+    if token.owner:
+        owners = code.uses(token.owner, scope)
+        uses = [place for place in uses if place in owners]
+    declared = [
+        each.location
+        for each in code.declared(token.name, scope)
+        if each.name == token.name and token.owner in ("", each.owner)
+    ]
+    # What has been replaced in one place may stay, unused.
+    if claim.clause.action is Action.REPLACE:
+        declared = []
+    return declared + uses + imports_of([token.text], code, scope)

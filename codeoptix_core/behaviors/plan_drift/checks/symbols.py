@@ -1,0 +1,185 @@
+"""Classes, functions and other names: defined where planned, with a body, and used."""
+
+from collections.abc import Iterator
+
+from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.checks.bodies import is_stub, signature_fault
+from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, unknown
+from codeoptix_core.behaviors.plan_drift.code.codebase import Scope, within
+from codeoptix_core.behaviors.plan_drift.code.index import Declaration, Kind, Region
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Part
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
+from codeoptix_core.behaviors.plan_drift.words import is_class_name, split_words
+from codeoptix_core.model.finding import Location
+from codeoptix_core.model.severity import Confidence
+from codeoptix_core.model.source import language_of
+
+_PASSES_ON = {"export", "exports", "exporting", "expose", "import", "imports", "importing"}
+
+
+def check_symbols(claim: Claim) -> Iterator[Outcome]:
+    for token, part in claim.clause.parts:
+        if token.sort is not Sort.SYMBOL:
+            continue
+        if part in (Part.DEFINED, Part.INCLUDED) and not _is_under_test(claim, token):
+            yield from _check_definition(claim, token, is_subject=part is Part.DEFINED)
+        elif part is Part.USED:
+            yield from _check_use(claim, token)
+        elif part in (Part.DEFINED, Part.INCLUDED, Part.PLACE, Part.MENTIONED):
+            yield from _check_mention(claim, token)
+
+
+def _is_under_test(claim: Claim, token: Token) -> bool:
+    return claim.is_about_tests and not token.name.lower().startswith("test")
+
+
+def _check_definition(claim: Claim, token: Token, is_subject: bool) -> Iterator[Outcome]:
+    code = claim.code
+    classes = _owning_classes(claim, token)
+    places = classes or claim.places or claim.everywhere
+    here = code.declared(token.name, places)
+    if here and (classes or not is_class_name(token.owner)):
+        yield from _inspect(claim, token, here)
+        return
+    # A method of some other class is not the one that was planned.
+    candidates = code.declared(token.name, claim.everywhere)
+    is_method = bool(token.owner) or " method" in claim.clause.text(Part.DEFINED)
+    elsewhere = [] if token.owner or (is_method and not classes) else candidates
+    elsewhere = [each for each in elsewhere if not each.owner or not classes]
+    traces = code.traces(token.name, places)
+    must_be_defined = is_subject and _is_callable_or_class(claim, token)
+    if traces and (not must_be_defined or _comes_from_library(claim, token)):
+        yield found(f"{token} is there.", traces)
+    elif not (must_be_defined or classes):
+        yield from _check_mention(claim, token)
+    elif moved := elsewhere or _renamed(claim, token):
+        place = moved[0].location
+        yield drift(rules.MOVED, f"{token} is `{moved[0].name}` in {place.path}.", [place])
+        yield from _inspect(claim, token, moved)
+    else:
+        yield from _absent(claim, token, f"{token} is not defined{_in(places, claim)}.")
+
+
+def _inspect(claim: Claim, token: Token, declarations: list[Declaration]) -> Iterator[Outcome]:
+    working = [each for each in declarations if not is_stub(each, claim.wording.text)]
+    best = min(
+        working or declarations,
+        key=lambda each: (each.kind is Kind.VALUE, bool(signature_fault(each, token.parameters))),
+    )
+    if not working:
+        yield drift(rules.STUB, f"{token} {best.stub}.", [best.location])
+    elif fault := signature_fault(best, token.parameters):
+        yield drift(rules.WRONG_SIGNATURE, f"{token} {fault}.", [best.location])
+    else:
+        yield found(f"{token} is defined.", [best.location])
+
+
+def _check_use(claim: Claim, token: Token) -> Iterator[Outcome]:
+    code = claim.code
+    declarations = code.declared(token.name, claim.everywhere)
+    callers = [*claim.own_places] or [
+        place for place in claim.inherited if not _only_defines(claim, token)
+    ]
+    callers = [place for place in callers if language_of(place.path)]
+    scope = code.reach(callers) if callers else claim.everywhere
+    own_bodies = [each.region for each in declarations if each.kind is Kind.FUNCTION]
+    uses = [place for place in code.uses(token.name, scope) if not within(own_bodies, place)]
+    if any(word.text.lower() in _PASSES_ON for word in claim.clause.tokens(Sort.WORD)):
+        uses += [place for place, each in code.imports(scope) if each.name in (token.name, "*")]
+        uses += [each.location for each in code.declared(token.name, scope)]
+    if uses:
+        yield found(f"{token} is used.", sorted(uses, key=lambda use: not within(callers, use)))
+    elif definitions := [each for each in declarations if each.kind is not Kind.VALUE]:
+        reason = f"{token} is defined, but never used{_in(callers, claim)}."
+        yield drift(rules.UNWIRED, reason, [definitions[0].location])
+    else:
+        yield from _check_mention(claim, token)
+
+
+def _only_defines(claim: Claim, token: Token) -> bool:
+    """In "add `f()` to a.py and call it", a.py is not said to be the caller."""
+    clauses = claim.wording.clauses
+    return any(token in clause.tokens(Sort.SYMBOL, Part.DEFINED) for clause in clauses)
+
+
+def _check_mention(claim: Claim, token: Token) -> Iterator[Outcome]:
+    """A name that is merely mentioned has to occur, but its being there proves no work."""
+    code = claim.code
+    scope = [*claim.places, *claim.everywhere, *code.configuration]
+    owners = [token.owner] if is_class_name(token.owner) else []
+    traces = code.traces(token.name, scope)
+    if traces and all(code.traces(owner, scope) for owner in owners):
+        if token not in claim.clause.tokens(Sort.SYMBOL, Part.PLACE) and not claim.is_about_tests:
+            yield found(f"{token} is there.", traces)
+    elif not claim.layout.find(token.text.replace(".", "/")).paths and not _renamed(claim, token):
+        yield from _absent(claim, token, f"{token} is nowhere in the code.", Confidence.MEDIUM)
+
+
+def _absent(
+    claim: Claim, token: Token, reason: str, confidence: Confidence = Confidence.HIGH
+) -> Iterator[Outcome]:
+    if unread := claim.code.traces(token.name, claim.code.unanalysed):
+        yield unknown(f"{token} may be in {unread[0].path}, which is not analysed.", unread)
+    elif token.is_certain:
+        yield drift(rules.MISSING_DEFINITION, reason, confidence=confidence)
+
+
+def _owning_classes(claim: Claim, token: Token) -> list[Region]:
+    """Return the classes, with their ancestors, that a planned method or field must belong to."""
+    code, clause = claim.code, claim.clause
+    names = [token.owner]
+    if not token.owner and not is_class_name(token.name) and " method" in clause.text():
+        names = [each.name for each in clause.tokens(Sort.SYMBOL, Part.DEFINED, Part.PLACE)]
+    regions = []
+    for name in names:  # It grows as ancestors are found.
+        for owner in code.declared(name, claim.everywhere):
+            if owner.kind is Kind.CLASS:
+                regions.append(owner.region)
+                names += [base for base in owner.bases if base not in names]
+    return regions
+
+
+def _is_callable_or_class(claim: Claim, token: Token) -> bool:
+    if token.owner and not is_class_name(token.owner):
+        return False
+    is_said_to_be = bool({"function", "method"} & set(claim.clause.text(Part.DEFINED).split()))
+    return token.parameters is not None or is_class_name(token.name) or is_said_to_be
+
+
+def _comes_from_library(claim: Claim, token: Token) -> bool:
+    return any(
+        each.name == token.name and each.target is None and not each.source.startswith(".")
+        for _, each in claim.code.imports(claim.everywhere)
+    )
+
+
+def _renamed(claim: Claim, token: Token) -> list[Declaration]:
+    """`LLMErrorResponse`, in the file that was planned, will do for `ErrorResponse`."""
+    planned = split_words(token.name)
+
+    def is_alike(name: str) -> bool:
+        words = split_words(name)
+        is_within = set(planned) <= set(words) or (len(words) > 1 and set(words) <= set(planned))
+        return is_class_name(name) and is_within and words[-1:] == planned[-1:]
+
+    declarations = claim.code.declarations(claim.places if is_class_name(token.name) else ())
+    return [each for each in declarations if is_alike(each.name)]
+
+
+def _in(places: Scope, claim: Claim) -> str:
+    paths = {place.path for place in places}
+    return f" in {paths.pop()}" if len(paths) == 1 and places is not claim.everywhere else ""
+
+
+def unused_definitions(claim: Claim) -> Iterator[Outcome]:
+    """Advice only: a library's functions, or a framework's, have no caller in the submission."""
+    code = claim.code
+    for token in claim.clause.tokens(Sort.SYMBOL, Part.DEFINED, Part.INCLUDED):
+        for each in code.declared(token.name, claim.own_files)[:1]:
+            is_decorated = each.region.first < each.location.line
+            if each.kind is not Kind.FUNCTION or is_decorated or each.name.startswith("__"):
+                continue
+            if not code.uses(each.name, [*code.product, *code.tests]):
+                evidence: list[Location] = [each.location]
+                yield drift(rules.UNWIRED, f"Nothing uses {token}.", evidence, Confidence.LOW)

@@ -1,0 +1,115 @@
+"""Tasks that name no code, judged by whether the code has words for what they are about.
+
+Plans and code seldom choose the same words, so an absent word is advice. The exception is a word
+that the plan itself uses in a file's or a class's name, when the file that is named lacks it.
+"""
+
+from collections.abc import Iterator
+from posixpath import splitext
+
+from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.checks.bodies import asks_for_a_skeleton, is_stub
+from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
+from codeoptix_core.behaviors.plan_drift.code.codebase import Scope
+from codeoptix_core.behaviors.plan_drift.code.index import Kind
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
+from codeoptix_core.behaviors.plan_drift.words import prose_stems, stems, stems_of
+from codeoptix_core.model.finding import Location
+from codeoptix_core.model.severity import Confidence
+
+Topic = dict[str, str]  # The words that tell a task from others, by stem.
+
+
+def check_topic(claim: Claim, plans_names: set[str]) -> Iterator[Outcome]:
+    """`plans_names` are the stems in all the file names that the plan gives."""
+    action = claim.clause.action
+    if action is Action.REMOVE or (action is Action.VERIFY and not claim.own_files):
+        return
+    if claim.own_places:
+        yield from _check_in_place(claim, plans_names)
+    elif claim.is_about_tests and action is Action.CREATE and not claim.code.tests:
+        yield drift(rules.UNMET_REQUIREMENT, "The submission has no tests.")
+    elif not any(token.is_certain for token in claim.clause.tokens(Sort.FILE)):
+        yield from _check_anywhere(claim)
+
+
+def check_substance(claim: Claim) -> Iterator[Outcome]:
+    """Work that was to go into one file is not done if that file is blank, or all stubs."""
+    files, planned = claim.own_files, claim.wording.text
+    index = claim.code.indexes.get(files[0].path) if len(files) == 1 else None
+    is_work = claim.clause.action in (Action.CREATE, Action.CHANGE)
+    if not index or not is_work or asks_for_a_skeleton(planned) or "__init__" in files[0].path:
+        return
+    made = [each for each in index.declarations if not each.owner]
+    if index.is_blank:
+        yield drift(rules.STUB, f"{files[0].path} has no code.", [Location(files[0].path, 1)])
+    elif made and all(is_stub(each, planned) for each in made):
+        yield drift(rules.STUB, f"`{made[0].name}` {made[0].stub}.", [made[0].location])
+
+
+def _topic(claim: Claim) -> Topic:
+    common = stems_of("stop", "generic", "create", "use", "verify")
+    if claim.clause.action is not Action.DESCRIBE:
+        common |= stems(claim.clause.verb)
+    words = prose_stems(claim.clause.text())
+    return {stem: word for stem, word in words.items() if stem not in common}
+
+
+def _absent(topic: Topic, claim: Claim, scope: Scope) -> Topic:
+    return {stem: word for stem, word in topic.items() if not claim.code.has_word(word, scope)}
+
+
+def _check_in_place(claim: Claim, plans_names: set[str]) -> Iterator[Outcome]:
+    code, places = claim.code, claim.own_places
+    if not any(place.path in code.indexes and place not in code.unanalysed for place in places):
+        return
+    path = places[0].path
+    named = [token.text for token in claim.clause.tokens(Sort.SYMBOL, Part.PLACE)]
+    implied = stems(" ".join([*(splitext(place.path)[0] for place in places), *named]))
+    whole = _topic(claim)
+    topic = {stem: word for stem, word in whole.items() if stem not in implied}
+    absent = _absent(topic, claim, places)
+    names = {stem: word for stem, word in topic.items() if stem in plans_names}
+    is_its_own_file = bool(whole.keys() & implied - stems_of("shared_files"))
+    if names and names.keys() <= absent.keys() and not is_its_own_file:
+        rule = rules.UNWIRED if claim.clause.action is Action.USE else rules.UNMET_REQUIREMENT
+        reason = f"Nothing in {path} is about {_listed(names)}."
+        yield drift(rule, reason, confidence=Confidence.MEDIUM)
+    elif len(absent) > 1 and absent == topic:
+        reason = f"{path} has no word for {_listed(absent)}."
+        yield drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.LOW)
+    elif 2 * len(absent) <= len(topic) or is_its_own_file:
+        present = filter(None, (code.lines_with(stem, places) for stem in topic))
+        evidence = min(present, key=len, default=[Location(path, places[0].first)])
+        if topic or claim.clause.action is Action.CREATE:
+            yield found(f"{path} has code for this.", evidence)
+
+
+def _check_anywhere(claim: Claim) -> Iterator[Outcome]:
+    code, topic, words = claim.code, _topic(claim), stems(claim.clause.text())
+    scope = code.tests if claim.is_about_tests else code.product
+    named = [
+        each
+        for each in code.declarations(claim.places or scope)
+        if each.kind is not Kind.VALUE
+        and (name := stems(each.name) - stems_of("stop", "verify")) <= words
+        and 2 * len(name & topic.keys()) > len(topic) - (len(name) > 1) >= 0
+    ]
+    absent = _absent(topic, claim, [*scope, *code.configuration, *code.unanalysed])
+    if named:
+        planned = claim.wording.text
+        best = max(named, key=lambda each: (len(stems(each.name)), not is_stub(each, planned)))
+        if is_stub(best, planned):
+            reason = f"`{best.name}` {best.stub}."
+            yield drift(rules.STUB, reason, [best.location], Confidence.MEDIUM)
+        else:
+            yield found(f"`{best.name}` is named for this.", [best.location])
+    elif len(absent) > 1 and 2 * len(absent) > len(topic):
+        reason = f"The code has no word for {_listed(absent)}."
+        yield drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.LOW)
+
+
+def _listed(topic: Topic) -> str:
+    return " or ".join(f'"{word}"' for word in list(topic.values())[:3])

@@ -1,0 +1,62 @@
+"""Whether a route's URL is the one that was planned."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from enum import IntEnum
+
+from codeoptix_core.analysis.routes import UNKNOWN_PART, Route, as_template
+from codeoptix_core.behaviors.plan_drift.reading.item import Operation
+
+_BASE_SEGMENT = re.compile(r"api|rest|v\d[\w.]*|.*\*.*")
+_PARAMETER = "{}"
+
+
+class Fit(IntEnum):
+    """Best first."""
+
+    EXACT = 0
+    UNDER_A_BASE = 1  # The code adds a base, such as /api/v1, that the plan leaves unsaid.
+    UNDER_A_PREFIX = 2  # It adds any other prefix.
+    OTHER_BASE = 3  # The plan states a base that the code does not have.
+    POSSIBLE = 4  # All that could tell them apart is unknown.
+    NONE = 5
+
+
+def segments(url: str) -> list[str]:
+    return re.sub(r"\{[^{}]*\}", _PARAMETER, as_template(url)).split("/")[1:] if url != "/" else []
+
+
+def common_bases(routes: Sequence[Route]) -> set[tuple[str, ...]]:
+    """Return the prefixes that most routes share."""
+    urls = [segments(route.url) for route in routes]
+    counts = Counter(tuple(url[:depth]) for url in urls for depth in range(1, len(url)))
+    return {prefix for prefix, count in counts.items() if count > max(2, 0.7 * len(urls))}
+
+
+def fit(operation: Operation, route: Route, bases: set[tuple[str, ...]]) -> Fit:
+    planned, actual = segments(operation.path), segments(route.url)
+    if any(segments(f"{base}/{operation.path}") == actual for base in ("", *operation.bases)):
+        return Fit.EXACT
+    matched = []
+    while planned and actual and _is_same(planned[-1], actual[-1]):
+        planned.pop()
+        matched.append(actual.pop())
+    is_named = any(segment != _PARAMETER for segment in matched)
+    if actual and UNKNOWN_PART in actual[-1] and matched:
+        return Fit.UNDER_A_BASE if is_named else Fit.POSSIBLE
+    if not is_named:
+        return Fit.NONE
+    if not planned:
+        return (
+            Fit.UNDER_A_BASE if _is_base(actual) or tuple(actual) in bases else Fit.UNDER_A_PREFIX
+        )
+    return Fit.OTHER_BASE if _is_base(planned) and _is_base(actual) else Fit.NONE
+
+
+def _is_same(planned: str, actual: str) -> bool:
+    return planned == actual or (actual == _PARAMETER and planned.isdigit())
+
+
+def _is_base(prefix: list[str]) -> bool:
+    return all(map(_BASE_SEGMENT.fullmatch, prefix))

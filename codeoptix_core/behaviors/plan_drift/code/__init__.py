@@ -1,0 +1,1 @@
+"""What the submitted code declares, uses and imports. Comments are no part of it."""

@@ -1,0 +1,176 @@
+"""Questions about the whole submission, answered from its files' indexes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.plan_drift.code.index import Declaration, FileIndex, Imported, Region
+from codeoptix_core.behaviors.plan_drift.words import name_key, split_words, stems
+from codeoptix_core.model.finding import Location
+from codeoptix_core.model.source import Role
+
+_IDENTIFIER = re.compile(r"[A-Za-z_][\w]*(?:-\w+)*")
+# Scripts beside a program are seldom where a plan's features live.
+_SCRIPTING = {"Shell", "PowerShell"}
+_UNREAD_SHARE = 0.2
+_REACH_DEPTH = 4
+_MOST_NAMESAKES = 6
+
+Scope = Sequence[Region]
+Lines = dict[str, list[int]]
+
+
+class Codebase:
+    def __init__(self, program: Program, indexes: Mapping[str, FileIndex]) -> None:
+        self.program = program
+        self.indexes = indexes
+        files = [program.files[path] for path in indexes]
+        self.product = [Region(f.path) for f in files if f.is_analysed and f.role is Role.CODE]
+        self.tests = [Region(f.path) for f in files if f.is_analysed and f.role is Role.TEST]
+        self.configuration = [Region(f.path) for f in files if not f.language]
+        self.unanalysed = [Region(f.path) for f in files if f.language and not f.is_analysed]
+        self._declared: dict[str, list[Declaration]] = defaultdict(list)
+        for index in indexes.values():
+            for declaration in index.declarations:
+                self._declared[name_key(declaration.name)].append(declaration)
+        self._uses = cache(self._uses_in)
+        self._quoted = cache(self._quoted_in)
+        self._stems = cache(self._stems_in)
+        self._spellings = cache(self._spellings_in)
+
+    @cached_property
+    def unread_language(self) -> str | None:
+        """The language, if any, of so much unread code that absence from the rest says nothing."""
+        sizes: dict[str | None, int] = defaultdict(int)
+        for file in self.program.files.values():
+            if file.role is Role.CODE and file.language and file.language not in _SCRIPTING:
+                sizes[None if file.is_analysed else file.language] += len(file.text)
+        read = sizes.pop(None, 0)
+        is_much = sum(sizes.values()) > _UNREAD_SHARE * (read + sum(sizes.values()))
+        return max(sizes, key=sizes.__getitem__) if is_much else None
+
+    def declared(self, name: str, scope: Scope) -> list[Declaration]:
+        """Return a name's declarations in any casing style, or just the exact ones if any are."""
+        alike = [d for d in self._declared.get(name_key(name), ()) if within(scope, d.location)]
+        return [each for each in alike if each.name == name] or alike
+
+    def declarations(self, scope: Scope) -> Iterator[Declaration]:
+        for region in scope:
+            index = self.indexes.get(region.path) or FileIndex()
+            yield from (each for each in index.declarations if region.holds(each.location))
+
+    def imports(self, scope: Scope) -> Iterator[tuple[Location, Imported]]:
+        for path in dict.fromkeys(region.path for region in scope if region.path in self.indexes):
+            yield from ((Location(path, each.line), each) for each in self.indexes[path].imports)
+
+    def uses(self, name: str, scope: Scope, is_exact: bool = False) -> list[Location]:
+        """Return where an identifier stands in code, other than to be defined or imported."""
+        if is_exact:
+            return self._find(scope, lambda path: self.indexes[path].names, name)
+        return self._find(scope, self._uses, name_key(name))
+
+    def traces(self, name: str, scope: Scope) -> list[Location]:
+        """Return where a name occurs at all: in code, an import, a string or configuration."""
+        key = name_key(name)
+        declared = [each.location for each in self.declared(name, scope)]
+        return declared + self.uses(name, scope) or self._find(scope, self._quoted, key.lower())
+
+    def lines_with(self, stem: str, scope: Scope) -> list[Location]:
+        return self._find(scope, self._stems, stem)
+
+    def has_word(self, word: str, scope: Scope) -> bool:
+        """Code may spell "WebSocket" as one word or as two."""
+        spellings = (stems(word.lower()), stems(word))
+        return any(all(self.lines_with(stem, scope) for stem in each) for each in spellings)
+
+    def names_like(self, pattern: str, scope: Scope) -> Iterator[tuple[str, Location]]:
+        """Yield identifiers, used or declared, whose snake_case spelling matches."""
+        return self._search(scope, self._spellings, pattern)
+
+    def texts_like(self, pattern: str, scope: Scope) -> Iterator[tuple[str, Location]]:
+        return self._search(scope, lambda path: self.indexes[path].texts, pattern)
+
+    def reach(self, start: Scope) -> list[Region]:
+        """Return `start` with the product code that it refers to by name, a few steps deep."""
+        reached = dict.fromkeys(start)
+        frontier = list(reached)
+        for _ in range(_REACH_DEPTH):
+            found = {each.region: None for each in self._referred_to(frontier)}
+            frontier = [region for region in found if region not in reached]
+            reached |= found
+        return list(reached)
+
+    def _referred_to(self, scope: Scope) -> Iterator[Declaration]:
+        for region in scope:
+            for key, lines in (
+                self._uses(region.path).items() if region.path in self.indexes else ()
+            ):
+                namesakes = self._declared.get(key, ())
+                if 0 < len(namesakes) <= _MOST_NAMESAKES and _between(region, lines):
+                    yield from (each for each in namesakes if self.is_product(each.region.path))
+
+    def is_product(self, path: str) -> bool:
+        return self.program.files[path].role is Role.CODE
+
+    def _find(self, scope: Scope, table: Callable[[str], Lines], key: str) -> list[Location]:
+        return [
+            Location(region.path, line)
+            for region in scope
+            if region.path in self.indexes
+            for line in _between(region, table(region.path).get(key, ()))
+        ]
+
+    def _search(
+        self, scope: Scope, table: Callable[[str], Lines], pattern: str
+    ) -> Iterator[tuple[str, Location]]:
+        search = re.compile(pattern).search
+        for region in scope:
+            for text in filter(search, table(region.path)) if region.path in self.indexes else ():
+                for line in _between(region, table(region.path)[text]):
+                    yield text, Location(region.path, line)
+
+    def _uses_in(self, path: str) -> Lines:
+        return _regroup(self.indexes[path].names.items(), lambda name: [name_key(name)])
+
+    def _quoted_in(self, path: str) -> Lines:
+        index = self.indexes[path]
+        imported = [(each.source, [each.line]) for each in index.imports if each.is_used]
+        return _regroup(
+            [*index.texts.items(), *imported],
+            lambda text: {name_key(name).lower() for name in _IDENTIFIER.findall(text)},
+        )
+
+    def _stems_in(self, path: str) -> Lines:
+        index = self.indexes[path]
+        imported = [(each.source, [each.line]) for each in index.imports if each.is_used]
+        return _regroup([*_identifiers(index), *index.texts.items(), *imported], stems)
+
+    def _spellings_in(self, path: str) -> Lines:
+        return _regroup(_identifiers(self.indexes[path]), lambda n: ["_".join(split_words(n))])
+
+
+def within(scope: Scope, place: Location) -> bool:
+    return any(region.holds(place) for region in scope)
+
+
+def _between(region: Region, lines: Iterable[int]) -> list[int]:
+    return [line for line in lines if region.first <= line <= region.last]
+
+
+def _identifiers(index: FileIndex) -> list[tuple[str, list[int]]]:
+    return [
+        *((each.name, [each.location.line]) for each in index.declarations),
+        *index.names.items(),
+    ]
+
+
+def _regroup(
+    entries: Iterable[tuple[str, list[int]]], keys_of: Callable[[str], Iterable[str]]
+) -> Lines:
+    grouped: Lines = {}
+    for text, lines in entries:
+        for key in keys_of(text):
+            grouped.setdefault(key, []).extend(lines)
+    return grouped

@@ -1,0 +1,90 @@
+"""Bodies that do no work."""
+
+import re
+from enum import StrEnum
+
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Node
+from codeoptix_core.languages.walking import children, dotted_name, last_name, walk
+
+_DECLARES_ONLY = {"abstractmethod", "abstractproperty", "overload"}
+_PRINTS = re.compile(r"(print|(self\.|this\.)?_?(console|log|logger|logging)\.\w+)$")
+_WRAPS_A_VALUE = {"jsonify", "json", "send", "status", "resolve", "JSONResponse", "JsonResponse"}
+_WRAPS_A_VALUE |= {"Response", "list", "dict", "set"}
+_UNIMPLEMENTED = re.compile(r"(?i)not[ _]?(yet )?implemented|unimplemented|\btodo\b[:!]?|^501$")
+
+
+class Stub(StrEnum):
+    """Each completes the sentence "`name` ..."."""
+
+    EMPTY = "is empty"
+    UNIMPLEMENTED = "only says that it is not implemented"
+    CANNED = "only returns a fixed value"
+    ECHO = "only returns its argument"
+    PRINTS = "only prints or logs"
+    HOLLOW = "has no method that does anything"
+
+
+def stub_of(function: tree.Function) -> Stub | None:
+    if not _DECLARES_ONLY.isdisjoint(map(last_name, function.decorators)):
+        return None
+    statements = [node for node in function.body if not _is_filler(node)]
+    work = [node for node in statements if not _prints(node)]
+    if not work:
+        return Stub.PRINTS if statements else Stub.EMPTY
+    if _gives_up(work[0]):
+        return Stub.UNIMPLEMENTED
+    fixed: set[str] = set()
+    for node in work[:-1]:
+        match node:
+            case tree.Assign(targets=[tree.Name(id=name)], value=Node() as value, op=None):
+                if not _is_fixed(value, fixed):
+                    return None
+                fixed.add(name)
+            case _:
+                return None
+    match work[-1]:
+        case tree.Return(value=Node() as value) | (tree.Call() as value) if _is_fixed(value, fixed):
+            return Stub.CANNED
+        case tree.Return(value=tree.Name(id=name)) if name not in ("self", "cls"):
+            is_plain = any(p.name == name and p.default is None for p in function.parameters)
+            return Stub.ECHO if is_plain else None
+    return None
+
+
+def _is_filler(node: Node) -> bool:
+    return isinstance(node, tree.Jump | tree.Const) or (
+        type(node) is tree.Return and not node.value
+    )
+
+
+def _prints(node: Node) -> bool:
+    if type(node) is not tree.Call or not _PRINTS.match(dotted_name(node.func) or ""):
+        return False
+    return not any(type(inner) is tree.Call for inner in walk(children(node)))
+
+
+def _gives_up(node: Node) -> bool:
+    if not isinstance(node, tree.Raise | tree.Return | tree.Call):
+        return False
+    spelt = (str(p.value) if type(p) is tree.Const else last_name(p) for p in walk([node]))
+    return any(
+        found and (type(node) is tree.Raise or found[0].lower() != "todo")
+        for found in map(_UNIMPLEMENTED.search, spelt)
+    )
+
+
+def _is_fixed(node: Node, fixed: set[str]) -> bool:
+    match node:
+        case tree.Name():
+            return node.id in fixed
+        case tree.Call() if last_name(node) in _WRAPS_A_VALUE:
+            receiver = node.func.value if type(node.func) is tree.Attribute else None
+            # `reply.json()` reads a value, where `res.json([])` sends one.
+            if receiver and not node.args:
+                return False
+            chained = [receiver] if type(receiver) is tree.Call else []
+            return all(_is_fixed(part, fixed) for part in (*chained, *node.args, *node.keywords))
+        case tree.Const() | tree.Collection() | tree.Dictionary() | tree.Entry() | tree.Keyword():
+            return all(_is_fixed(part, fixed) for part in children(node))
+    return False

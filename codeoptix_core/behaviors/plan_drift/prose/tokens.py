@@ -1,0 +1,155 @@
+"""Splits a sentence into words and the things that it names: files, routes and code."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from codeoptix_core.behaviors.plan_drift.knowledge import CONCEPTS, WORDS
+from codeoptix_core.behaviors.plan_drift.words import is_class_name, split_words
+from codeoptix_core.model.source import language_of
+
+_METHOD = r"(?:GET|POST|PUT|PATCH|DELETE)\b"
+_METHODS = rf"{_METHOD}(?:[`/|, ]{{1,5}}{_METHOD})*"
+_URL_PATH = r"/(?:[\w/:<>{}\[\]$*-]|\.(?=\w)|[?&][\w={}<>]+)*"
+_ARGUMENTS = r"\((?:[^()]|\([^()]*\))*\)"
+_TOKEN = re.compile(
+    rf"""(?P<link>\w+://[^\s`]+)
+    |\b(?P<methods>{_METHODS})[`:| ]{{1,6}}(?P<url>{_URL_PATH})`?
+    |(?<![\w/])`?(?P<url_first>{_URL_PATH})[`|( ]{{1,5}}(?P<methods_after>{_METHODS})(?![`:| ]*/)
+    |`+(?P<code>[^`]+)`+
+    |(?P<quote>"[^"]*"|“[^”]*”)
+    |(?P<call>[A-Za-z_$][\w$.]*(?!\(e?s\)){_ARGUMENTS})(?![\w/])
+    |(?P<word>(?:[\w@~$*/]|\.(?=[\w/])|(?<=\w)['-](?=\w)|(?<=/)[\[({{<][\w.-]+[\])}}>])+)
+    |(?P<mark>[.;,:()→|]|->|=>)""",
+    re.VERBOSE | re.ASCII,
+)
+_CODE = re.compile(
+    rf"(?:(?:async|def|function|class|new) )*@?<?(?P<name>[A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)*)"
+    rf"(?P<arguments>{_ARGUMENTS})?(?: ?/?>|\s*(?:->|=>|:).*)?",
+    re.ASCII,
+)
+_FILE = re.compile(
+    r"(?i)\.(md|rst|txt|in|json|ya?ml|toml|ini|cfg|conf|xml|html?|s?css|sql|prisma|graphql|proto|tf"
+    r"|csv|lock|db|sqlite3?|log|png|svg|ico|example|sample|template|local)$"
+    r"|(^|/)(\.env[\w.]*|\.\w+(rc|ignore)|Dockerfile|Makefile|Procfile)$"
+)
+_PRODUCT_FILE = re.compile(
+    r"(?i)(node|next|nuxt|vue|react|express|nest|chart|three|d3|\w*auth)\.js"
+)
+_PARAMETER = re.compile(r"\s*([A-Za-z_]\w*)\??\s*(?::.*|=.*)?", re.DOTALL)
+_BRACKETED = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\([^()]*\)")
+_LITERALS = {"true", "false", "none", "null", "undefined", "self", "this"}
+
+
+class Sort(Enum):
+    WORD = auto()
+    MARK = auto()
+    FILE = auto()
+    ROUTE = auto()
+    SYMBOL = auto()
+    QUOTE = auto()  # Text in quotes, or code that is more than a name.
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    sort: Sort
+    text: str
+    # False for what may be a mere word or a product's name, so that its absence says nothing.
+    is_certain: bool = True
+    parameters: tuple[str, ...] | None = None  # None unless it is written as a call.
+    methods: tuple[str, ...] = ()
+
+    @property
+    def is_address(self) -> bool:
+        return self.sort in (Sort.FILE, Sort.ROUTE) and self.is_certain
+
+    @property
+    def name(self) -> str:
+        """`save` for `Store.save`."""
+        return self.text.rpartition(".")[2]
+
+    @property
+    def owner(self) -> str:
+        """`Store` for `db.Store.save`."""
+        return self.text.rpartition(".")[0].rpartition(".")[2]
+
+    def __str__(self) -> str:
+        return f"`{self.text}{'' if self.parameters is None else '()'}`"
+
+
+def tokens_of(text: str) -> list[Token]:
+    found = list(_scan(text))
+    following = [token.text.lower() for token in found[1:]] + [""]
+    return [
+        _in_context(token, after, is_first=not position)
+        for position, (token, after) in enumerate(zip(found, following, strict=False))
+    ]
+
+
+def _scan(text: str) -> Iterator[Token]:
+    for found in _TOKEN.finditer(text):
+        if url := found["url"] or found["url_first"]:
+            methods = re.findall(_METHOD, found["methods"] or found["methods_after"])
+            yield Token(Sort.ROUTE, url.rstrip(":"), methods=tuple(methods))
+        elif code := found["code"]:
+            is_route = re.match(rf"{_METHODS} +/", code)
+            yield from _scan(code) if is_route else [_quoted_code(code.strip())]
+        elif found["call"]:
+            yield _quoted_code(found["call"])
+        elif word := found["word"]:
+            yield _path(word, is_quoted=False) or _bare_word(word.strip("*"))
+        elif not found["link"]:
+            yield Token(Sort.MARK if found["mark"] else Sort.QUOTE, found[0])
+
+
+def _quoted_code(code: str) -> Token:
+    if " " not in code and (path := _path(re.sub(r":[\d-]+$", "", code), is_quoted=True)):
+        return path
+    symbol = _CODE.fullmatch(code)
+    if not symbol or symbol["name"].lower() in _LITERALS:
+        return Token(Sort.QUOTE, code)
+    parameters = _parameters(symbol["arguments"][1:-1]) if symbol["arguments"] else None
+    return Token(Sort.SYMBOL, symbol["name"], parameters=parameters)
+
+
+def _parameters(arguments: str) -> tuple[str, ...]:
+    """Return the names in a signature. A call with values in it has none."""
+    plain = _BRACKETED.sub("", _BRACKETED.sub("", arguments))
+    found = [_PARAMETER.fullmatch(part) for part in plain.split(",")]
+    names = [each[1] for each in found if each and each[1] not in ("self", "cls")]
+    return tuple(names) if all(found) else ()
+
+
+def _path(text: str, is_quoted: bool) -> Token | None:
+    is_file = bool(language_of(text) or _FILE.search(text)) and not _PRODUCT_FILE.fullmatch(text)
+    if text.startswith("/") and not is_file:
+        return Token(Sort.ROUTE, text) if len(text) > 1 else None
+    if not (is_file or "/" in text) or re.search(r"[=:\"']|^[~@$]|\.\./", text):
+        return None
+    # `read/write` is prose, so a folder needs its closing slash, or backticks and some depth.
+    is_certain = is_file or text.endswith("/") or (is_quoted and text.count("/") > 1)
+    return Token(Sort.FILE, text.removeprefix("./").lstrip("/"), is_certain)
+
+
+def _bare_word(word: str) -> Token:
+    symbol = _CODE.fullmatch(word)
+    if not symbol or not re.search(r"\w_|_\w|[a-z]\.?[A-Z]|[A-Z]{2}[a-z]{2}", word):
+        return Token(Sort.WORD, word)
+    name = word.rpartition(".")[2]
+    is_code = "_" in word.strip("_") or bool(re.match(r"[a-z]{2,}\.?[A-Z][a-z]", word))
+    is_class = is_class_name(name) and split_words(name)[-1] in WORDS["class_endings"]
+    return Token(Sort.SYMBOL, symbol["name"], is_certain=is_code or is_class)
+
+
+def _in_context(token: Token, after: str, is_first: bool) -> Token:
+    """Read "Invoice" as a name in "the Invoice model", and "FastAPI" as a word anywhere."""
+    could_be_class = token.sort is Sort.WORD and token.text.isalpha() and not is_first
+    is_doubtful = token.sort is Sort.SYMBOL and not token.is_certain
+    if not (is_doubtful or (could_be_class and after in WORDS["kinds"])):
+        return token
+    if any(concept.says.fullmatch(token.text) for concept in CONCEPTS):
+        return Token(Sort.WORD, token.text)
+    if after in WORDS["kinds"] and is_class_name(token.text):
+        return Token(Sort.SYMBOL, token.text)
+    return token

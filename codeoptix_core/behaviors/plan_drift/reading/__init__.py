@@ -1,0 +1,64 @@
+"""Plans in each format, read into one list of items."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from codeoptix_core.behaviors.plan_drift.reading.item import Item
+from codeoptix_core.behaviors.plan_drift.reading.markdown import read_markdown
+from codeoptix_core.behaviors.plan_drift.reading.openapi import is_contract, read_contract
+from codeoptix_core.languages.yaml_document import read_document
+from codeoptix_core.model.errors import InputError
+from codeoptix_core.model.source import FileStatus, SourceFile
+from codeoptix_core.model.submission import Submission
+
+# What items given through the Python API, which come from no file, have as their path.
+_REQUIREMENTS = "requirements"
+_API_SPEC = "api_spec"
+
+
+def read_items(plans: Sequence[SourceFile], submission: Submission) -> list[Item]:
+    items = [item for plan in plans for item in _read_plan(plan)]
+    items += [
+        Item(_REQUIREMENTS, number, text.strip())
+        for number, text in enumerate(submission.requirements, 1)
+        if text.strip()
+    ]
+    if submission.api_spec:
+        items += _read_api_spec(submission.api_spec, _API_SPEC)
+    return items
+
+
+def _read_plan(plan: SourceFile) -> list[Item]:
+    if plan.status is FileStatus.SKIPPED:
+        raise InputError(f"{plan.path}:1: the plan was not read ({plan.reason}).")
+    if not plan.path.lower().endswith((".yaml", ".yml", ".json")):
+        return read_markdown(plan.path, plan.text)
+    document = read_document(plan.path, plan.text)
+    if is_contract(document.data):
+        return read_contract(plan.path, document.data, document.line_of)
+    return _read_api_spec(document.data, plan.path)
+
+
+def _read_api_spec(spec: Any, path: str) -> list[Item]:
+    if is_contract(spec):
+        return read_contract(path, spec, lambda *keys: 1)
+    if not isinstance(spec, Mapping) or not spec.keys() & {"functions", "parameters"}:
+        raise InputError(
+            f"{path}:1: expected an OpenAPI contract (`openapi` or `swagger`, and `paths`), "
+            "or `functions` and `parameters`."
+        )
+    return [Item(path, 1, f"Define `{signature}`") for signature in _signatures(spec, path)]
+
+
+def _signatures(spec: Mapping[str, Any], path: str) -> Iterator[str]:
+    functions, parameters = spec.get("functions") or [], spec.get("parameters") or {}
+    if not isinstance(parameters, Mapping) or not all(
+        isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)
+        for names in (functions, *parameters.values())
+    ):
+        raise InputError(
+            f"{path}:1: `functions` must be a list of names, and `parameters` must give a list "
+            "of names for each function."
+        )
+    for name in dict.fromkeys([*functions, *parameters]):
+        yield name if "(" in name else f"{name}({', '.join(parameters.get(name, ()))})"

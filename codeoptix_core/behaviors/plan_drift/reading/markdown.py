@@ -1,0 +1,136 @@
+"""Which parts of a Markdown plan are tasks and requirements, and which are talk about them.
+
+A document with checkboxes or formal requirements (`FR-001`, SHALL) has said what its items are.
+In any other, every bullet and row is one.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from codeoptix_core.behaviors.plan_drift.reading import fences
+from codeoptix_core.behaviors.plan_drift.reading.item import Item
+from codeoptix_core.behaviors.plan_drift.reading.outline import Block, Form, outline
+
+_ASIDE = re.compile(
+    r"(?i)^[\W\d]*(out[ -]of[ -]scope|non[ -]?goals?|not in scope|future|later$|alternatives?\b"
+    r"|risks?\b|open questions|assumptions|glossary|references|background|motivation|notes?$"
+    r"|clarifications|constitution|complexity tracking|progress tracking|execution (flow|status)"
+    r"|(review|validation).* checklist|nice[ -]to[ -]have|table of contents|parallel (ex|opp)"
+    r"|dependencies (&|and) execution|examples?\b|usage|scenario:|current (state|behaviou?r))"
+)
+_BINDING_SECTION = re.compile(
+    r"(?i)\b(requirements|stack|constraints|rules|endpoints|routes|architecture)\W*$"
+)
+_FORMAL = re.compile(r"^N?(FR|REQ)-?\d|\bSHALL\b")
+_OBLIGATION = re.compile(r"(?i)\b(must|shall|should|never|may not|do not|only .* may)\b")
+_STACK = re.compile(
+    r"(?i)^(primary dependencies|storage|database|framework|(tech(nology)? )?stack|backend"
+    r"|frontend)\s*:"
+)
+_ROUTE = re.compile(r"^(\w+: )?\W*(GET|POST|PUT|PATCH|DELETE)\W+/|^\W*/\S+ \| \W*(GET|POST|PUT)")
+_IMPERATIVE = re.compile(r"(?i)(create|add|implement|build|write|use|define|remove|rename)\b")
+_TASK_TITLE = re.compile(r"(?i)(task|step) [\d.]+\W")
+_CROSS_REFERENCE = re.compile(r"(?i)[_*]*(requirements?|validates|depends on|leverage)\b.{0,20}:")
+_REQUIREMENT_TITLE = "Requirement:"
+
+
+def read_markdown(path: str, text: str) -> list[Item]:
+    blocks = [block for block in outline(text) if block.text and not _is_aside(block)]
+    everything = [part for block in blocks for part in (block, *block.descendants())]
+    if any(_is_requirement_title(block) for block in blocks):
+        return list(_titled_requirements(path, blocks))
+    is_explicit = any(_is_marked(block) for block in everything)
+    items = list(_items(path, blocks, is_explicit))
+    if not is_explicit and all(block.form in (Form.PROSE, Form.HEADING) for block in blocks):
+        items = [_item(path, block) for block in blocks if block.form is Form.PROSE] or items
+    for block in everything:
+        if block.form is Form.CODE:
+            items += _code_items(path, block, is_explicit)
+    return sorted(items, key=lambda item: item.line)
+
+
+def _items(path: str, blocks: Iterable[Block], is_explicit: bool) -> Iterator[Item]:
+    for block in blocks:
+        if block.form is Form.CODE:
+            continue
+        if _is_item(block, is_explicit):
+            yield _item(path, block)
+            marked = (child for child in block.descendants() if _is_marked(child))
+            yield from (_item(path, child) for child in marked)
+        elif not _ASIDE.match(block.text):
+            yield from _items(path, block.children, is_explicit)
+
+
+def _is_item(block: Block, is_explicit: bool) -> bool:
+    if _is_marked(block) or _ROUTE.match(block.text):
+        return True
+    if block.form is Form.HEADING:
+        return not is_explicit and bool(_TASK_TITLE.match(block.text))
+    if _is_label(block):
+        return False
+    if is_explicit and not (block.headings and _BINDING_SECTION.search(block.headings[-1])):
+        return False
+    if block.form is Form.PROSE:
+        text = block.text
+        return bool(_STACK.match(text) or _OBLIGATION.search(text) or _IMPERATIVE.match(text))
+    return True
+
+
+def _is_marked(block: Block) -> bool:
+    if block.form is Form.CODE:
+        return False
+    return block.ticked is not None or bool(_FORMAL.search(block.text))
+
+
+def _is_label(block: Block) -> bool:
+    """Whether it only introduces what follows, as `Backend:` does."""
+    if "`" in block.text or (block.children and _IMPERATIVE.match(block.text)):
+        return False
+    return block.text.endswith((":", "：")) or (bool(block.children) and block.text.count(" ") < 2)
+
+
+def _is_aside(block: Block) -> bool:
+    # The document's own title says what it is about, and sets nothing aside.
+    return any(map(_ASIDE.match, block.headings[1:] or block.headings)) and not block.ticked
+
+
+def _item(path: str, block: Block) -> Item:
+    return Item(path, block.line, block.text, block.ticked, tuple(_details(block)))
+
+
+def _details(block: Block) -> Iterator[str]:
+    for child in block.children:
+        if child.form is not Form.CODE and not _is_marked(child):
+            if not _CROSS_REFERENCE.match(child.text):
+                yield child.text
+            yield from _details(child)
+
+
+def _code_items(path: str, block: Block, is_explicit: bool) -> list[Item]:
+    source = (path, block.line, block.text.split("\n"))
+    items = fences.read_tree(*source) or list(fences.read_routes(*source))
+    # Beside tasks, code shows how to do them. In a design it is the interface.
+    return items if items or is_explicit else list(fences.read_signatures(*source))
+
+
+def _is_requirement_title(block: Block) -> bool:
+    return block.form is Form.HEADING and block.text.startswith(_REQUIREMENT_TITLE)
+
+
+def _titled_requirements(path: str, blocks: list[Block]) -> Iterator[Item]:
+    """Read OpenSpec, where a requirement is a heading and the sentences under it."""
+    for title in filter(_is_requirement_title, blocks):
+        details = tuple(
+            block.text
+            for block in blocks
+            if block.headings == title.headings
+            and block.form in (Form.PROSE, Form.BULLET)
+            and not block.text.startswith(("Reason:", "Migration:"))
+        )
+        yield Item(
+            path,
+            title.line,
+            title.text.removeprefix(_REQUIREMENT_TITLE).strip(),
+            details=details,
+            is_withdrawn=any(name.startswith("REMOVED") for name in title.headings),
+        )

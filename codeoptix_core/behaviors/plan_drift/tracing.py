@@ -1,0 +1,161 @@
+"""Runs the checks on each item, and weighs their outcomes into one verdict."""
+
+from collections.abc import Iterator, Sequence
+from posixpath import basename, splitext
+from typing import NamedTuple
+
+from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.checks.boundaries import check_boundaries
+from codeoptix_core.behaviors.plan_drift.checks.claim import Claim, Wording, claims_of
+from codeoptix_core.behaviors.plan_drift.checks.concepts import check_concepts, check_security
+from codeoptix_core.behaviors.plan_drift.checks.dependencies import (
+    check_dependencies,
+    is_about_dependencies,
+)
+from codeoptix_core.behaviors.plan_drift.checks.files import check_files, check_path
+from codeoptix_core.behaviors.plan_drift.checks.layout import Layout
+from codeoptix_core.behaviors.plan_drift.checks.operations import Operations
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, unknown
+from codeoptix_core.behaviors.plan_drift.checks.quantities import check_quantities
+from codeoptix_core.behaviors.plan_drift.checks.removals import check_removals
+from codeoptix_core.behaviors.plan_drift.checks.symbols import check_symbols, unused_definitions
+from codeoptix_core.behaviors.plan_drift.checks.topics import check_substance, check_topic
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
+from codeoptix_core.behaviors.plan_drift.reading.item import Item
+from codeoptix_core.behaviors.plan_drift.words import stems
+from codeoptix_core.model.details import Verdict
+from codeoptix_core.model.finding import Location
+from codeoptix_core.model.severity import Confidence
+from codeoptix_core.model.source import ANALYSED_LANGUAGES, language_of
+
+# An item is only as done as its least done claim.
+_WORST_FIRST = [
+    Verdict.MISSING,
+    Verdict.STUB,
+    Verdict.UNWIRED,
+    Verdict.MISMATCH,
+    Verdict.NOT_CHECKABLE,
+    Verdict.MOVED,
+    Verdict.FOUND,
+]
+_MOST_EVIDENCE = 6
+
+
+class Traced(NamedTuple):
+    item: Item
+    deciding: Outcome
+    evidence: tuple[Location, ...]
+    advice: Outcome | None
+
+
+class Tracer:
+    def __init__(self, code: Codebase, items: Sequence[Item]) -> None:
+        self._code = code
+        prose = [item for item in items if not item.operation and not item.is_tree_entry]
+        self._wordings = {item: Wording(item) for item in prose}
+        planned = [item.text for item in items if item.is_tree_entry]
+        planned += [token.text for each in self._wordings.values() for token in each.files()]
+        self._layout = Layout(code, planned)
+        self._names = stems(" ".join(splitext(basename(path))[0] for path in planned))
+        self.operations = Operations(code)
+
+    def trace(self, item: Item) -> Traced:
+        outcomes = [self._allowing_for_unseen_code(item, each) for each in self._outcomes(item)]
+        advice = [each for each in outcomes if each.confidence is Confidence.LOW]
+        counted = [each for each in outcomes if each not in advice]
+        counted.sort(key=lambda each: (_WORST_FIRST.index(each.verdict), -each.confidence.rank))
+        deciding = counted[0] if counted else unknown("It names nothing that code can show.")
+        places = (p for each in counted if each.verdict is deciding.verdict for p in each.evidence)
+        evidence = tuple(dict.fromkeys(places))[:_MOST_EVIDENCE]
+        return Traced(item, deciding, evidence, advice[0] if advice and not deciding.rule else None)
+
+    def _outcomes(self, item: Item) -> Iterator[Outcome]:
+        if item.operation:
+            yield from self.operations.check(item.operation)
+        elif item.is_tree_entry:
+            if not self._code.program.submission.shares_names:
+                yield check_path(item.text, self._code, self._layout) or unknown(
+                    "Such a file or folder is seldom submitted."
+                )
+        else:
+            yield from self._prose_outcomes(self._wordings[item])
+
+    def _prose_outcomes(self, wording: Wording) -> Iterator[Outcome]:
+        code = self._code
+        stated_rules = [
+            outcome
+            for sentence in wording.sentences
+            for outcome in check_boundaries(sentence, code, self._layout)
+        ]
+        yield from stated_rules
+        yield from check_security(wording, code)
+        if stated_rules and len(wording.sentences) == 1:
+            return
+        for claim in claims_of(wording, code, self._layout):
+            yield from self._claim_outcomes(claim)
+
+    def _claim_outcomes(self, claim: Claim) -> Iterator[Outcome]:
+        files = list(check_files(claim))
+        if claim.is_about_documents:
+            yield from files
+            return
+        if is_about_dependencies(claim) and claim.clause.action is not Action.REMOVE:
+            yield from (*files, *check_dependencies(claim))
+            return
+        names = [
+            *check_symbols(claim),
+            *self.operations.check_claim(claim),
+            *check_removals(claim),
+        ]
+        # What a missing file was to hold may all be there, under another file's name.
+        defines = claim.clause.tokens(Sort.SYMBOL, Part.DEFINED, Part.INCLUDED)
+        is_all_there = names and all(each.evidence for each in names) and not claim.is_about_tests
+        for outcome in files:
+            if outcome.rule is rules.MISSING_FILE and defines and is_all_there:
+                place = names[0].evidence[0]
+                reason = f"{outcome.reason} What it was to hold is in {place.path}."
+                outcome = Outcome(Verdict.MOVED, reason, (place,), rules.MOVED)
+            yield outcome
+        yield from names
+        yield from check_concepts(claim)
+        yield from check_quantities(claim)
+        yield from check_substance(claim)
+        yield from unused_definitions(claim)
+        if not names:
+            yield from check_topic(claim, self._names)
+
+    def _allowing_for_unseen_code(self, item: Item, outcome: Outcome) -> Outcome:
+        """Absence proves nothing where part of the code is out of sight."""
+        rests_on_absence = outcome.verdict in (Verdict.MISSING, Verdict.UNWIRED) or (
+            outcome.verdict is Verdict.FOUND and not outcome.evidence
+        )
+        if self._code.program.submission.is_patch:
+            if rests_on_absence or not self._is_wholly_seen(outcome):
+                return _doubted(outcome, "A patch does not show the rest of the code.")
+        elif (language := self._code.unread_language) and rests_on_absence:
+            files = self._wordings[item].files() if item in self._wordings else []
+            is_about_read_code = any(language_of(f.text) in ANALYSED_LANGUAGES for f in files)
+            if outcome.rule is not rules.MISSING_FILE and not is_about_read_code:
+                return _doubted(
+                    outcome, f"It may be in the {language} code, which is not analysed."
+                )
+        return outcome
+
+    def _is_wholly_seen(self, outcome: Outcome) -> bool:
+        """In a patch, a body that looks empty or lacks something may just be cut off."""
+        if outcome.rule not in (
+            rules.STUB,
+            rules.CONTRACT_MISMATCH,
+            rules.MOVED,
+            rules.WRONG_STACK,
+        ):
+            return True
+        file = self._code.program.files[outcome.evidence[0].path] if outcome.evidence else None
+        is_added = file and outcome.evidence[0].line in (file.added_lines or ())
+        return bool(is_added) and outcome.rule is not rules.MOVED
+
+
+def _doubted(outcome: Outcome, reason: str) -> Outcome:
+    return Outcome(Verdict.NOT_CHECKABLE, reason, confidence=outcome.confidence)
