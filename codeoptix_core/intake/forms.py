@@ -38,7 +38,9 @@ def form_of(name: str, content: bytes) -> Form:
     head = text_of(content[:_TELLING_BYTES]) or ""
     if suffix in (".patch", ".diff") or _PATCH_START.match(head):
         return Form.PATCH
-    if suffix in (".json", ".jsonl", ".ndjson") and _PREDICTION_KEY.search(head):
+    # Arena's audit log repeats its match report. Other JSON lines can only be meant as answers.
+    is_rows = suffix in (".jsonl", ".ndjson") and name != "audit.jsonl"
+    if is_rows or (suffix == ".json" and _PREDICTION_KEY.search(head)):
         return Form.PREDICTIONS
     if suffix in (".md", ".markdown", ".txt") and _FENCE.search(head):
         return Form.ANSWER

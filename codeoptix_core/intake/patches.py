@@ -118,10 +118,11 @@ def _apply_section(section: str, files: dict[str, _File]) -> Iterator[_File]:
 
 
 def _apply_change(change: PatchedFile, files: dict[str, _File]) -> _File:
-    is_new, is_deleted = change.source_file == _NO_FILE, change.target_file == _NO_FILE
-    path, escapes = _path_of(change.source_file if is_deleted else change.target_file)
+    source, target = change.source_file.strip(), change.target_file.strip()
+    path, escapes = _path_of(source if target == _NO_FILE else target)
     is_renamed = "\nrename from " in str(change.patch_info)
-    old_path = _path_of(change.source_file)[0] if is_renamed else path
+    old_path = _path_of(source)[0] if is_renamed else path
+    is_new = source == _NO_FILE
     file = files.pop(old_path) if old_path in files else _File(None if is_new else old_path)
     files[path] = file
     file.skip_reason = file.skip_reason or (skipping.OUTSIDE if escapes else _reason(path, change))

@@ -58,6 +58,8 @@ def _rows(name: str, text: str) -> Iterator[tuple[str, Any]]:
     else:
         lines = enumerate(text.split("\n"), 1)
         rows = {f"line {number}": line for number, line in lines if line.strip()}
+    if not rows:
+        raise InputError(f"{name} holds no rows.")
     Limit.ROWS.check(len(rows), name)
     return ((f"{name}, {place}", row) for place, row in rows.items())
 
@@ -65,10 +67,10 @@ def _rows(name: str, text: str) -> Iterator[tuple[str, Any]]:
 def _submission(place: str, row: Any, default_agent: str) -> Submission:
     if not isinstance(row, dict) or row.keys().isdisjoint(_ANSWER_KEYS):
         raise InputError(f"{place} has no model_patch, solution or completion.")
-    task = _text(place, row, "instance_id") or _text(place, row, "task_id")
+    task = _text(place, row, "instance_id", "task_id").strip()
     if not task:
         raise InputError(f"{place} has no instance_id or task_id.")
-    agent = _text(place, row, "model_name_or_path") or _text(place, row, "model") or default_agent
+    agent = _text(place, row, "model_name_or_path", "model").strip() or default_agent
     if "model_patch" in row:
         work = read_patch(f"{place}: model_patch", _text(place, row, "model_patch"))
     else:
@@ -77,7 +79,7 @@ def _submission(place: str, row: Any, default_agent: str) -> Submission:
 
 
 def _completion(place: str, row: dict[str, Any], task: str) -> Submission:
-    code = _text(place, row, "solution") or _text(place, row, "completion")
+    code = _text(place, row, "solution", "completion")
     Limit.FILE_MB.check(len(code) / MEGABYTE, place)
     if code.startswith("```") or "\n```" in code:
         answer = read_answer(place, "answer.md", code)
@@ -95,8 +97,12 @@ def _completion(place: str, row: dict[str, Any], task: str) -> Submission:
     return Submission(place, (SourceFile(path, prompt + code, added_lines=written),))
 
 
-def _text(place: str, row: dict[str, Any], key: str) -> str:
-    value = row.get(key)
-    if not isinstance(value, str | int | None):
-        raise InputError(f"{place}: {key} must be text.")
-    return "" if value is None else normalise(str(value))
+def _text(place: str, row: dict[str, Any], *keys: str) -> str:
+    """Give the first of these keys' values that is not null or empty."""
+    for key in keys:
+        value = row.get(key)
+        if not isinstance(value, str | int | None):
+            raise InputError(f"{place}: {key} must be text.")
+        if value not in (None, ""):
+            return normalise(str(value))
+    return ""

@@ -114,6 +114,12 @@ def test_a_commit_with_a_deletion_a_rename_and_a_binary_part():
     assert texts(submission.baseline).keys() == {"app/db.py", "tests/test_old.py", "old name.py"}
 
 
+def test_spaces_at_the_ends_of_lines_change_no_path():
+    padded = read_patch("a.patch", COMMIT.replace(".py\n", ".py \n").replace("null\n", "null \n"))
+    assert by_path(padded)["app/db.py"].role == "code"
+    assert texts(padded)["tests/test_old.py"] == ""
+
+
 def test_a_malformed_part_costs_only_its_file():
     broken = "diff --git a/b.py b/b.py\n--- a/b.py\n+++ b/b.py\n@@ -1,2 +1,2 @@\nkey = 'made-up'\n"
     submission = read_patch("a.patch", broken + EDIT)

@@ -57,6 +57,14 @@ def test_each_bad_row_is_reported_by_its_line():
     ]
 
 
+@pytest.mark.parametrize(
+    ("content", "message"), [("", "holds no rows"), ('{"diff": ""}\n' * 2, "has no model_patch")]
+)
+def test_json_lines_without_answers_are_an_error(content, message):
+    with pytest.raises(InputError, match=message):
+        upload("preds.jsonl", content)
+
+
 def test_a_truncated_list_is_an_error_with_its_place():
     with pytest.raises(InputError, match=r"preds.json is not valid JSON at line \d+, column"):
         upload("preds.json", json.dumps(ROWS, indent=1)[:-20])

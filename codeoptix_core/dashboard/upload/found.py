@@ -96,7 +96,11 @@ def _show_the_rest(batch: Batch) -> None:
     catalog = read_catalog(batch.beside)
     errors = [f"{place_text(each.path, each.line)}: {each.message}" for each in catalog.errors]
     _list_problems("Problems in manifests, scenarios or reports", errors)
-    kinds = {"agent": catalog.agents, "scenario": catalog.scenarios, "match report": catalog.matches}
+    kinds = {
+        "agent": catalog.agents,
+        "scenario": catalog.scenarios,
+        "match report": catalog.matches,
+    }
     if counts := [plural(len(found), kind) for kind, found in kinds.items() if found]:
         st.caption(f"For the Profiles page: {listed(counts)}.")
 
