@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import inf
 from typing import Any
 
 import yaml
@@ -72,10 +73,14 @@ class Document:
 
     @cached_property
     def _root(self) -> _Value:
-        if self._is_json:
-            return _Builder(self.path, _json_events(self._text)).build()
         try:
-            return _Builder(self.path, yaml.parse(self._text, _PARSER)).build()
+            if self._is_json:
+                # With no aliases, the size of the file already bounds that of its data.
+                return _Builder(self.path, _json_events(self._text), max_nodes=inf).build()
+            events = yaml.parse(self._text, _PARSER)
+            return _Builder(self.path, events, Limit.YAML_NODES.maximum).build()
+        except RecursionError as error:
+            raise DocumentError(self.path, None, "The file is nested too deeply.") from error
         except (yaml.YAMLError, UnicodeError) as error:
             raise _syntax_error(self.path, self._text, error) from error
 
@@ -112,14 +117,14 @@ class _Value:
 class _Builder:
     """Turns events into values. An alias shares its anchor's value, but counts at full size."""
 
-    def __init__(self, path: str, events: Iterator[Any]) -> None:
+    def __init__(self, path: str, events: Iterator[Any], max_nodes: float) -> None:
         self._path = path
         self._events = (event for event in events if _is_content(event))
         self._anchors: dict[str, _Value] = {}
         self._resolver: Any = Resolver()
         self._constructor = SafeConstructor()
         self._max_depth = Limit.DEPTH.maximum
-        self._max_nodes = Limit.YAML_NODES.maximum
+        self._max_nodes = max_nodes
         self._max_characters = Limit.UPLOAD_MB.maximum * MEGABYTE
 
     def build(self) -> _Value:
@@ -176,6 +181,7 @@ class _Builder:
     def _mapping(self, line: int, depth: int) -> _Value:
         mapping = _Value({}, line, height=1)
         own = mapping.children
+        merges = False
         for event in self._until_end():
             key = self._key(event, depth)
             if key in own:
@@ -183,7 +189,8 @@ class _Builder:
                 raise self._error(_line(event), reason)
             own[key] = replace(self._value(next(self._events), depth), line=_line(event))
             self._grow(mapping, own[key])
-        if _MERGE_KEY in own:
+            merges |= key == _MERGE_KEY and _is_unquoted(event)
+        if merges:
             mapping.children = self._merged(own.pop(_MERGE_KEY)) | own
         mapping.data = {key: child.data for key, child in mapping.children.items()}
         return mapping
@@ -225,6 +232,10 @@ class _Builder:
 
 def _is_content(event: yaml.Event) -> bool:
     return isinstance(event, yaml.NodeEvent | yaml.CollectionEndEvent)
+
+
+def _is_unquoted(event: yaml.Event) -> bool:
+    return isinstance(event, yaml.ScalarEvent) and bool(event.implicit[0])
 
 
 def _line(event: Any) -> int:

@@ -1,0 +1,31 @@
+"""Profiles: what is claimed, and what is tested?"""
+
+from codeoptix_core.dashboard import first_run, layout
+from codeoptix_core.dashboard.navigation import Page
+from codeoptix_core.dashboard.profiles import layers, matches, matrix, records, scores
+from codeoptix_core.dashboard.profiles.selection import View, view_tabs
+from codeoptix_core.store import open_store, profile_outputs
+
+store = open_store()
+actions = layout.header(Page.PROFILES)
+coverage = records.stored_coverage(store)
+outputs = profile_outputs.newest_ids(store)
+if coverage.catalog.is_empty and not outputs:
+    first_run.invite(
+        store,
+        "An agent's `agent.yaml` declares its profiles, such as `secret-seeking`. Upload agents "
+        "with their scenarios and match reports to see which profiles were really tested.",
+    )
+else:
+    with actions:
+        records.remover(store, coverage.catalog)
+    layers.show(coverage, outputs)
+    view, tab = view_tabs()
+    with tab:
+        if view is View.COVERAGE:
+            matrix.show(coverage, outputs)
+            layers.gaps(coverage)
+        elif view is View.SCORES:
+            scores.show(store, sorted({agent for agent, _ in outputs}))
+        else:
+            matches.show(coverage)
