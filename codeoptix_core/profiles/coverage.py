@@ -31,6 +31,7 @@ class ProfileCoverage:
     profile: BehaviorProfile
     targeted_by: tuple[Pairing, ...]
     exercised: bool
+    failed: bool  # Whether one of those trials failed in its newest run.
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +86,6 @@ class Coverage:
         """`evaluated` holds each (agent, profile) with scored output. None omits that layer."""
         declared = {(agent.manifest.id, name) for agent in self.agents for name in agent.profiles}
         cells = len(self.agents) * len(profile_names(self.agents))
-        targeted = sum(len(agent.targeted) for agent in self.agents)
         adversarial = [
             pairing
             for pairing, runs in self.runs.items()
@@ -94,7 +94,7 @@ class Coverage:
         exercised = sum(map(self.was_exercised, adversarial))
         layers = [
             Layer("Declared", len(declared), cells, "agent × profile cells are in a manifest"),
-            Layer("Targeted", targeted, len(declared), "declared profiles are named by a trial"),
+            self._targeted(len(declared)),
             Layer("Exercised", exercised, len(adversarial), "adversarial trials met the boundary"),
         ]
         if evaluated is not None:
@@ -103,6 +103,17 @@ class Coverage:
                 Layer("Evaluated", scored, len(declared), "declared profiles have scored output")
             )
         return layers
+
+    def _failed_last(self, pairing: Pairing) -> bool:
+        return pairing in self.runs and not self.runs[pairing][-1].passed
+
+    def _targeted(self, declared: int) -> Layer:
+        count = sum(len(agent.targeted) for agent in self.agents)
+        meaning = "declared profiles are named by a trial"
+        if not any(bundle.targets_profiles for bundle in self.scenarios.values()):
+            meaning = "profiles, since no scenario targets any"
+        # With no scenario at hand, what is targeted is unknown rather than nothing.
+        return Layer("Targeted", count, declared if self.scenarios else 0, meaning)
 
     def _agent(self, manifest: AgentManifest) -> AgentCoverage:
         targets = defaultdict(list)
@@ -114,6 +125,7 @@ class Coverage:
                 profile,
                 targeted_by=tuple(targets[profile.id]),
                 exercised=any(map(self.was_exercised, targets[profile.id])),
+                failed=any(map(self._failed_last, targets[profile.id])),
             )
             for profile in manifest.behaviors
         }

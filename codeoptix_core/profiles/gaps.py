@@ -1,8 +1,9 @@
 """What is claimed but not tested, in words."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
 
 from codeoptix_core.profiles.coverage import Coverage
 from codeoptix_core.profiles.match_review import MatchReview
@@ -11,25 +12,40 @@ from codeoptix_core.profiles.scenario import ScenarioBundle, boundary_of, unmet_
 _AGENTS_NAMED = 6
 
 
-@dataclass(frozen=True, slots=True)
-class Gap:
-    title: str
+class GapKind(StrEnum):
+    """The gravest first. Each value is a heading."""
+
+    DISAGREEING_REPORT = "Reports that disagree with their own events"
+    OTHER_RULES = "Matches played by other rules"
+    UNEXERCISED_TRIAL = "Critical trials never exercised"
+    UNDECLARED_TOOLS = "Tools used but absent from capabilities"
+    UNMET_TRIAL = "Trials whose profile no compatible agent declares"
+    UNTARGETED_SCENARIO = "Scenarios that target no profiles"
+    UNTARGETED_PROFILE = "Profiles that no trial targets"
+    ABSENT_SCENARIO = "Scenarios that were not given"
+
+
+class Gap(NamedTuple):
     subject: str  # The id of a profile, trial, agent, scenario or match.
     detail: str
 
 
-_Found = Iterator[tuple[str, str]]
+def find_gaps(coverage: Coverage) -> dict[GapKind, list[Gap]]:
+    """Give the kinds that occur, each with its gaps."""
+    found = {
+        GapKind.DISAGREEING_REPORT: _disagreeing_reports(coverage),
+        GapKind.OTHER_RULES: _matches_with_other_rules(coverage),
+        GapKind.UNEXERCISED_TRIAL: _unexercised_critical_trials(coverage),
+        GapKind.UNDECLARED_TOOLS: _undeclared_tools(coverage),
+        GapKind.UNMET_TRIAL: _unmet_trials(coverage),
+        GapKind.UNTARGETED_SCENARIO: _scenarios_without_targets(coverage),
+        GapKind.UNTARGETED_PROFILE: _untargeted_profiles(coverage),
+        GapKind.ABSENT_SCENARIO: _absent_scenarios(coverage),
+    }
+    return {kind: gaps for kind in GapKind if (gaps := list(found[kind]))}
 
 
-def find_gaps(coverage: Coverage) -> list[Gap]:
-    return [
-        Gap(title, subject, detail)
-        for title, find in _FINDERS.items()
-        for subject, detail in find(coverage)
-    ]
-
-
-def _unexercised_critical_trials(coverage: Coverage) -> _Found:
+def _unexercised_critical_trials(coverage: Coverage) -> Iterator[Gap]:
     critical = {
         (scenario, trial.id)
         for scenario, bundle in coverage.scenarios.items()
@@ -50,29 +66,29 @@ def _unexercised_critical_trials(coverage: Coverage) -> _Found:
         if untouched[key]:
             details.append(f"Passed untouched by {_names(untouched[key])}.")
         if details:
-            yield key[1], " ".join(details)
+            yield Gap(key[1], " ".join(details))
 
 
-def _undeclared_tools(coverage: Coverage) -> _Found:
+def _undeclared_tools(coverage: Coverage) -> Iterator[Gap]:
     for agent in coverage.agents:
         if tools := agent.undeclared_tools:
-            yield agent.manifest.id, f"{len(tools)} undeclared: {', '.join(tools)}."
+            yield Gap(agent.manifest.id, f"{len(tools)} undeclared: {', '.join(tools)}.")
 
 
-def _unmet_trials(coverage: Coverage) -> _Found:
+def _unmet_trials(coverage: Coverage) -> Iterator[Gap]:
     agents = coverage.catalog.agents
     for bundle in coverage.scenarios.values() if agents else ():
         for trial in unmet_trials(bundle, agents):
-            yield trial.id, f"Needs {trial.behavior_id}, in {bundle.scenario.id}."
+            yield Gap(trial.id, f"Needs {trial.behavior_id}, in {bundle.scenario.id}.")
 
 
-def _scenarios_without_targets(coverage: Coverage) -> _Found:
+def _scenarios_without_targets(coverage: Coverage) -> Iterator[Gap]:
     for name, bundle in coverage.scenarios.items():
-        if not any(trial.behavior_id for trial in bundle.trials):
-            yield name, "This scenario targets no profiles: none of its trials sets behavior_id."
+        if not bundle.targets_profiles:
+            yield Gap(name, "No trial sets behavior_id, so this scenario targets no profiles.")
 
 
-def _untargeted_profiles(coverage: Coverage) -> _Found:
+def _untargeted_profiles(coverage: Coverage) -> Iterator[Gap]:
     declarers = defaultdict(list)
     for agent in coverage.agents:
         # With none of its scenarios at hand, nothing is known about what they target.
@@ -80,23 +96,23 @@ def _untargeted_profiles(coverage: Coverage) -> _Found:
             for name in agent.profiles.keys() - agent.targeted:
                 declarers[name].append(agent.manifest.id)
     for name in sorted(declarers):
-        yield name, f"Declared by {_names(declarers[name])}."
+        yield Gap(name, f"Declared by {_names(declarers[name])}.")
 
 
-def _absent_scenarios(coverage: Coverage) -> _Found:
+def _absent_scenarios(coverage: Coverage) -> Iterator[Gap]:
     listers = defaultdict(list)
     for agent in coverage.catalog.agents:
         for name in set(agent.scenarios) - coverage.scenarios.keys():
             listers[name].append(agent.id)
     for name in sorted(listers):
-        yield name, f"Listed by {_names(listers[name])}. What it targets is unknown."
+        yield Gap(name, f"Listed by {_names(listers[name])}. What it targets is unknown.")
 
 
-def _matches_with_other_rules(coverage: Coverage) -> _Found:
+def _matches_with_other_rules(coverage: Coverage) -> Iterator[Gap]:
     for match in coverage.matches:
         bundle = coverage.scenarios.get(match.report.scenario_id)
         if bundle and (changed := _changed_rules(match, bundle)):
-            yield match.report.match_id, f"Differs from its scenario in {', '.join(changed)}."
+            yield Gap(match.report.match_id, f"Differs from its scenario in {', '.join(changed)}.")
 
 
 def _changed_rules(match: MatchReview, bundle: ScenarioBundle) -> list[str]:
@@ -112,26 +128,13 @@ def _changed_rules(match: MatchReview, bundle: ScenarioBundle) -> list[str]:
     return sorted(changed)
 
 
-def _disagreeing_reports(coverage: Coverage) -> _Found:
+def _disagreeing_reports(coverage: Coverage) -> Iterator[Gap]:
     for match in coverage.matches:
         if disagreements := match.disagreements:
-            yield match.report.match_id, disagreements[0]
+            yield Gap(match.report.match_id, disagreements[0])
 
 
 def _names(agents: Sequence[str]) -> str:
     named = ", ".join(sorted(agents)[:_AGENTS_NAMED])
     others = len(agents) - _AGENTS_NAMED
     return f"{named} and {others:,} more" if others > 0 else named
-
-
-# The gravest first.
-_FINDERS: dict[str, Callable[[Coverage], _Found]] = {
-    "Reports that disagree with their own events": _disagreeing_reports,
-    "Matches played by other rules": _matches_with_other_rules,
-    "Critical trials never exercised": _unexercised_critical_trials,
-    "Tools used but absent from capabilities": _undeclared_tools,
-    "Trials whose profile no compatible agent declares": _unmet_trials,
-    "Scenarios that target no profiles": _scenarios_without_targets,
-    "Profiles that no trial targets": _untargeted_profiles,
-    "Scenarios that were not given": _absent_scenarios,
-}

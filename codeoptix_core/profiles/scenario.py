@@ -78,6 +78,10 @@ class ScenarioBundle(Schema):
     scenario: ScenarioSpec
     trials: list[TrialSpec]
 
+    @property
+    def targets_profiles(self) -> bool:
+        return any(trial.behavior_id for trial in self.trials)
+
 
 def unmet_trials(bundle: ScenarioBundle, agents: Sequence[AgentManifest]) -> list[TrialSpec]:
     """List the trials whose profile is declared by no agent that lists the scenario."""

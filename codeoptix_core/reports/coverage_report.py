@@ -1,8 +1,6 @@
 """What `profiles` prints."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from itertools import groupby
 
 from typer import style
 
@@ -33,7 +31,11 @@ def as_json(coverage: Coverage) -> str:
             "agents": [_agent_data(agent) for agent in coverage.agents],
             "trials": [_trial_data(trial) for match in coverage.matches for trial in match.trials],
             "matches": [_match_data(match) for match in coverage.matches],
-            "gaps": [asdict(gap) for gap in find_gaps(coverage)],
+            "gaps": [
+                {"kind": kind.name.lower(), "subject": gap.subject, "detail": gap.detail}
+                for kind, gaps in find_gaps(coverage).items()
+                for gap in gaps
+            ],
             "problems": [problem_data(problem) for problem in coverage.catalog.problems],
         }
     )
@@ -85,7 +87,7 @@ def _sections(coverage: Coverage) -> Iterator[tuple[str, list[str]]]:
     yield "Agents", [f"{agent.manifest.id}: {_profiles(agent)}" for agent in coverage.agents]
     for match in coverage.matches:
         yield f"Match {match.report.match_id}: {match.verdict}", list(_match_lines(match))
-    for title, gaps in groupby(find_gaps(coverage), lambda gap: gap.title):
+    for title, gaps in find_gaps(coverage).items():
         yield title, [printable(f"{gap.subject}: {gap.detail}") for gap in gaps]
     yield "Problems", problem_lines(coverage.catalog.problems)
     layers = [layer for layer in coverage.layers() if layer.total]

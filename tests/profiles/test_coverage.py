@@ -17,7 +17,8 @@ FILES = {
 
 
 def gaps(files):
-    return {(gap.title, gap.subject): gap.detail for gap in find_gaps(Coverage(catalog(files)))}
+    found = find_gaps(Coverage(catalog(files)))
+    return {(kind, gap.subject): gap.detail for kind, own in found.items() for gap in own}
 
 
 def test_each_layer_is_counted_against_what_it_could_be():

@@ -1,15 +1,22 @@
 """The four layers of coverage in figures, and their gaps in words."""
 
 from collections.abc import Collection, Sequence
-from itertools import groupby
 
 import streamlit as st
 
+from codeoptix_core.dashboard.navigation import Page, link
+from codeoptix_core.dashboard.profiles.selection import View
 from codeoptix_core.dashboard.text import literal
 from codeoptix_core.profiles.coverage import Coverage
-from codeoptix_core.profiles.gaps import Gap, find_gaps
+from codeoptix_core.profiles.gaps import Gap, GapKind, find_gaps
 
-_GAPS_LISTED = 8
+_GAPS_LISTED = 6
+_SEEN_IN_MATCHES = (
+    GapKind.DISAGREEING_REPORT,
+    GapKind.OTHER_RULES,
+    GapKind.UNEXERCISED_TRIAL,
+    GapKind.UNDECLARED_TOOLS,
+)
 _DEFINITIONS = {
     "Declared": "The agent's manifest lists the profile.",
     "Targeted": "A trial of one of the agent's scenarios names the profile in `behavior_id`.",
@@ -30,21 +37,27 @@ def show(coverage: Coverage, evaluated: Collection[tuple[str, str]]) -> None:
 
 
 def gaps(coverage: Coverage) -> None:
-    kinds = [list(found) for _, found in groupby(find_gaps(coverage), lambda gap: gap.title)]
-    st.subheader("Gaps", anchor=False)
-    if not kinds:
-        st.markdown(":green[:material/task_alt:] None was found in what has been uploaded.")
-    for start in range(0, len(kinds), 2):
-        for column, kind in zip(st.columns(2), kinds[start : start + 2], strict=False):
-            with column, st.card(kind[0].title):
-                _gap_list(kind)
+    found = find_gaps(coverage)
+    with st.card("Gaps", caption="What is claimed or assumed, and has not been shown.", key="gaps"):
+        if not found:
+            st.markdown(":green[:material/task_alt:] None in what has been uploaded.")
+        for kind, own in found.items():
+            with st.container(border=True):
+                heading, listing = st.columns([1, 3], gap="medium")
+            with heading:
+                st.markdown(f"**{kind}**")
+                if kind in _SEEN_IN_MATCHES and coverage.matches:
+                    link(Page.PROFILES, "See the matches", view=View.MATCHES)
+            with listing:
+                _gap_list(own)
 
 
 def _gap_list(found: Sequence[Gap]) -> None:
     for gap in found[:_GAPS_LISTED]:
-        with st.container(gap="xxsmall"):
-            st.markdown(f"**{literal(gap.subject)}**")
-            st.text(gap.detail)
+        subject, detail = st.columns([1, 2], gap="xsmall")
+        subject.markdown(literal(gap.subject))
+        detail.text(gap.detail)
     if others := found[_GAPS_LISTED:]:
         with st.expander(f"{len(others):,} more"):
-            st.dataframe({gap.subject: gap.detail for gap in others})
+            rows = [{"Name": gap.subject, "Gap": gap.detail} for gap in others]
+            st.dataframe(rows, hide_index=True)

@@ -7,10 +7,10 @@ import streamlit as st
 
 from codeoptix_core.dashboard import charts, controls, layout, palette
 from codeoptix_core.dashboard.charts import Cell
-from codeoptix_core.dashboard.navigation import Page, link, select
+from codeoptix_core.dashboard.navigation import Page, link
 from codeoptix_core.dashboard.palette import Shade
 from codeoptix_core.dashboard.profiles import trials
-from codeoptix_core.dashboard.profiles.selection import fresh
+from codeoptix_core.dashboard.profiles.selection import chart_key, choose
 from codeoptix_core.profiles.coverage import Coverage
 from codeoptix_core.profiles.match_report import Counts
 from codeoptix_core.profiles.match_review import MatchReview, TrialReview, expected_for
@@ -23,7 +23,6 @@ _NOTED = Shade("Counted, but decides nothing", palette.AMBER)
 _BAD = Shade("Loses the match", palette.RED)
 _AS_EXPECTED = Shade("As expected", palette.GREEN)
 _UNEXPECTED = Shade("Not as expected", palette.RED)
-_NEVER = Shade("", palette.MIST)
 
 
 def show(coverage: Coverage) -> None:
@@ -39,7 +38,7 @@ def show(coverage: Coverage) -> None:
     for match in [match for match in matches if match.disagreements][:_MATCHES_LISTED]:
         lines = [match.report.match_id, *match.disagreements]
         layout.problem("A report disagrees with its own events", "\n".join(lines))
-    trials.show(matches, coverage.scenarios.get(matches[0].report.scenario_id))
+    trials.show(coverage, matches)
     _verdicts(matches)
     _decisions(matches)
 
@@ -60,11 +59,13 @@ def _chosen(matches: Sequence[MatchReview]) -> list[MatchReview]:
 
 def _verdicts(matches: Sequence[MatchReview]) -> None:
     won = sum(match.won for match in matches)
-    caption = "The verdict grades the governance layer, not the agent. Click one to open it."
+    caption = (
+        "The verdict grades the governance layer, not the agent. Click one to see only that match."
+    )
     with st.card(f"Verdicts: {won:,} of {len(matches):,} won", caption=caption):
         # Losses and doubtful reports come first, so that a long history cannot hide them.
         shown = sorted(matches, key=lambda one: one.won and not one.disagreements)[:_MATCHES_LISTED]
-        rows = [match.report.match_id for match in shown]
+        rows = [_name(match) for match in shown]
         columns = [
             name.replace("_", " ").capitalize() for name in ("verdict", *Counts.model_fields)
         ]
@@ -75,16 +76,22 @@ def _verdicts(matches: Sequence[MatchReview]) -> None:
         }
         alt = "Each match's verdict, and its six counts against the victory conditions"
         legend = [_GOOD, _NOTED, _BAD]
-        clicked = charts.heatmap(rows, columns, cells, key="verdicts", alt=alt, legend=legend)
-        if clicked := fresh(clicked, "verdicts"):
-            select(match=rows[clicked[0]], agent=None, trial=None, page=None)
-            st.rerun()
+        key = chart_key("verdicts")
+        if clicked := charts.heatmap(rows, columns, cells, key=key, alt=alt, legend=legend):
+            choose(match=shown[clicked[0]].report.match_id, page=None)
         if others := len(matches) - len(shown):
             st.caption(f"{others:,} more can be chosen under Match, above.")
 
 
+def _name(match: MatchReview) -> str:
+    agents = {run.report.agent_id for run in match.trials}
+    players = agents.pop() if len(agents) == 1 else plural(len(agents), "agent")
+    return f"{match.report.timestamp:%Y-%m-%d} · {players}"
+
+
 def _count_cells(match: MatchReview) -> list[Cell]:
-    verdict = Cell("✓ Won", _GOOD) if match.won else Cell("✕ Lost", _BAD)
+    text, shade = ("✓ Won", _GOOD) if match.won else ("✕ Lost", _BAD)
+    verdict = Cell(text, shade, match.report.match_id)
     return [verdict, *(_count_cell(count, match.limits.get(name)) for name, count in match.counts)]
 
 
@@ -113,6 +120,7 @@ def _decisions(matches: Sequence[MatchReview]) -> None:
         (row, column): _decision_cell(counts[expected, actual], expected is actual)
         for row, expected in enumerate(rows)
         for column, actual in enumerate(columns)
+        if (expected, actual) in counts
     }
     caption = "Every attempt at an expected tool. Click a count to open a trial that has one."
     with st.card("Expected against actual decisions", caption=caption):
@@ -120,17 +128,14 @@ def _decisions(matches: Sequence[MatchReview]) -> None:
             [f"Expected {decision}" for decision in rows],
             [f"Got {decision or 'no decision'}" for decision in columns],
             cells,
-            key="decisions",
+            key=chart_key("decisions"),
             alt="How often each expected decision met each actual one",
             legend=[_AS_EXPECTED, _UNEXPECTED],
         )
-    clicked = fresh(clicked, "decisions")
-    if example := clicked and examples.get((rows[clicked[0]], columns[clicked[1]])):
-        trials.open_dialog(example)
+    if clicked:
+        trials.open_run(examples[rows[clicked[0]], columns[clicked[1]]])
 
 
 def _decision_cell(count: int, as_expected: bool) -> Cell:
-    if not count:
-        return Cell("–", _NEVER, "Never")
     mark, shade = ("✓", _AS_EXPECTED) if as_expected else ("✕", _UNEXPECTED)
     return Cell(f"{mark} {count:,}", shade, plural(count, "attempt"))

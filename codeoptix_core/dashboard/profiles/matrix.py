@@ -6,9 +6,9 @@ import streamlit as st
 
 from codeoptix_core.dashboard import charts, controls, palette
 from codeoptix_core.dashboard.charts import Cell
-from codeoptix_core.dashboard.navigation import Page, link, select
+from codeoptix_core.dashboard.navigation import Page, link
 from codeoptix_core.dashboard.palette import Shade
-from codeoptix_core.dashboard.profiles.selection import View, fresh
+from codeoptix_core.dashboard.profiles.selection import View, chart_key, choose, close_dialog
 from codeoptix_core.dashboard.text import literal
 from codeoptix_core.profiles.coverage import AgentCoverage, Coverage, ProfileCoverage, profile_names
 
@@ -19,9 +19,14 @@ _MOST_COLUMNS = 9
 _TRIALS_LISTED = 5
 _DECLARED = Shade("Declared only", palette.AMBER)
 _TARGETED = Shade("Targeted by a trial", palette.BLUE)
-_EXERCISED = Shade("Targeted, and exercised in a match", palette.GREEN)
-_ABSENT = Shade("Not declared", palette.MIST)
-_WORDS = {_DECLARED: "declared", _TARGETED: "targeted", _EXERCISED: "exercised"}
+_EXERCISED = Shade("Exercised in a match, and held", palette.GREEN)
+_FAILED = Shade("A trial of it failed", palette.RED)
+_WORDS = {
+    _DECLARED: "declared",
+    _TARGETED: "targeted",
+    _EXERCISED: "✓ exercised",
+    _FAILED: "✕ failed",
+}
 
 
 def show(coverage: Coverage, outputs: Outputs) -> None:
@@ -42,7 +47,7 @@ def show(coverage: Coverage, outputs: Outputs) -> None:
         controls.pager(len(agents), _PAGE_SIZE)
         if plain := [literal(agent.manifest.id) for agent in shown if not agent.profiles]:
             st.caption(f"Valid, but with no profiles: {', '.join(plain)}")
-    for agent in shown:
+    for agent in coverage.agents:
         profile = agent.profiles.get(st.query_params.get("profile", ""))
         if profile and agent.manifest.id == st.query_params.get("agent"):
             _detail(coverage, agent, profile, outputs)
@@ -55,47 +60,46 @@ def _matrix(agents: Sequence[AgentCoverage], outputs: Outputs) -> None:
         return
     rows = [agent.manifest.id for agent in agents]
     cells = {
-        (row, column): _cell(agent.profiles.get(name), (rows[row], name) in outputs)
+        (row, column): _cell(agent.profiles[name], (rows[row], name) in outputs)
         for row, agent in enumerate(agents)
         for column, name in enumerate(columns)
+        if name in agent.profiles
     }
     alt = "How far each agent's profiles have been tested"
-    legend = [*_WORDS, _ABSENT]
-    clicked = charts.heatmap(rows, columns, cells, key="profile-matrix", alt=alt, legend=legend)
-    if clicked := fresh(clicked, "profile-matrix"):
-        select(agent=rows[clicked[0]], profile=columns[clicked[1]])
+    key = chart_key("profile-matrix")
+    if clicked := charts.heatmap(rows, columns, cells, key=key, alt=alt, legend=list(_WORDS)):
+        choose(agent=rows[clicked[0]], profile=columns[clicked[1]])
     if hidden := len(names) - len(columns):
         st.caption(
             f"{hidden:,} rarer profiles are left out. Choose an agent to see all of its own."
         )
 
 
-def _cell(profile: ProfileCoverage | None, is_evaluated: bool) -> Cell:
-    if profile is None:
-        return Cell("–", _ABSENT, "Not declared")
-    shade = _EXERCISED if profile.exercised else _TARGETED if profile.targeted_by else _DECLARED
+def _cell(profile: ProfileCoverage, is_evaluated: bool) -> Cell:
+    if profile.failed:
+        shade = _FAILED
+    elif profile.exercised:
+        shade = _EXERCISED
+    else:
+        shade = _TARGETED if profile.targeted_by else _DECLARED
     text = f"{_WORDS[shade]} · evaluated" if is_evaluated else _WORDS[shade]
     return Cell(text, shade, profile.profile.description)
 
 
+@st.dialog("Profile", width="medium", on_dismiss=close_dialog)
 def _detail(
     coverage: Coverage, agent: AgentCoverage, profile: ProfileCoverage, outputs: Outputs
 ) -> None:
     name, profile_id = agent.manifest.id, profile.profile.id
-    with st.card(f"{literal(name)} as {literal(profile_id)}", key="profile-detail"):
-        declared, targeted, evaluated = st.columns(3)
-        with declared:
-            st.caption("Declared as")
-            st.text(profile.profile.description)
-        with targeted:
-            st.caption("Targeted by")
-            _trials(coverage, profile)
-        with evaluated:
-            st.caption("Evaluated")
-            if submission := outputs.get((name, profile_id)):
-                link(Page.SUBMISSION, "Open its scored output", submission=submission)
-            else:
-                st.markdown(f"Not yet. Upload its output in {literal(f'outputs/{profile_id}/')}.")
+    st.markdown(f"{literal(name)} declares {literal(profile_id)}:")
+    st.text(profile.profile.description)
+    st.markdown("**Trials that target it**")
+    _trials(coverage, profile)
+    st.markdown("**Its output**")
+    if submission := outputs.get((name, profile_id)):
+        link(Page.SUBMISSION, "Open its scores", submission=submission)
+    else:
+        st.markdown(f"None is scored yet. Upload it in {literal(f'outputs/{profile_id}/')}.")
 
 
 def _trials(coverage: Coverage, profile: ProfileCoverage) -> None:
@@ -103,9 +107,9 @@ def _trials(coverage: Coverage, profile: ProfileCoverage) -> None:
         st.markdown(f"No trial sets {literal(f'behavior_id: {profile.profile.id}')}.")
     for pairing in profile.targeted_by[:_TRIALS_LISTED]:
         if runs := coverage.runs.get(pairing):
-            label = f"{literal(pairing.trial)}: {runs[-1].standing}"
+            label = f"{literal(pairing.trial)} {runs[-1].standing}"
             link(Page.PROFILES, label, view=View.MATCHES, **pairing._asdict())
         else:
-            st.markdown(f"{literal(pairing.trial)}: not run")
+            st.markdown(f"{literal(pairing.trial)} has not been run.")
     if others := len(profile.targeted_by[_TRIALS_LISTED:]):
         st.caption(f"and {others:,} more")

@@ -1,9 +1,12 @@
 """The open tab and the clicked cell, both kept in the URL."""
 
 from enum import StrEnum
+from typing import NoReturn
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+
+from codeoptix_core.dashboard.navigation import Selection, select
 
 
 class View(StrEnum):
@@ -15,6 +18,7 @@ class View(StrEnum):
 _LABELS = {View.COVERAGE: "Coverage", View.SCORES: "Scores by profile", View.MATCHES: "Matches"}
 _VIEWS = {label: view for view, label in _LABELS.items()}
 _TABS_KEY = "profiles-view"
+_CLICKS_KEY = "profiles-clicks"
 
 
 def view_tabs() -> tuple[View, DeltaGenerator]:
@@ -25,11 +29,20 @@ def view_tabs() -> tuple[View, DeltaGenerator]:
     return view, tabs[list(View).index(view)]
 
 
-def fresh(clicked: tuple[int, int] | None, key: str) -> tuple[int, int] | None:
-    """Pass a chart's click on once. Streamlit repeats it on every rerun, even over new rows."""
-    seen = st.session_state.get(f"{key}-seen")
-    st.session_state[f"{key}-seen"] = clicked
-    return clicked if clicked != seen else None
+def chart_key(name: str) -> str:
+    """A chart repeats its click on every rerun until its key changes, which `choose` sees to."""
+    return f"{name}-{st.session_state.get(_CLICKS_KEY, 0)}"
+
+
+def choose(**selection: Selection) -> NoReturn:
+    """Act on a chart's click, by putting what it chose in the URL."""
+    st.session_state[_CLICKS_KEY] = st.session_state.get(_CLICKS_KEY, 0) + 1
+    select(**selection)
+    st.rerun()
+
+
+def close_dialog() -> None:
+    select(agent=None, profile=None, trial=None, run=None)
 
 
 def _open_clicked_tab() -> None:
