@@ -98,7 +98,6 @@ def _added_findings(store: Store, output: Summary, base: Summary) -> None:
             f"that {literal(str(base.profile))} does not.",
             width="stretch",
         )
-        link(Page.COMPARE, "Compare their code", view="versions", before=base.id, after=output.id)
     if not added:
         return
     where = FindingFilter(submission_ids=[output.id], fingerprints=added[:_FINDINGS_LISTED])
