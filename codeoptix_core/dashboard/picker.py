@@ -24,12 +24,12 @@ def row_names(listed: Sequence[Summary]) -> list[str]:
     """Full names, with the id where two are the same."""
     uses = Counter(map(full_name, listed))
     return [
-        _numbered(summary) if uses[full_name(summary)] > 1 else full_name(summary)
+        numbered(summary) if uses[full_name(summary)] > 1 else full_name(summary)
         for summary in listed
     ]
 
 
-def _numbered(summary: Summary) -> str:
+def numbered(summary: Summary) -> str:
     return f"{full_name(summary)} #{summary.id}"
 
 
@@ -58,7 +58,7 @@ def forget() -> None:
 def submission_picker(store: Store, current: Summary | None, *, clearable: bool = False) -> None:
     newest = summaries.page(store, order=Order.NEWEST, limit=_LISTED)
     listed = [*newest, current] if current else newest
-    names = {summary.id: _numbered(summary) for summary in listed}
+    names = {summary.id: numbered(summary) for summary in listed}
     st.session_state["picked-submission"] = current.id if current else None
     st.selectbox(
         "Submission",

@@ -1,0 +1,170 @@
+"""Several submissions: how they rank, and where they differ."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import streamlit as st
+
+from codeoptix_core.dashboard import charts, controls, item_list, palette
+from codeoptix_core.dashboard.charts import Cell
+from codeoptix_core.dashboard.compare import choosing, score_charts
+from codeoptix_core.dashboard.compare.score_charts import Named
+from codeoptix_core.dashboard.compare.series import MOST_SERIES
+from codeoptix_core.dashboard.item_list import Item
+from codeoptix_core.dashboard.navigation import Page, go
+from codeoptix_core.dashboard.palette import Shade
+from codeoptix_core.dashboard.picker import row_names
+from codeoptix_core.dashboard.text import severity_label
+from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
+from codeoptix_core.review.ranking import Contender, Place, rank
+from codeoptix_core.review.wording import plural, score_text, tally
+from codeoptix_core.store import Store, findings
+from codeoptix_core.store.findings import FindingFilter
+from codeoptix_core.store.summaries import Summary
+
+_MOST_RULES = 30
+_SPOKES_OF_A_RADAR = 3
+_SEVERITY_SHADES = {
+    severity: Shade(severity_label(severity), SEVERITY_COLOURS[severity])
+    for severity in reversed(Severity)
+}
+
+
+def side_by_side(store: Store) -> None:
+    chosen = _chosen(store)
+    if len(chosen) < 2:
+        st.info("Choose at least two submissions to compare.", icon=Page.COMPARE.icon)
+        return
+    contenders = list(map(_contender, row_names(chosen), chosen))
+    places = rank(contenders)
+    ranked = {contenders[place.index].name: chosen[place.index] for place in places}
+    behaviors = score_charts.behaviors_of(chosen)
+    if len(chosen) > MOST_SERIES:
+        with st.card(f"All {len(chosen):,} at a glance", caption="Click a dot for its evidence."):
+            _follow(score_charts.spread(ranked, behaviors))
+
+    offset = controls.page_offset(len(places), MOST_SERIES)
+    on_page = slice(offset, offset + MOST_SERIES)
+    shown = dict(list(ranked.items())[on_page])
+    _ranking(
+        [(place, contenders[place.index], chosen[place.index].id) for place in places[on_page]],
+        len(places),
+    )
+    _scores(shown, behaviors)
+    _severities(shown)
+    _rules(store, shown)
+
+
+def _chosen(store: Store) -> list[Summary]:
+    picking, searching = st.columns([3, 1])
+    with searching:
+        search = controls.search("Search", "Name, agent or task")
+    found = choosing.newest(store, search)
+    linked = choosing.with_ids(store, choosing.numbers_in_url("submissions"))
+    everything = f"The newest {len(found)}" if len(found) == choosing.MOST else f"All {len(found)}"
+    with picking:
+        options = choosing.labels([*linked, *found])
+        choosing.several("Submissions", "submissions", options, unset=everything)
+    return linked or found[::-1]
+
+
+def _contender(name: str, summary: Summary) -> Contender:
+    scores = {score.behavior_name: score.score for score in summary.scores}
+    return Contender(name, summary.passed, scores, summary.counts)
+
+
+def _ranking(rows: Sequence[tuple[Place, Contender, int]], total: int) -> None:
+    caption = "By critical findings first, then the verdict, the average and the other findings."
+    if total > MOST_SERIES:
+        caption += " The charts below show this page of the ranking."
+    card = st.card("Ranking", caption=caption)
+    with card.header_extras:
+        controls.pager(total, MOST_SERIES)
+    with card:
+        item_list.item_list([_ranking_item(*row) for row in rows], key="ranking")
+    if opened := item_list.opened("ranking"):
+        go(Page.SUBMISSION, submission=opened)
+
+
+def _ranking_item(place: Place, contender: Contender, submission_id: int) -> Item:
+    average = (
+        "no score" if contender.average is None else f"average {score_text(contender.average)}"
+    )
+    return Item(
+        id=str(submission_id),
+        mark="✓" if contender.passed else "✕",
+        colour=palette.GREEN if contender.passed else palette.RED,
+        label="Passes" if contender.passed else "Fails",
+        title=f"{place.rank}. {contender.name}",
+        note=place.reason,
+        tags=(average, tally(contender.counts)),
+    )
+
+
+def _scores(shown: Named, behaviors: Sequence[str]) -> None:
+    with st.card("Scores", caption="Click a bar or a point for its evidence."):
+        if len(behaviors) < _SPOKES_OF_A_RADAR:
+            _follow(score_charts.grouped_bars(shown, behaviors))
+            return
+        bars, radar = st.columns([3, 2])
+        with bars:
+            _follow(score_charts.grouped_bars(shown, behaviors))
+        with radar:
+            _follow(score_charts.radar(shown, behaviors))
+
+
+def _follow(clicked: Sequence[str] | None) -> None:
+    if clicked:
+        go(Page.EVIDENCE, submission=clicked[0], behavior=clicked[1])
+
+
+def _severities(shown: Named) -> None:
+    listed = list(shown.values())
+    counts = [summary.counts for summary in listed]
+    if not any(any(row.values()) for row in counts):
+        return
+    with st.card("Findings by severity", caption="Click a bar for its findings."):
+        alt = "Each submission's findings by severity"
+        if clicked := charts.severity_bars(list(shown), counts, key="severities", alt=alt):
+            go(Page.EVIDENCE, submission=listed[clicked[0]].id, severity=clicked[1])
+
+
+def _rules(store: Store, shown: Named) -> None:
+    ids = [summary.id for summary in shown.values()]
+    counts: dict[str, dict[int, Counter[Severity]]] = defaultdict(lambda: defaultdict(Counter))
+    where = FindingFilter(submission_ids=ids)
+    for rule, id_, severity, count in findings.count_by(
+        store, where, "rule", "submission_id", "severity"
+    ):
+        counts[rule][ids.index(id_)][severity] += count
+    if not counts:
+        st.success("None of these has a counted finding.", icon=":material/check_circle:")
+        return
+    rules = sorted(counts, key=lambda rule: (_gravity(sum(counts[rule].values(), Counter())), rule))
+    caption = "Each cell has the colour of its worst finding. Click it for the findings."
+    if len(rules) > _MOST_RULES:
+        caption += f" These are the gravest {_MOST_RULES} of {plural(len(rules), 'rule')}."
+        rules = rules[:_MOST_RULES]
+    cells = {
+        (row, column): _rule_cell(own)
+        for row, rule in enumerate(rules)
+        for column, own in counts[rule].items()
+    }
+    with st.card("Findings by rule", caption=caption):
+        alt = "How often each rule fires in each submission"
+        legend = list(_SEVERITY_SHADES.values())
+        if clicked := charts.heatmap(
+            rules, list(shown), cells, key="rules", alt=alt, legend=legend
+        ):
+            go(Page.EVIDENCE, submission=ids[clicked[1]], rule=rules[clicked[0]])
+
+
+def _gravity(counts: Counter[Severity]) -> list[int]:
+    return [-counts[severity] for severity in reversed(Severity)]
+
+
+def _rule_cell(counts: Counter[Severity]) -> Cell:
+    worst = max(counts, key=lambda severity: severity.rank)
+    return Cell(
+        f"{SEVERITY_MARKS[worst]} {counts.total():,}", _SEVERITY_SHADES[worst], tally(counts)
+    )

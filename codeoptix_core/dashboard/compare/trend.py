@@ -1,0 +1,124 @@
+"""One agent over time."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from codeoptix_core.dashboard import charts, controls, layout, navigation
+from codeoptix_core.dashboard.compare import choosing, score_charts, series
+from codeoptix_core.dashboard.navigation import Page, link
+from codeoptix_core.dashboard.picker import full_name
+from codeoptix_core.dashboard.text import chart_text, hover_text, severity_label, shorten
+from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
+from codeoptix_core.review.wording import plural
+from codeoptix_core.store import Store, comparisons
+from codeoptix_core.store.comparisons import Agent
+from codeoptix_core.store.summaries import Summary
+
+_MOST_LABELLED = 12
+
+
+def trend(store: Store) -> None:
+    agents = {id_: agent for id_, agent in choosing.agents(store).items() if agent.submissions > 1}
+    if not agents:
+        explanation = "Upload another version under the same agent or name to see its trend."
+        with layout.empty_state("No agent has a second submission", explanation, "timeline"):
+            link(Page.UPLOAD, "Upload a version")
+        return
+    left, right = st.columns(2)
+    with left:
+        names = {id_: choosing.agent_name(agent) for id_, agent in agents.items()}
+        agent = agents[choosing.one("Agent", "of", names, _linked_agent(store, agents))]
+    with right:
+        tasks = comparisons.repeated_tasks(store, agent)
+        task = controls.choice("Task", "task", {task: task for task in tasks}) if tasks else None
+    history = choosing.with_ids(store, comparisons.history(store, agent, task, choosing.MOST))
+
+    caption = f"Its last {plural(len(history), 'submission')}, oldest first."
+    card = st.card("Scores", caption=f"{caption} Click a point for its evidence.")
+    with card.header_extras:
+        before, after = history[-2].id, history[-1].id
+        link(Page.COMPARE, "What changed last", view="versions", before=before, after=after)
+    with card:
+        _scores(history)
+    if any(any(summary.counts.values()) for summary in history):
+        with st.card("Findings by severity", caption="Click a bar for its findings."):
+            _findings(history)
+
+
+def _linked_agent(store: Store, agents: dict[int, Agent]) -> int:
+    """A link may name any of an agent's submissions."""
+    linked = choosing.with_ids(store, choosing.numbers_in_url("of"))
+    works = {(summary.lineage, summary.profile) for summary in linked}
+    owners = (id_ for id_, agent in agents.items() if (agent.lineage, agent.profile) in works)
+    return next(owners, next(iter(agents)))
+
+
+def _scores(history: Sequence[Summary]) -> None:
+    figure = _timeline(history, height=340)
+    is_sparse = len(history) <= _MOST_LABELLED
+    for index, behavior in enumerate(score_charts.behaviors_of(history)):
+        scores = [score_charts.by_behavior(summary).get(behavior) for summary in history]
+        points = zip(map(_describe, history), (each.id for each in history), scores, strict=True)
+        figure.add_scatter(
+            name=chart_text(shorten(behavior)),
+            y=[score and score.score for score in scores],
+            mode="lines+markers",
+            line={"color": series.colour(index), "width": 2 if is_sparse else 1},
+            marker=series.marker(index, size=11 if is_sparse else 6),
+            **score_charts.clickable(list(points)),
+        )
+    figure.update_yaxes(series.SCORE_AXIS)
+    if clicked := charts.show(figure, key="trend", alt="Each behavior's score over time"):
+        navigation.go(Page.EVIDENCE, submission=clicked[0], behavior=clicked[1])
+
+
+def _findings(history: Sequence[Summary]) -> None:
+    figure = _timeline(history, height=280)
+    for severity in reversed(Severity):
+        counts = [summary.counts[severity] for summary in history]
+        figure.add_bar(
+            name=severity_label(severity),
+            y=counts,
+            marker={"color": SEVERITY_COLOURS[severity], "line": {"width": 0}},
+            text=[f"{SEVERITY_MARKS[severity]} {count:,}" if count else "" for count in counts],
+            textposition="inside",
+            insidetextanchor="middle",
+            hoverinfo="text",
+            hovertext=[
+                hover_text(_describe(each), f"{severity_label(severity)}: {count:,}")
+                for each, count in zip(history, counts, strict=True)
+            ],
+            customdata=[(summary.id, severity.value) for summary in history],
+        )
+    figure.update_layout(
+        barmode="stack",
+        bargap=0.6 if len(history) <= _MOST_LABELLED else 0.15,
+        uniformtext={"minsize": 11, "mode": "hide"},
+    )
+    if clicked := charts.show(figure, key="history", alt="Findings by severity over time"):
+        navigation.go(Page.EVIDENCE, submission=clicked[0], severity=clicked[1])
+
+
+def _timeline(history: Sequence[Summary], height: int) -> go.Figure:
+    """Space versions evenly, since uploads come in bursts."""
+    ticks = range(0, len(history), ceil(len(history) / _MOST_LABELLED))
+    figure = go.Figure()
+    figure.update_layout(
+        height=height,
+        margin={"l": 40, "r": 0, "t": 8, "b": 76},
+        showlegend=True,
+        xaxis={
+            "range": [-0.5, len(history) - 0.5],
+            "tickvals": list(ticks),
+            "ticktext": [f"#{history[at].id}<br>{history[at].created_at:%b %d}" for at in ticks],
+            "zeroline": False,
+        },
+    )
+    return figure
+
+
+def _describe(summary: Summary) -> str:
+    return f"{full_name(summary)} #{summary.id}, {summary.created_at:%Y-%m-%d %H:%M} UTC"
