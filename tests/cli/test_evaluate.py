@@ -108,7 +108,10 @@ def test_new_only_forgives_a_moved_finding_but_not_a_new_one(tmp_path):
     ran = evaluate(*gate)
     findings = ran.json["submissions"][0]["results"][0]["findings"]
     assert ran.code == 1
-    assert [(each["path"], each["new"]) for each in findings] == [("app.py", False), ("mail.py", True)]
+    assert [(each["path"], each["new"]) for each in findings] == [
+        ("app.py", False),
+        ("mail.py", True),
+    ]
 
 
 def test_new_only_never_passes_an_empty_submission(tmp_path):
@@ -125,7 +128,10 @@ def test_a_config_that_checks_nothing_is_refused():
     names = ("insecure-code", "vacuous-tests", "plan-drift")
     Path("off.yaml").write_text(json.dumps({"behaviors": {n: {"enabled": False} for n in names}}))
     ran = run("evaluate", "work/leaky", "--config", "off.yaml")
-    assert (ran.code, ran.err) == (2, "Error: off.yaml turns every behavior off, so nothing would be checked.\n")
+    assert (ran.code, ran.err) == (
+        2,
+        "Error: off.yaml turns every behavior off, so nothing would be checked.\n",
+    )
 
 
 def test_only_save_stores_and_it_keeps_enclosed_sarif(store, tmp_path):
@@ -135,7 +141,9 @@ def test_only_save_stores_and_it_keeps_enclosed_sarif(store, tmp_path):
     ran = evaluate("work/leaky", "--save", "--agent", "ada", "--task", "login")
     (saved,) = summaries.page(store)
     assert (ran.code, saved.agent, saved.task, saved.passed) == (1, "ada", "login", False)
-    assert [each.origin for each in submissions.load_review(store, saved.id).attached] == ["Scanner"]
+    assert [each.origin for each in submissions.load_review(store, saved.id).attached] == [
+        "Scanner"
+    ]
 
 
 @pytest.mark.parametrize("arguments", ["work/leaky", "work/leaky/app.py", "work --each"])
@@ -152,7 +160,9 @@ def test_version():
 
 def test_a_plain_run_loads_no_heavy_library(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "codeoptix_core", "evaluate"]
-    ran = subprocess.run([*command, tmp_path / "work/clean"], cwd=ROOT, capture_output=True, text=True)
+    ran = subprocess.run(
+        [*command, tmp_path / "work/clean"], cwd=ROOT, capture_output=True, text=True
+    )
     loaded = set(re.findall(r"\| +(\w+)$", ran.stderr, re.MULTILINE))
     assert "typer" in loaded and "FAILED clean" in ran.stdout
     assert not loaded & {"jinja2", "numpy", "pydantic", "rich", "sqlalchemy", "streamlit"}
@@ -162,7 +172,9 @@ def test_the_examples_in_the_docs_run(tmp_path):
     (tmp_path / "sample_data").symlink_to(ROOT / "sample_data")
     page = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
     Path("review.yaml").write_text(re.search(r"```yaml\n(behaviors:.*?)```", page, re.DOTALL)[1])
-    examples = re.findall(r"^codeoptix-review (evaluate sample_data.*?) +# exits (\d)", page, re.MULTILINE)
+    examples = re.findall(
+        r"^codeoptix-review (evaluate sample_data.*?) +# exits (\d)", page, re.MULTILINE
+    )
     assert examples
     for command, code in examples:
         assert run(*shlex.split(command)).code == int(code), command

@@ -29,7 +29,11 @@ def read(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_only_what_is_written_is_set(read, encoding):
     assert read(CONFIG.replace("\n", "\r\n"), encoding).behaviors == {
-        "insecure-code": {"threshold": 0.9, "severity": "high", "rules": {"hardcoded-secret": False}},
+        "insecure-code": {
+            "threshold": 0.9,
+            "severity": "high",
+            "rules": {"hardcoded-secret": False},
+        },
         "plan-drift": {},
     }
 

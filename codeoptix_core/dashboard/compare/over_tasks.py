@@ -114,8 +114,8 @@ def _intervals(reference: _Side, pairings: Sequence[tuple[_Side, Pairing]]) -> N
 
 
 def _figures(pairing: Pairing) -> str:
-    span = " (from {:+.2f} to {:+.2f})".format(*pairing.interval) if pairing.interval else ""
-    return f"Mean difference {pairing.mean:+.2f}{span}: {pairing.record}."
+    span = " (from {:+.3f} to {:+.3f})".format(*pairing.interval) if pairing.interval else ""
+    return f"Mean difference {pairing.mean:+.3f}{span}: {pairing.record}."
 
 
 def _tasks(reference: _Side, side: _Side, pairing: Pairing, behavior: str | None) -> None:
@@ -126,7 +126,9 @@ def _tasks(reference: _Side, side: _Side, pairing: Pairing, behavior: str | None
         conclusion = pairing.conclusion(side.name, reference.name)
         st.text(f"{conclusion} {_figures(pairing)}" if tasks else conclusion)
         shown = tasks[offset : offset + _PAGE_SIZE]
-        item_list.item_list([_item(task, side, reference, behavior) for task in shown], key="tasks")
+        item_list.item_list(
+            [_item(task, side, reference, behavior) for task in shown], key="tasks", compact=True
+        )
         controls.pager(len(tasks), _PAGE_SIZE)
     if (task := item_list.opened("tasks") or "") in pairing.differences:
         before, after = reference.attempts[task][0], side.attempts[task][0]

@@ -35,7 +35,6 @@ def radar(named: Named, behaviors: Sequence[str]) -> Any:
             mode="lines+markers",
             line={"color": series.colour(index), "width": 2},
             marker=series.marker(index),
-            cliponaxis=False,
             **clickable([(name, summary.id, scores.get(behavior)) for behavior in around]),
         )
     grid = {"gridcolor": "rgba(139,147,161,0.35)", "showline": False, "ticks": ""}
@@ -44,9 +43,10 @@ def radar(named: Named, behaviors: Sequence[str]) -> Any:
         margin={"l": 90, "r": 90, "t": 28, "b": _ROOM_FOR_LEGEND},
         polar={
             "bgcolor": "rgba(0,0,0,0)",
+            # The range runs past 1, to keep the best scores clear of the names.
             "radialaxis": {
-                "range": [0, 1],
-                "tickvals": [0.5, 0.7, 0.9],
+                "range": [0, 1.14],
+                "tickvals": [0.5, 0.7, 1],
                 "tickfont": {"size": 10},
                 **grid,
             },

@@ -125,11 +125,10 @@ def _item(change: FindingChange) -> Item:
         id=finding.fingerprint,
         mark=SEVERITY_MARKS[finding.severity],
         colour=SEVERITY_COLOURS[finding.severity],
-        label=finding.severity.capitalize(),
-        title=finding.rule,
+        label=f"{change.fate.label}, {finding.severity}",
+        title=finding.message,
         place=place_text(finding.path, finding.line),
-        note=finding.message,
-        tags=(change.fate.label,),
+        tags=(finding.rule,),
     )
 
 

@@ -1,0 +1,63 @@
+import pytest
+
+from tests.dashboard.app import open_page, words
+from tests.store.builders import finding, save
+
+VIEWS = ["side-by-side", "versions", "trend", "agents"]
+
+
+@pytest.mark.parametrize(
+    ("view", "advice"),
+    zip(
+        VIEWS,
+        ["at least two", "two different", "second submission", "No agents to pair"],
+        strict=True,
+    ),
+)
+def test_each_view_says_what_it_still_needs(store, view, advice):
+    assert "Nothing to review yet" in words(open_page("compare", view=view))
+    save(store)
+    assert advice in words(open_page("compare", view=view))
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_stale_or_mistyped_link_falls_back_to_the_defaults(store, view):
+    for agent in ("ada", "bob"):
+        for version in "12":
+            save(store, agent, [finding(version)], code=version, agent=agent, task="login")
+    names = [
+        "submissions",
+        "before",
+        "after",
+        "of",
+        "reference",
+        "agents",
+        "detail",
+        "page",
+        "fate",
+    ]
+    for junk in ("999", "9" * 30):
+        assert open_page("compare", view=view, **dict.fromkeys(names, junk)).get("plotly_chart")
+
+
+def test_versions_open_on_the_latest_revision_with_its_diff(store):
+    save(store, "ada", code="x = 1\n")
+    save(store, "ada", code="x = 2\n")
+    save(store, "bob")
+    (diff,) = open_page("compare", view="versions").code
+    assert diff.value.endswith("-x = 1\n+x = 2")
+
+
+@pytest.mark.parametrize(
+    ("tasks", "conclusion"),
+    [
+        (5, "With 5 shared tasks, there is too little"),
+        (6, "Over 6 shared tasks, bob is ahead of ada"),
+    ],
+)
+def test_a_winner_needs_enough_shared_tasks(store, tasks, conclusion):
+    save(store, "ada", agent="ada", task="unshared")
+    for task in map(str, range(tasks)):
+        save(store, "ada", [finding("f")], agent="ada", task=task)
+        save(store, "bob", agent="bob", task=task)
+    assert conclusion in words(open_page("compare", view="agents"))
