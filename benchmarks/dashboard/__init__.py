@@ -1,0 +1,1 @@
+"""How fast the dashboard answers with a large store: `python -m benchmarks.dashboard`."""
