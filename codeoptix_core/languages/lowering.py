@@ -3,73 +3,157 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from unicodedata import normalize
 
 import tree_sitter
 
-from codeoptix_core.languages.tree import Import, Node, Opaque
+from codeoptix_core.languages.fragments import Completer, complete
+from codeoptix_core.languages.tree import Import, Module, Node, Opaque
+from codeoptix_core.model.errors import Unanalysable
 
 Syntax = tree_sitter.Node
-ExpressionHandlers = Mapping[str, Callable[["Lowering", Syntax], Node]]
+ExpressionHandler = Callable[["Lowering", Syntax], Node]
+ExpressionHandlers = Mapping[str, ExpressionHandler]
 StatementHandlers = Mapping[str, Callable[["Lowering", Syntax], list[Node]]]
 
+TOO_DEEP = "Its code is nested too deeply to analyse."
+_ERROR_ID = 0xFFFF
 
-@dataclass(frozen=True, slots=True)
-class Handlers:
-    """How a language lowers each type of node. Any other type becomes an `Opaque`."""
 
-    expressions: ExpressionHandlers
-    statements: StatementHandlers
+class Grammar:
+    """A language's parser, and how each type of node is lowered. Any other becomes an `Opaque`.
+
+    `respell` rewrites valid code that the parser rejects, keeping each line in its place.
+    """
+
+    def __init__(
+        self,
+        language: object,
+        expressions: ExpressionHandlers,
+        statements: StatementHandlers,
+        comment_opener: bytes,
+        completer: Completer,
+        respell: Callable[[bytes], bytes] | None = None,
+    ) -> None:
+        self._language = tree_sitter.Language(language)
+        self._comment_opener = re.compile(comment_opener)
+        self._completer = completer
+        self._respell = respell
+        # A node gives its type several times faster as a number than as a name.
+        ids = (*range(self._language.node_kind_count), _ERROR_ID)
+        types = {id_: self._language.node_kind_for_id(id_) or "" for id_ in ids}
+        self.expressions: dict[int, ExpressionHandler] = defaultdict(lambda: opaque)
+        self.expressions.update(
+            {id_: expressions[t] for id_, t in types.items() if t in expressions}
+        )
+        self.statements = {id_: statements[t] for id_, t in types.items() if t in statements}
+
+    def lower(self, path: str, language: str, text: str, is_fragment: bool) -> Module:
+        source = text.encode(errors="replace")
+        if is_fragment:
+            source = complete(source, self._completer, lambda hunk: _damage(self._parse(hunk)))
+        root = self._parse(source)
+        if root.has_error and self._respell:
+            respelt = self._respell(source)
+            if respelt != source and _damage(second := self._parse(respelt)) < _damage(root):
+                source, root = respelt, second
+        lowering = Lowering(source, self)
+        try:
+            body = lowering.statement(root) if root.is_error else lowering.block(root)
+        except RecursionError:
+            raise Unanalysable(TOO_DEEP) from None
+        comments = [*self._comments(root, source), *lowering.docstrings]
+        comments.sort(key=lambda comment: comment.start)
+        error_line = next((error.start_point.row + 1 for error in _errors(root)), None)
+        return Module(path, language, source, body, lowering.imports, comments, error_line)
+
+    def _parse(self, source: bytes) -> Syntax:
+        return tree_sitter.Parser(self._language).parse(source).root_node
+
+    def _comments(self, root: Syntax, source: bytes) -> Iterator[Node]:
+        """Ask the tree about each place that looks like a comment, which is cheaper than a walk."""
+        offset = 0
+        while match := self._comment_opener.search(source, offset):
+            node = root.descendant_for_byte_range(*match.span())
+            offset = match.end()
+            if node is not None and node.type == "comment":
+                yield Node(*node.byte_range)
+                offset = node.end_byte
+
+
+class _Spellings(dict[bytes, str]):
+    """Decodes each name once, so that all its uses share one string."""
+
+    def __missing__(self, written: bytes) -> str:
+        spelt = written.decode(errors="replace")
+        if not spelt.isascii() and spelt.isidentifier():
+            spelt = normalize("NFKC", spelt)  # To Python, `ｅｖａｌ` is `eval`.
+        self[written] = spelt
+        return spelt
 
 
 class Lowering:
     """One file on its way to the shared tree."""
 
-    def __init__(self, source: bytes, handlers: Handlers) -> None:
+    __slots__ = ("_statements", "docstrings", "handlers", "imports", "source", "spellings")
+
+    def __init__(self, source: bytes, grammar: Grammar) -> None:
         self.source = source
+        self.spellings = _Spellings()
         self.imports: list[Import] = []
-        self._expressions = handlers.expressions
-        self._statements = handlers.statements
+        self.docstrings: list[Node] = []
+        self.handlers = grammar.expressions
+        self._statements = grammar.statements
 
     def text(self, node: Syntax | None) -> str:
         if node is None:
             return ""
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        start, end = node.byte_range
+        return self.spellings[self.source[start:end]]
 
     def expression(self, node: Syntax) -> Node:
-        return self._expressions.get(node.type, _opaque)(self, node)
+        return self.handlers[node.kind_id](self, node)
 
     def expressions(self, parent: Syntax | None) -> list[Node]:
-        return [self.expression(child) for child in parts(parent)]
+        return [self.handlers[child.kind_id](self, child) for child in parts(parent)]
 
     def field(self, parent: Syntax, name: str) -> Node:
         """Lower a part that the grammar requires, but that broken syntax may lack."""
         node = parent.child_by_field_name(name)
-        if node is None:
-            return missing(parent)
-        return self._expressions.get(node.type, _opaque)(self, node)
+        return missing(parent) if node is None else self.handlers[node.kind_id](self, node)
 
     def optional(self, parent: Syntax, name: str) -> Node | None:
         node = parent.child_by_field_name(name)
-        return None if node is None else self.expression(node)
+        return None if node is None else self.handlers[node.kind_id](self, node)
 
     def inner(self, parent: Syntax) -> Node:
         """Lower the first part of a node that only wraps it."""
-        inside = parts(parent)
-        return self.expression(inside[0]) if inside else missing(parent)
+        node = parent.named_child(0) if parent.named_child_count else None
+        while node is not None and node.is_extra:
+            node = node.next_named_sibling
+        return missing(parent) if node is None else self.handlers[node.kind_id](self, node)
 
     def statement(self, node: Syntax | None) -> list[Node]:
         if node is None:
             return []
-        handler = self._statements.get(node.type)
+        handler = self._statements.get(node.kind_id)
         return handler(self, node) if handler else [self.expression(node)]
 
     def block(self, parent: Syntax | None) -> list[Node]:
         body: list[Node] = []
-        for child in parts(parent):
-            body += self.statement(child)
+        for child in parent.named_children if parent else ():
+            kind = child.kind_id
+            if handler := self._statements.get(kind):
+                body += handler(self, child)
+            elif not child.is_extra:
+                body.append(self.handlers[kind](self, child))
         return body
+
+    def recovered(self, node: Syntax) -> list[Node]:
+        """Keep what was understood of broken syntax, without the scraps between."""
+        return [part for part in self.block(node) if type(part) is not Opaque or part.children]
 
     def add_import(self, node: Syntax, module: str, name: str | None, alias: str) -> Import:
         self.imports.append(Import(node.start_byte, node.end_byte, module, name, alias))
@@ -87,25 +171,19 @@ def missing(parent: Syntax) -> Node:
     return Opaque(parent.end_byte, parent.end_byte, "missing", [])
 
 
-def _opaque(lowering: Lowering, node: Syntax) -> Node:
+def opaque(lowering: Lowering, node: Syntax) -> Node:
     return Opaque(node.start_byte, node.end_byte, node.type, lowering.block(node))
 
 
-def find_comments(root: Syntax, source: bytes, opener: re.Pattern[bytes]) -> Iterator[Node]:
-    """Ask the tree about each place that looks like a comment, which is cheaper than a walk."""
-    offset = 0
-    while match := opener.search(source, offset):
-        node = root.descendant_for_byte_range(*match.span())
-        offset = match.end()
-        if node is not None and node.type == "comment":
-            yield Node(node.start_byte, node.end_byte)
-            offset = node.end_byte
+def _errors(root: Syntax) -> Iterator[Syntax]:
+    pending = [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        broken = [] if node.is_error else [child for child in node.children if child.has_error]
+        pending += reversed(broken)
+        if not broken:
+            yield node
 
 
-def first_error_line(root: Syntax) -> int | None:
-    if not root.has_error:
-        return None
-    node = root
-    while not node.is_error and (broken := [child for child in node.children if child.has_error]):
-        node = broken[0]
-    return node.start_point.row + 1
+def _damage(root: Syntax) -> int:
+    return sum(1 + error.end_byte - error.start_byte for error in _errors(root))

@@ -74,7 +74,8 @@ _SETTING = re.compile(
     _either(
         "any auto basic bearer bool(ean)? bytes default disabled empty enabled false hidden inherit"
         " int(eger)? masked n/?a nil no none not.?(needed|required|set|used) null number object off"
-        " omit on optional required str(ing)?[?!]? text true undefined unknown unset unused varchar yes"
+        " omit on optional required str(ing)?[?!]? text true undefined unknown"
+        " unset unused varchar yes"
     ),
     re.IGNORECASE,
 )

@@ -1,5 +1,7 @@
 """JavaScript's expressions, and the patterns that mirror them."""
 
+from codeoptix_core.languages import common
+from codeoptix_core.languages.common import operator_of
 from codeoptix_core.languages.javascript.literals import number_value, unescape
 from codeoptix_core.languages.lowering import ExpressionHandlers, Lowering, Syntax, missing, parts
 from codeoptix_core.languages.tree import (
@@ -56,11 +58,6 @@ def property_key(lowering: Lowering, node: Syntax | None, parent: Syntax) -> Nod
     if node.type.endswith("identifier"):
         return Const(node.start_byte, node.end_byte, lowering.text(node))
     return lowering.expression(node)
-
-
-def _name(lowering: Lowering, node: Syntax) -> Node:
-    start, end = node.byte_range
-    return Name(start, end, lowering.source[start:end].decode(errors="replace"))
 
 
 def _constant(lowering: Lowering, node: Syntax) -> Node:
@@ -126,36 +123,13 @@ def _call(lowering: Lowering, node: Syntax) -> Node:
     return call
 
 
-def _await(lowering: Lowering, node: Syntax) -> Node:
-    value = lowering.inner(node)
-    if type(value) is Call:
-        value.awaited = True
-    return value
-
-
 def _prefix_cast(lowering: Lowering, node: Syntax) -> Node:
     return lowering.expression(parts(node)[-1])
 
 
 def _unary(lowering: Lowering, node: Syntax) -> Node:
-    op = _operator(node)
+    op = operator_of(node)
     return Unary(*node.byte_range, _UNARY.get(op, op), lowering.field(node, "argument"))
-
-
-def _spread(lowering: Lowering, node: Syntax) -> Node:
-    return Unary(node.start_byte, node.end_byte, "*", lowering.inner(node))
-
-
-def _yield(lowering: Lowering, node: Syntax) -> Node:
-    start, end = node.byte_range
-    return Unary(
-        start, end, "yield", lowering.inner(node) if parts(node) else Const(end, end, None)
-    )
-
-
-def _operator(node: Syntax) -> str:
-    operator = node.child_by_field_name("operator")
-    return "" if operator is None else operator.type
 
 
 def _binary(lowering: Lowering, node: Syntax) -> Node:
@@ -165,7 +139,7 @@ def _binary(lowering: Lowering, node: Syntax) -> Node:
         links.append(left)
     result = lowering.field(links[-1], "left")
     for link in reversed(links):
-        result = _joined(result, _operator(link), lowering.field(link, "right"), link)
+        result = _joined(result, operator_of(link), lowering.field(link, "right"), link)
     return result
 
 
@@ -198,7 +172,7 @@ def _assignment(lowering: Lowering, node: Syntax) -> Node:
 def _augmented_assignment(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
     target, value = lowering.field(node, "left"), lowering.field(node, "right")
-    op = _operator(node).removesuffix("=")
+    op = operator_of(node).removesuffix("=")
     if op in _LOGICAL:
         return Assign(start, end, [target], Logical(start, end, _LOGICAL[op], [target, value]))
     return Assign(start, end, [target], value, op)
@@ -207,7 +181,7 @@ def _augmented_assignment(lowering: Lowering, node: Syntax) -> Node:
 def _update(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
     target = lowering.field(node, "argument")
-    return Assign(start, end, [target], Const(end, end, 1), _operator(node)[:1])
+    return Assign(start, end, [target], Const(end, end, 1), operator_of(node)[:1])
 
 
 def _array(lowering: Lowering, node: Syntax) -> Node:
@@ -280,16 +254,16 @@ def _sequence(lowering: Lowering, node: Syntax) -> Node:
 
 
 EXPRESSIONS: ExpressionHandlers = {
-    "identifier": _name,
-    "property_identifier": _name,
-    "private_property_identifier": _name,
-    "shorthand_property_identifier": _name,
-    "shorthand_property_identifier_pattern": _name,
-    "jsx_namespace_name": _name,
-    "meta_property": _name,
-    "import": _name,
-    "super": _name,
-    "this": _name,
+    "identifier": common.name,
+    "property_identifier": common.name,
+    "private_property_identifier": common.name,
+    "shorthand_property_identifier": common.name,
+    "shorthand_property_identifier_pattern": common.name,
+    "jsx_namespace_name": common.name,
+    "meta_property": common.name,
+    "import": common.name,
+    "super": common.name,
+    "this": common.name,
     **dict.fromkeys(_CONSTANTS, _constant),
     "number": _number,
     "string": _string,
@@ -299,11 +273,11 @@ EXPRESSIONS: ExpressionHandlers = {
     "subscript_expression": _subscript,
     "call_expression": _call,
     "new_expression": _call,
-    "await_expression": _await,
+    "await_expression": common.awaited,
     "unary_expression": _unary,
-    "spread_element": _spread,
-    "rest_pattern": _spread,
-    "yield_expression": _yield,
+    "spread_element": common.unpacking,
+    "rest_pattern": common.unpacking,
+    "yield_expression": common.yielding,
     "binary_expression": _binary,
     "ternary_expression": _ternary,
     "assignment_expression": _assignment,

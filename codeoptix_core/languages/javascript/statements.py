@@ -1,6 +1,13 @@
 """JavaScript's control flow."""
 
-from codeoptix_core.languages.lowering import Lowering, StatementHandlers, Syntax, parts
+from codeoptix_core.languages import common
+from codeoptix_core.languages.lowering import (
+    ExpressionHandlers,
+    Lowering,
+    StatementHandlers,
+    Syntax,
+    parts,
+)
 from codeoptix_core.languages.tree import (
     Assign,
     Branch,
@@ -13,7 +20,6 @@ from codeoptix_core.languages.tree import (
     Match,
     Name,
     Node,
-    Opaque,
     Raise,
     Return,
     Try,
@@ -24,18 +30,6 @@ from codeoptix_core.languages.tree import (
 
 def _body(lowering: Lowering, node: Syntax | None, field: str = "body") -> list[Node]:
     return lowering.statement(node.child_by_field_name(field)) if node else []
-
-
-def _return(lowering: Lowering, node: Syntax) -> list[Node]:
-    return [Return(*node.byte_range, lowering.inner(node) if parts(node) else None)]
-
-
-def _throw(lowering: Lowering, node: Syntax) -> list[Node]:
-    return [Raise(node.start_byte, node.end_byte, lowering.inner(node))]
-
-
-def _jump(lowering: Lowering, node: Syntax) -> list[Node]:
-    return [Jump(node.start_byte, node.end_byte, node.type.removesuffix("_statement"))]
 
 
 def _if(lowering: Lowering, node: Syntax) -> list[Node]:
@@ -168,11 +162,12 @@ def _with(lowering: Lowering, node: Syntax) -> list[Node]:
     return [lowering.field(node, "object"), *_body(lowering, node)]
 
 
-def _recovered(lowering: Lowering, node: Syntax) -> list[Node]:
-    """Keep what was understood of broken syntax, without the scraps between."""
-    return [part for part in lowering.block(node) if type(part) is not Opaque or part.children]
-
-
+EXPRESSIONS: ExpressionHandlers = {
+    "return_statement": common.returning,
+    "throw_statement": common.raising,
+    "break_statement": common.jump,
+    "continue_statement": common.jump,
+}
 STATEMENTS: StatementHandlers = {
     "statement_block": Lowering.block,
     "expression_statement": Lowering.block,
@@ -180,10 +175,6 @@ STATEMENTS: StatementHandlers = {
     "empty_statement": Lowering.block,
     "debugger_statement": Lowering.block,
     "hash_bang_line": Lowering.block,
-    "return_statement": _return,
-    "throw_statement": _throw,
-    "break_statement": _jump,
-    "continue_statement": _jump,
     "if_statement": _if,
     "for_in_statement": _for_each,
     "for_statement": _for,
@@ -193,5 +184,5 @@ STATEMENTS: StatementHandlers = {
     "switch_statement": _switch,
     "try_statement": _try,
     "with_statement": _with,
-    "ERROR": _recovered,
+    "ERROR": Lowering.recovered,
 }

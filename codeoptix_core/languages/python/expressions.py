@@ -1,24 +1,21 @@
 """Python's expressions."""
 
-import codecs
-import re
-from collections.abc import Callable
-from typing import Any
-
-from tree_sitter import Node as Syntax
-
-from codeoptix_core.languages import tree
+from codeoptix_core.languages import common, tree
+from codeoptix_core.languages.common import operator_of
+from codeoptix_core.languages.lowering import (
+    ExpressionHandlers,
+    Lowering,
+    Syntax,
+    opaque,
+    parts,
+)
 from codeoptix_core.languages.tree import Node
 
-_IGNORED = {"comment", "line_continuation"}
-_KEYWORD_VALUES = {"true": True, "false": False, "none": None, "ellipsis": ...}
-_TRANSPARENT = ("parenthesized_expression", "type", "as_pattern_target", "decorator")
 _COLLECTIONS = {
     "list": "list",
     "list_pattern": "list",
     "set": "set",
     "tuple": "tuple",
-    "tuple_pattern": "tuple",
     "expression_list": "tuple",
     "pattern_list": "tuple",
 }
@@ -28,278 +25,263 @@ _COMPREHENSIONS = {
     "dictionary_comprehension": "dict",
     "generator_expression": "generator",
 }
-_ESCAPE = re.compile(r"""\\(?:[\n\\'"abfnrtv]|[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2})""")
-_TEXT_ESCAPE = re.compile(_ESCAPE.pattern + r"|\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|N\{[ -|]+?\})")
 
 
-def parts(node: Syntax) -> list[Syntax]:
-    return [child for child in node.named_children if child.type not in _IGNORED]
+def one_or_tuple(lowering: Lowering, parent: Syntax, items: list[Syntax]) -> Node:
+    """Lower items that commas may join with no brackets of their own."""
+    if len(items) == 1 and not _has_trailing_comma(items[0]):
+        return lowering.expression(items[0])
+    start, end = (items[0].start_byte, items[-1].end_byte) if items else parent.byte_range
+    return tree.Collection(start, end, "tuple", _items(lowering, items))
 
 
-def _unescape(escape: re.Match[str]) -> str:
-    return codecs.decode(escape[0].encode(), "unicode_escape", "replace")
+def _has_trailing_comma(node: Syntax) -> bool:
+    following = node.next_sibling
+    return following is not None and following.type == ","
 
 
-class Expressions:
-    """A method `_x` lowers the grammar's node `x`. Any other node becomes an `Opaque`."""
+def _attribute(lowering: Lowering, node: Syntax) -> Node:
+    start, end = node.byte_range
+    source = lowering.source
+    owner, _, attr = source[start:end].rpartition(b".")
+    if owner.islower() and owner.isalpha():  # As simple as `self.x`, so no need to look inside.
+        value: Node = tree.Name(start, start + len(owner), lowering.spellings[owner])
+    else:
+        value = lowering.field(node, "object")
+    if not attr.isalpha():
+        attr = attr.split()[-1] if attr.strip() else b""
+    return tree.Attribute(start, end, value, lowering.spellings[attr])
 
-    def __init__(self, source: bytes) -> None:
-        self.source = source
-        self.lowerers: dict[str, Callable[[Syntax], Any]] = {
-            **{name[1:]: getattr(self, name) for name in dir(self) if re.match("_[a-z]", name)},
-            **dict.fromkeys(_KEYWORD_VALUES, self.keyword_value),
-            **dict.fromkeys(_TRANSPARENT, self.inner),
-            **dict.fromkeys(_COLLECTIONS, self.collection),
-            **dict.fromkeys(_COMPREHENSIONS, self.comprehension),
-            **dict.fromkeys(("integer", "float"), self.number),
-            **dict.fromkeys(("list_splat", "list_splat_pattern"), self.unpacking),
-            **dict.fromkeys(("assignment", "augmented_assignment"), self.assignment),
-        }
 
-    def lower(self, node: Syntax) -> Node:
-        lowered: Node = self.lowerers.get(node.type, self.opaque)(node)
-        return lowered
+def _subscript(lowering: Lowering, node: Syntax) -> Node:
+    start, end = node.byte_range
+    value = lowering.field(node, "value")
+    index = one_or_tuple(lowering, node, node.children_by_field_name("subscript"))
+    return tree.Subscript(start, end, value, index)
 
-    def optional(self, node: Syntax, field: str) -> Node | None:
-        child = node.child_by_field_name(field)
-        return None if child is None else self.lower(child)
 
-    def field(self, node: Syntax, field: str) -> Node:
-        child = node.child_by_field_name(field)
-        return self.one_or_tuple(node, []) if child is None else self.lower(child)
+def _slice(lowering: Lowering, node: Syntax) -> Node:
+    bounds: list[Node | None] = [None, None, None]
+    position = 0
+    for child in node.children:
+        if child.type == ":":
+            position = min(position + 1, 2)
+        elif not child.is_extra:
+            bounds[position] = lowering.expression(child)
+    return tree.Slice(node.start_byte, node.end_byte, *bounds)
 
-    def text(self, node: Syntax | None) -> str:
-        if node is None:
-            return ""
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
-    def one_or_tuple(self, node: Syntax, items: list[Syntax]) -> Node:
-        if len(items) == 1:
-            return self.lower(items[0])
-        return tree.Collection(node.start_byte, node.end_byte, "tuple", [*map(self.lower, items)])
+def _call(lowering: Lowering, node: Syntax) -> Node:
+    start, end = node.byte_range
+    call = tree.Call(start, end, lowering.field(node, "function"), [], [])
+    if lowering.source[call.func.end : end] == b"()":
+        return call
+    arguments = node.child_by_field_name("arguments")
+    if arguments is None or arguments.type != "argument_list":
+        call.args.append(lowering.field(node, "arguments"))
+        return call
+    for child in arguments.named_children:
+        if child.is_extra and not child.is_error:
+            continue
+        argument = lowering.handlers[child.kind_id](lowering, child)
+        if type(argument) is tree.Keyword:
+            call.keywords.append(argument)
+        else:
+            call.args.append(argument)
+    return call
 
-    def opaque(self, node: Syntax) -> Node:
-        inside = [*map(self.lower, parts(node))]
-        return tree.Opaque(node.start_byte, node.end_byte, node.type, inside)
 
-    def inner(self, node: Syntax) -> Node:
-        inside = parts(node)
-        return self.lower(inside[0]) if len(inside) == 1 else self.opaque(node)
+def _keyword(lowering: Lowering, node: Syntax) -> Node:
+    start, end = node.byte_range
+    return tree.Keyword(start, end, lowering.text(node.child(0)), lowering.field(node, "value"))
 
-    def keyword_value(self, node: Syntax) -> Node:
-        return tree.Const(node.start_byte, node.end_byte, _KEYWORD_VALUES[node.type])
 
-    def number(self, node: Syntax) -> Node:
-        text = self.text(node)
-        try:
-            if text[-1:] in "jJ":
-                value: object = complex(text)
-            else:
-                value = int(text, 0) if node.type == "integer" else float(text)
-        except ValueError:  # Python 2's forms, or more digits than `int` accepts.
-            return self.opaque(node)
-        return tree.Const(node.start_byte, node.end_byte, value)
+def _keywords_unpacked(lowering: Lowering, node: Syntax) -> Node:
+    return tree.Keyword(node.start_byte, node.end_byte, None, lowering.inner(node))
 
-    def _identifier(self, node: Syntax) -> Node:
-        start, end = node.start_byte, node.end_byte
-        return tree.Name(start, end, self.source[start:end].decode(errors="replace"))
 
-    def _attribute(self, node: Syntax) -> Node:
-        name = self.text(node.child_by_field_name("attribute"))
-        return tree.Attribute(node.start_byte, node.end_byte, self.field(node, "object"), name)
+def _chain(lowering: Lowering, node: Syntax, *, mixed: bool) -> tuple[list[Node], list[str]]:
+    """Flatten a left-leaning run of operators, which generated code makes very long."""
+    links, ops = [node], [operator_of(node)]
+    while (left := links[-1].child_by_field_name("left")) and left.kind_id == node.kind_id:
+        if not mixed and operator_of(left) != ops[0]:
+            break
+        links.append(left)
+        ops.append(operator_of(left))
+    first = lowering.field(links[-1], "left")
+    return [first, *(lowering.field(link, "right") for link in reversed(links))], ops[::-1]
 
-    def _subscript(self, node: Syntax) -> Node:
-        index = self.one_or_tuple(node, node.children_by_field_name("subscript"))
-        return tree.Subscript(node.start_byte, node.end_byte, self.field(node, "value"), index)
 
-    def _generic_type(self, node: Syntax) -> Node:
-        name, *_, arguments = parts(node)
-        index = self.one_or_tuple(arguments, parts(arguments))
-        return tree.Subscript(node.start_byte, node.end_byte, self.lower(name), index)
+def _binary(lowering: Lowering, node: Syntax) -> Node:
+    return tree.Binary(*node.byte_range, *_chain(lowering, node, mixed=True))
 
-    def _union_type(self, node: Syntax) -> Node:
-        members = [*map(self.lower, parts(node))]
-        return tree.Binary(node.start_byte, node.end_byte, members, ["|"] * (len(members) - 1))
 
-    def _slice(self, node: Syntax) -> Node:
-        bounds: list[Node | None] = [None, None, None]
-        position = 0
-        for child in node.children:
-            if child.type == ":":
-                position = min(position + 1, 2)
-            elif child.type not in _IGNORED:
-                bounds[position] = self.lower(child)
-        return tree.Slice(node.start_byte, node.end_byte, *bounds)
+def _logical(lowering: Lowering, node: Syntax) -> Node:
+    operands, ops = _chain(lowering, node, mixed=False)
+    return tree.Logical(node.start_byte, node.end_byte, ops[0], operands)
 
-    def _call(self, node: Syntax) -> Node:
-        func = self.field(node, "function")
-        args, keywords = self.arguments(node.child_by_field_name("arguments"))
-        return tree.Call(node.start_byte, node.end_byte, func, args, keywords)
 
-    def arguments(self, node: Syntax | None) -> tuple[list[Node], list[tree.Keyword]]:
-        args: list[Node] = []
-        keywords: list[tree.Keyword] = []
-        if node is None:
-            return args, keywords
-        for child in node.named_children if node.type == "argument_list" else [node]:
-            kind = child.type
-            if kind == "keyword_argument":
-                name, value = self.text(child.child(0)), self.field(child, "value")
-                keywords.append(tree.Keyword(child.start_byte, child.end_byte, name, value))
-            elif kind == "dictionary_splat":
-                value = self.inner(child)
-                keywords.append(tree.Keyword(child.start_byte, child.end_byte, None, value))
-            elif kind not in _IGNORED:
-                args.append(self.lower(child))
-        return args, keywords
+def _comparison(lowering: Lowering, node: Syntax) -> Node:
+    start, end = node.byte_range
+    compare = tree.Compare(start, end, [], [])
+    for child in node.children:
+        if not child.is_named:
+            compare.ops.append(child.type)
+        elif not child.is_extra:
+            compare.operands.append(lowering.expression(child))
+    return compare if len(compare.operands) == len(compare.ops) + 1 else opaque(lowering, node)
 
-    def _string(self, node: Syntax) -> Node:
-        return self.joined(node, self.string_pieces(node))
 
-    def _concatenated_string(self, node: Syntax) -> Node:
-        strings = (part for part in node.named_children if part.type == "string")
-        return self.joined(node, [piece for part in strings for piece in self.string_pieces(part)])
+def _not(lowering: Lowering, node: Syntax) -> Node:
+    return tree.Unary(*node.byte_range, "not", lowering.field(node, "argument"))
 
-    def string_pieces(self, node: Syntax) -> list[Node]:
-        opening, *inside = node.named_children
-        prefix = self.text(opening).lower()
-        pieces: list[Node] = []
-        for child in inside:
-            if child.type == "interpolation":
-                pieces.append(self.field(child, "expression"))
-            elif child.type == "string_content":
-                value = self.string_value(self.text(child), prefix)
-                pieces.append(tree.Const(child.start_byte, child.end_byte, value))
-        return pieces or [tree.Const(node.start_byte, node.end_byte, b"" if "b" in prefix else "")]
 
-    @staticmethod
-    def string_value(text: str, prefix: str) -> str | bytes:
-        if "f" in prefix or "t" in prefix:
-            text = text.replace("{{", "{").replace("}}", "}")
-        if "\\" in text and "r" not in prefix:
-            text = (_ESCAPE if "b" in prefix else _TEXT_ESCAPE).sub(_unescape, text)
-        return text.encode("latin-1", "replace") if "b" in prefix else text
+def _unary(lowering: Lowering, node: Syntax) -> Node:
+    return tree.Unary(*node.byte_range, operator_of(node), lowering.field(node, "argument"))
 
-    @staticmethod
-    def joined(node: Syntax, pieces: list[Node]) -> Node:
-        values = [piece.value for piece in pieces if type(piece) is tree.Const]
-        if len(values) == len(pieces) and {*map(type, values)} in ({str}, {bytes}):
-            return tree.Const(node.start_byte, node.end_byte, values[0][:0].join(values))
-        return tree.Template(node.start_byte, node.end_byte, pieces)
 
-    def chain(self, node: Syntax, same_operator: bool) -> tuple[list[Node], list[str]]:
-        """Flatten a left-leaning run of operators, which generated code makes very long."""
-        operands: list[Node] = []
-        ops: list[str] = []
-        kind = node.type
-        while node.type == kind and (left := node.child_by_field_name("left")):
-            op = self.text(node.child_by_field_name("operator"))
-            if same_operator and ops and op != ops[0]:
-                break
-            operands.append(self.field(node, "right"))
-            ops.append(op)
-            node = left
-        operands.append(self.lower(node) if ops else self.opaque(node))
-        return operands[::-1], ops[::-1]
+def _conditional(lowering: Lowering, node: Syntax) -> Node:
+    inside = lowering.expressions(node)
+    if len(inside) != 3:
+        return tree.Opaque(*node.byte_range, node.type, inside)
+    then, test, otherwise = inside
+    if type(then) is tree.Assign and then.value and then.start == node.start_byte:
+        # The grammar reads `n := a if b else c` as `(n := a) if b else c`.
+        then.end = node.end_byte
+        then.value = tree.Conditional(then.value.start, then.end, test, then.value, otherwise)
+        return then
+    return tree.Conditional(*node.byte_range, test, then, otherwise)
 
-    def _binary_operator(self, node: Syntax) -> Node:
-        return tree.Binary(node.start_byte, node.end_byte, *self.chain(node, same_operator=False))
 
-    def _boolean_operator(self, node: Syntax) -> Node:
-        operands, ops = self.chain(node, same_operator=True)
-        return tree.Logical(node.start_byte, node.end_byte, "".join(ops[:1]), operands)
+def _collection(lowering: Lowering, node: Syntax) -> Node:
+    return tree.Collection(*node.byte_range, _COLLECTIONS[node.type], _items(lowering, parts(node)))
 
-    def _comparison_operator(self, node: Syntax) -> Node:
-        ops = [op.type for op in node.children_by_field_name("operators")]
-        operands = parts(node)
-        if len(operands) != len(ops) + 1:
-            return self.opaque(node)
-        return tree.Compare(node.start_byte, node.end_byte, [*map(self.lower, operands)], ops)
 
-    def _not_operator(self, node: Syntax) -> Node:
-        return tree.Unary(node.start_byte, node.end_byte, "not", self.field(node, "argument"))
+def _items(lowering: Lowering, nodes: list[Syntax]) -> list[Node]:
+    items = [lowering.handlers[node.kind_id](lowering, node) for node in nodes]
+    for index, item in enumerate(items):
+        if type(item) is not tree.Unary and lowering.source.startswith(b"*", item.start):
+            items[index] = tree.Unary(item.start, item.end, "*", _without_star(item))
+    return items
 
-    def _unary_operator(self, node: Syntax) -> Node:
-        op = self.text(node.child_by_field_name("operator"))
-        return tree.Unary(node.start_byte, node.end_byte, op, self.field(node, "argument"))
 
-    def unpacking(self, node: Syntax) -> Node:
-        return tree.Unary(node.start_byte, node.end_byte, "*", self.inner(node))
+def _without_star(node: Node) -> Node:
+    """The grammar may read `*a.b()` as `(*a).b()`."""
+    match node:
+        case tree.Unary(op="*"):
+            return node.operand
+        case tree.Attribute() | tree.Subscript():
+            node.value = first = _without_star(node.value)
+        case tree.Call():
+            node.func = first = _without_star(node.func)
+        case tree.Binary():
+            node.operands[0] = first = _without_star(node.operands[0])
+        case _:
+            return node
+    node.start = first.start
+    return node
 
-    def _yield(self, node: Syntax) -> Node:
-        start, end = node.start_byte, node.end_byte
-        value = self.inner(node) if parts(node) else tree.Const(start, end, None)
-        return tree.Unary(start, end, "yield", value)
 
-    def _await(self, node: Syntax) -> Node:
-        value = self.inner(node)
-        if type(value) is tree.Call:
-            value.awaited = True
-        return value
+def _bracketed_target(lowering: Lowering, node: Syntax) -> Node:
+    return one_or_tuple(lowering, node, parts(node))
 
-    def _conditional_expression(self, node: Syntax) -> Node:
-        inside = parts(node)
-        if len(inside) != 3:
-            return self.opaque(node)
-        then, test, otherwise = map(self.lower, inside)
-        return tree.Conditional(node.start_byte, node.end_byte, test, then, otherwise)
 
-    def collection(self, node: Syntax) -> Node:
-        items = [*map(self.lower, parts(node))]
-        return tree.Collection(node.start_byte, node.end_byte, _COLLECTIONS[node.type], items)
+def _dictionary(lowering: Lowering, node: Syntax) -> Node:
+    return tree.Dictionary(*node.byte_range, [_entry(lowering, child) for child in parts(node)])
 
-    def _dictionary(self, node: Syntax) -> Node:
-        return tree.Dictionary(node.start_byte, node.end_byte, [*map(self._pair, parts(node))])
 
-    def _pair(self, node: Syntax) -> tree.Entry:
-        value = self.optional(node, "value") or self.inner(node)
-        return tree.Entry(node.start_byte, node.end_byte, self.optional(node, "key"), value)
+def _entry(lowering: Lowering, node: Syntax) -> tree.Entry:
+    start, end = node.byte_range
+    if key := lowering.optional(node, "key"):
+        return tree.Entry(start, end, key, lowering.field(node, "value"))
+    value = opaque(lowering, node) if node.is_error else lowering.inner(node)
+    return tree.Entry(start, end, None, value)
 
-    def comprehension(self, node: Syntax) -> Node:
-        clauses: list[tree.Clause] = []
-        for child in node.named_children:
-            if child.type == "for_in_clause":
-                target, iterable = self.field(child, "left"), self.field(child, "right")
-                clauses.append(tree.Clause(child.start_byte, child.end_byte, target, iterable, []))
-            elif child.type == "if_clause" and clauses:
-                clauses[-1].conditions.append(self.inner(child))
-        kind, element = _COMPREHENSIONS[node.type], self.field(node, "body")
-        return tree.Comprehension(node.start_byte, node.end_byte, kind, clauses, element)
 
-    def assignment(self, node: Syntax) -> Node:
-        targets = [self.field(node, "left")]
-        right = node.child_by_field_name("right")
-        while right is not None and right.type == "assignment":
-            targets.append(self.field(right, "left"))
-            right = right.child_by_field_name("right")
-        value = None if right is None else self.lower(right)
-        op = self.text(node.child_by_field_name("operator"))[:-1] or None
-        annotation = self.optional(node, "type")
-        return tree.Assign(node.start_byte, node.end_byte, targets, value, op, annotation)
+def _comprehension(lowering: Lowering, node: Syntax) -> Node:
+    clauses: list[tree.Clause] = []
+    for child in node.named_children:
+        if child.type == "for_in_clause":
+            target, iterable = lowering.field(child, "left"), lowering.field(child, "right")
+            clauses.append(tree.Clause(*child.byte_range, target, iterable, []))
+        elif child.type == "if_clause" and clauses:
+            clauses[-1].conditions.append(lowering.inner(child))
+            clauses[-1].end = child.end_byte
+    element = lowering.field(node, "body")
+    return tree.Comprehension(*node.byte_range, _COMPREHENSIONS[node.type], clauses, element)
 
-    def _named_expression(self, node: Syntax) -> Node:
-        target, value = self.field(node, "name"), self.field(node, "value")
-        return tree.Assign(node.start_byte, node.end_byte, [target], value)
 
-    def _lambda(self, node: Syntax) -> Node:
-        value = self.field(node, "body")
-        body: list[Node] = [tree.Return(value.start, value.end, value)]
-        return tree.Function(node.start_byte, node.end_byte, "", [], self.parameters(node), body)
+def _assignment(lowering: Lowering, node: Syntax) -> Node:
+    start, end = node.byte_range
+    targets = [lowering.field(node, "left")]
+    right = node.child_by_field_name("right")
+    while right is not None and right.kind_id == node.kind_id:
+        targets.append(lowering.field(right, "left"))
+        right = right.child_by_field_name("right")
+    value = None if right is None else lowering.expression(right)
+    return tree.Assign(start, end, targets, value, None, lowering.optional(node, "type"))
 
-    def parameters(self, function: Syntax) -> list[tree.Parameter]:
-        listed = function.child_by_field_name("parameters")
-        found: list[tree.Parameter] = []
-        named_kind = "positional"
-        for child in parts(listed) if listed else []:
-            head = child if child.type.endswith(("identifier", "pattern")) else child.child(0)
-            spelt = self.text(head)
-            name = spelt.lstrip("* ")
-            stars = "*" * spelt.count("*")
-            if name not in ("", "/"):
-                kind = stars or named_kind
-                default, annotation = self.optional(child, "value"), self.optional(child, "type")
-                start, end = child.start_byte, child.end_byte
-                found.append(tree.Parameter(start, end, name, kind, default, annotation))
-            if stars:
-                named_kind = "keyword"
-        return found
+
+def _augmented_assignment(lowering: Lowering, node: Syntax) -> Node:
+    target, value = lowering.field(node, "left"), lowering.field(node, "right")
+    return tree.Assign(*node.byte_range, [target], value, operator_of(node)[:-1])
+
+
+def _named_expression(lowering: Lowering, node: Syntax) -> Node:
+    target, value = lowering.field(node, "name"), lowering.field(node, "value")
+    return tree.Assign(*node.byte_range, [target], value)
+
+
+def _generic_type(lowering: Lowering, node: Syntax) -> Node:
+    arguments = parts(node)[-1]
+    index = one_or_tuple(lowering, arguments, parts(arguments))
+    return tree.Subscript(*node.byte_range, lowering.inner(node), index)
+
+
+def _union_type(lowering: Lowering, node: Syntax) -> Node:
+    members: list[Node] = []
+    for member in lowering.expressions(node):
+        members += member.operands if type(member) is tree.Binary else [member]
+    return tree.Binary(*node.byte_range, members, ["|"] * (len(members) - 1))
+
+
+def _member_type(lowering: Lowering, node: Syntax) -> Node:
+    return tree.Attribute(*node.byte_range, lowering.inner(node), lowering.text(parts(node)[-1]))
+
+
+EXPRESSIONS: ExpressionHandlers = {
+    "identifier": common.name,
+    "attribute": _attribute,
+    "subscript": _subscript,
+    "slice": _slice,
+    "call": _call,
+    "keyword_argument": _keyword,
+    "dictionary_splat": _keywords_unpacked,
+    "binary_operator": _binary,
+    "boolean_operator": _logical,
+    "comparison_operator": _comparison,
+    "not_operator": _not,
+    "unary_operator": _unary,
+    "list_splat": common.unpacking,
+    "list_splat_pattern": common.unpacking,
+    "splat_type": common.unpacking,
+    "yield": common.yielding,
+    "await": common.awaited,
+    "conditional_expression": _conditional,
+    **dict.fromkeys(_COLLECTIONS, _collection),
+    "tuple_pattern": _bracketed_target,
+    "dictionary": _dictionary,
+    "pair": _entry,
+    **dict.fromkeys(_COMPREHENSIONS, _comprehension),
+    "assignment": _assignment,
+    "augmented_assignment": _augmented_assignment,
+    "named_expression": _named_expression,
+    "generic_type": _generic_type,
+    "union_type": _union_type,
+    "member_type": _member_type,
+    "as_pattern": Lowering.inner,
+    "as_pattern_target": Lowering.inner,
+    "decorator": Lowering.inner,
+    "parenthesized_expression": Lowering.inner,
+    "type": Lowering.inner,
+}
