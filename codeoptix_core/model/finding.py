@@ -83,5 +83,5 @@ class Rule:
 
     def finding(self, message: str, **details: Any) -> Finding:
         """Make a finding of this rule. `details` are its other fields, and win over the rule's."""
-        own = {"severity": self.severity, "cwe": self.cwe, "reason": self.reason, "fix": self.fix}
+        own = {name: getattr(self, name) for name in ("severity", "cwe", "reason", "fix")}
         return Finding(rule=self.id, message=message, **own | details)

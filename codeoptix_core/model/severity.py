@@ -8,7 +8,7 @@ class _Ranked(StrEnum):
     @property
     def rank(self) -> int:
         """Position from 0, least first. Sort by this: the strings do not sort by rank."""
-        return self._member_names_.index(self.name)
+        return list(type(self).__members__).index(self.name)
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:

@@ -14,12 +14,12 @@ from pathlib import Path
 from codeoptix_core.languages import lower, tree
 
 OPERATORS = {
-    **{"Add": "+", "Sub": "-", "Mult": "*", "MatMult": "@", "Div": "/", "FloorDiv": "//"},
-    **{"Mod": "%", "Pow": "**", "LShift": "<<", "RShift": ">>"},
-    **{"BitOr": "|", "BitXor": "^", "BitAnd": "&", "And": "and", "Or": "or"},
-    **{"Invert": "~", "Not": "not", "UAdd": "+", "USub": "-"},
-    **{"Eq": "==", "NotEq": "!=", "Lt": "<", "LtE": "<=", "Gt": ">", "GtE": ">="},
-    **{"Is": "is", "IsNot": "is not", "In": "in", "NotIn": "not in"},
+    "Add": "+", "Sub": "-", "Mult": "*", "MatMult": "@", "Div": "/", "FloorDiv": "//",
+    "Mod": "%", "Pow": "**", "LShift": "<<", "RShift": ">>",
+    "BitOr": "|", "BitXor": "^", "BitAnd": "&", "And": "and", "Or": "or",
+    "Invert": "~", "Not": "not", "UAdd": "+", "USub": "-",
+    "Eq": "==", "NotEq": "!=", "Lt": "<", "LtE": "<=", "Gt": ">", "GtE": ">=",
+    "Is": "is", "IsNot": "is not", "In": "in", "NotIn": "not in",
 }
 # Nodes whose fields carry over one for one, in the shared tree's order.
 DIRECT = {

@@ -133,8 +133,8 @@ def _registration(suite: Suite, call: tree.Call) -> _Registration | None:
     title = constant(first)
     if (
         not (has_function or isinstance(title, str))
-        or callee.id in ("context", "suite")
-        and not rest
+        or (callee.id in ("context", "suite")
+        and not rest)
     ):
         return None
     options += [each for each in rest if type(each) is tree.Dictionary]

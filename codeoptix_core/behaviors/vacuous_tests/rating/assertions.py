@@ -49,8 +49,8 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
         condition = Value("holds", site.name, tuple(operands))
     elif (
         isinstance(callee.label, Definition)
-        or not libraries.IS_STANDARD.match(site.name)
-        and frame.is_python
+        or (not libraries.IS_STANDARD.match(site.name)
+        and frame.is_python)
     ):
         condition = Value("holds", site.name, tuple(operands), Origin.SHARED)
     else:
@@ -89,9 +89,9 @@ def _expect(frame: Frame, site: CallSite) -> Value | None:
     if site.name != "expect" and not _is_runners(site):
         return None
     if (
-        site.receiver
+        (site.receiver
         and not site.is_on_test
-        and root_of(site.receiver).op != "name"
+        and root_of(site.receiver).op != "name")
         or (site.receiver and site.receiver.op == "call")
     ):
         # Supertest: `request(app).get("/").expect(200)`.
