@@ -19,6 +19,8 @@ from codeoptix_core.model.submission import Submission
 
 # Each file of each commit is parsed apart, so that a malformed one costs only itself.
 _SECTION = re.compile(r"^(?=diff --git |From [0-9a-f]{40} )", re.MULTILINE)
+# Mail programs and editors pad lines, and unidiff would take the padding for part of a path.
+_HEADER = re.compile(r"^diff --git .*|^--- .*\n\+\+\+ .*(?=\n@@ )", re.MULTILINE)
 _GIT_TARGET = re.compile(r'diff --git .* "?b/(.*?)"?$', re.MULTILINE)
 _PREFIX = re.compile(r"^[abciow12]/")
 _ESCAPE = re.compile(rb'\\([0-3][0-7]{2}|["\\t])')
@@ -76,7 +78,7 @@ def read_patch(name: str, text: str) -> Submission:
     """Read `git diff`, `git format-patch` (one commit or a series) or `diff -u` output."""
     files: dict[str, _File] = {}
     size = 0
-    for section in _SECTION.split(text):
+    for section in _SECTION.split(_HEADER.sub(_unpadded, text)):
         for file in _apply_section(section, files):
             size += (len(file.old) + len(file.lines)) * _BYTES_PER_LINE
             Limit.UNPACKED_MB.check(size / MEGABYTE, name)
@@ -100,6 +102,10 @@ def read_patch(name: str, text: str) -> Submission:
     )
 
 
+def _unpadded(header: re.Match[str]) -> str:
+    return "\n".join(line.rstrip(" ") for line in header[0].split("\n"))
+
+
 def _apply_section(section: str, files: dict[str, _File]) -> Iterator[_File]:
     try:
         changes = PatchSet(section)
@@ -118,7 +124,7 @@ def _apply_section(section: str, files: dict[str, _File]) -> Iterator[_File]:
 
 
 def _apply_change(change: PatchedFile, files: dict[str, _File]) -> _File:
-    source, target = change.source_file.strip(), change.target_file.strip()
+    source, target = change.source_file, change.target_file
     path, escapes = _path_of(source if target == _NO_FILE else target)
     is_renamed = "\nrename from " in str(change.patch_info)
     old_path = _path_of(source)[0] if is_renamed else path
