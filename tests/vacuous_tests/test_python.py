@@ -290,8 +290,18 @@ def test_what_stands_around_a_test_counts(suite, rules):
 def test_helpers_and_fixtures_are_followed_into_other_files():
     files = {
         "shop.py": "def total(prices):\n    return sum(prices)\n",
-        "tests/conftest.py": "import pytest, shop\n@pytest.fixture\ndef one():\n    return shop.total([1])\n",
-        "tests/helpers.py": "def same(a, b):\n    assert a == b\ndef assert_same(a, b):\n    return a == b\n",
+        "tests/conftest.py": """
+            import pytest, shop
+            @pytest.fixture
+            def one():
+                return shop.total([1])
+            """,
+        "tests/helpers.py": """
+            def same(a, b):
+                assert a == b
+            def assert_same(a, b):
+                return a == b
+            """,
         "tests/test_shop.py": """
             from tests import helpers
             def test_sound(one):

@@ -131,10 +131,8 @@ def _registration(suite: Suite, call: tree.Call) -> _Registration | None:
             kind, "", call.args[-1] if rest and has_function else first, [], False, False
         )
     title = constant(first)
-    if (
-        not (has_function or isinstance(title, str))
-        or (callee.id in ("context", "suite")
-        and not rest)
+    if not (has_function or isinstance(title, str)) or (
+        callee.id in ("context", "suite") and not rest
     ):
         return None
     options += [each for each in rest if type(each) is tree.Dictionary]

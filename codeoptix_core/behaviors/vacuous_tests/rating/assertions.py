@@ -43,14 +43,15 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
         return _expectation(frame, site)
     if not _is_assertion(frame, site):
         return None
+    if site.library == "pytest.fail":
+        check(frame, FALSE, is_pytests=True)
+        return NONE
     operands = site.inputs
     if site.receiver and not _is_runners(site) and name_of(site.receiver) != "assert":
         operands = [site.receiver, *operands]
         condition = Value("holds", site.name, tuple(operands))
-    elif (
-        isinstance(callee.label, Definition)
-        or (not libraries.IS_STANDARD.match(site.name)
-        and frame.is_python)
+    elif isinstance(callee.label, Definition) or (
+        not libraries.IS_STANDARD.match(site.name) and frame.is_python
     ):
         condition = Value("holds", site.name, tuple(operands), Origin.SHARED)
     else:
@@ -69,7 +70,7 @@ def _is_runners(site: CallSite) -> bool:
 
 
 def _is_assertion(frame: Frame, site: CallSite) -> bool:
-    if libraries.IMPLICIT_CHECK.match(site.name):
+    if libraries.IMPLICIT_CHECK.match(site.name) or site.library in libraries.PRINTERS:
         return False
     if libraries.ASSERTION.match(site.name):
         return True
@@ -88,11 +89,8 @@ def _is_assertion(frame: Frame, site: CallSite) -> bool:
 def _expect(frame: Frame, site: CallSite) -> Value | None:
     if site.name != "expect" and not _is_runners(site):
         return None
-    if (
-        (site.receiver
-        and not site.is_on_test
-        and root_of(site.receiver).op != "name")
-        or (site.receiver and site.receiver.op == "call")
+    if (site.receiver and not site.is_on_test and root_of(site.receiver).op != "name") or (
+        site.receiver and site.receiver.op == "call"
     ):
         # Supertest: `request(app).get("/").expect(200)`.
         response = site.receiver
@@ -108,6 +106,11 @@ def _matcher(frame: Frame, site: CallSite) -> Value:
     operands = [subject, *site.inputs]
     if subject.op == "function":
         subject.origin = Origin.SHARED
+    if subject.op == "function" and chain[-1].startswith(("toThrow", "throw")):
+        body = subject.label.function.body
+        if body and type(body[-1]) is tree.Raise and "not" not in chain:
+            settle_expectation(frame, Value("expectation", chain[-1]), is_staged=True)
+            return Value("checked")
     if chain == ("should",):  # Cypress names its matcher in an argument.
         condition = Value("holds", "should", tuple(operands))
     elif "rejects" in chain:
@@ -170,7 +173,7 @@ def settle_expectation(frame: Frame, expectation: Value, is_staged: bool) -> Non
         reason = f"any error at all satisfies `{expectation.label}({broad[0]})`"
         frame.trial.record(Outcome.BROAD, reason, condition)
     else:
-        check(frame, condition)
+        check(frame, condition, is_pytests=expectation.label in ("raises", "warns"))
 
 
 def note_implied(frame: Frame, site: CallSite) -> None:

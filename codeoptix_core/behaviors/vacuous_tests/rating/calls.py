@@ -10,7 +10,7 @@ from codeoptix_core.behaviors.vacuous_tests.libraries import words_in
 from codeoptix_core.behaviors.vacuous_tests.rating import assertions, failures, mocks
 from codeoptix_core.behaviors.vacuous_tests.rating.conditions import NONE, comparison, truth_of
 from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
-from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome
+from codeoptix_core.behaviors.vacuous_tests.rating.trial import Cover, Outcome
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     SEQUENCES,
     Closure,
@@ -53,7 +53,7 @@ def _follow(frame: Frame, site: CallSite, closure: Closure) -> Value:
     frame.trial.released.add(closure.function)
     is_dropped = site.node is frame.trial.statement and not site.node.awaited
     is_unstarted = frame.is_python and closure.function.is_async and is_dropped
-    with frame.covered(f"`{site.name}` is never awaited" if is_unstarted else None):
+    with frame.covered(Cover(f"`{site.name}` is never awaited") if is_unstarted else None):
         return frame.enter(closure, site.arguments, site.keywords)
 
 
@@ -150,6 +150,6 @@ def _elsewhere(frame: Frame, site: CallSite) -> Value:
     if trial.reached and site.callee.origin is Origin.CODE:
         result.origin = Origin.CODE
     trial.actions.append(result)
-    frame.release([*site.inputs, site.callee])
+    frame.release([*site.inputs, site.callee], hands_over=site.name != "parametrize")
     assertions.note_implied(frame, site)
     return result

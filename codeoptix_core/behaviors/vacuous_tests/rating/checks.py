@@ -37,8 +37,8 @@ _ABOUT_REPEATING = re.compile(
 _ALWAYS_TRUE = "its check is true whatever the code does"
 
 
-def check(frame: Frame, condition: Value) -> None:
-    frame.trial.record(*_judge(frame, condition), condition)
+def check(frame: Frame, condition: Value, is_pytests: bool = False) -> None:
+    frame.trial.record(*_judge(frame, condition), condition, is_pytests)
 
 
 def _judge(frame: Frame, condition: Value) -> tuple[Outcome, str]:

@@ -20,7 +20,7 @@ from codeoptix_core.behaviors.vacuous_tests.rating.values import (
 
 _CONNECTIVES = ("not", "and", "or")
 _NEGATED = {"!=": "==", "is not": "is", "not in": "in", ">=": "<", "<=": ">"}
-_ALWAYS_TRUTHY = frozenset({"function", "generator", "exception", "misspelt"})
+_ALWAYS_TRUTHY = frozenset({"function", "generator", "exception", "misspelt", "type"})
 _BOOLEAN = frozenset({"not", "==", "is", "<", "in", "instanceof", "bool"})
 _NEVER_NEGATIVE = frozenset({"len", "abs"})
 _RESULT_TYPES = {"str": "str", "template": "str", "len": "int", "type": "type"} | {
@@ -64,12 +64,15 @@ def atoms(condition: Value) -> Iterator[Value]:
 
 def truth_of(condition: Value) -> bool | None:
     """Return how a condition comes out whatever the code does, or None if that varies."""
+    if condition.op == "not":
+        truth = truth_of(condition.parts[0])
+        return None if truth is None else not truth
+    if condition.op not in _CONNECTIVES and not _is_bounded(condition):
+        return _truth_of_atom(condition)
     settled = {atom: _truth_of_atom(atom) for atom in atoms(condition)}
     unsettled = [atom for atom, truth in settled.items() if truth is None]
     if 2 ** len(unsettled) > _MAX_WORLDS:
         return _outcome(condition, settled.__getitem__)
-    if len(unsettled) == len(settled) == 1 and not _is_bounded(unsettled[0]):
-        return None
     outcomes = {_outcome(condition, (settled | world).__getitem__) for world in _worlds(unsettled)}
     return outcomes.pop() if len(outcomes) == 1 else None
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from codeoptix_core.analysis.constants import constant
 from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.rating.trial import Cover
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
 from codeoptix_core.languages.walking import last_name, walk
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 
 _CATCH_FAILURES = libraries.BROAD_EXCEPTIONS | {"AssertionError", "failureException"}
 _CHAINED = frozenset({"then", "catch", "finally"})
-SWALLOWED = "a handler swallows the failure of its check"
+SWALLOWED = Cover("a handler swallows the failure of its check")
 
 
 def is_skip(node: Node) -> bool:
@@ -32,23 +34,49 @@ def passes_failure_on(body: list[Node]) -> bool:
     )
 
 
-def why_swallowed(node: tree.Try) -> str | None:
+def why_swallowed(node: tree.Try) -> Cover | None:
     if any(type(statement) is tree.Return for statement in node.final):
-        return "a `return` in `finally` discards the failure of its check"
+        return Cover("a `return` in `finally` discards the failure of its check")
     for handler in node.handlers:
         if handler.caught is None or _names_failures([handler.caught]):
-            return None if passes_failure_on(handler.body) else SWALLOWED
+            if passes_failure_on(handler.body):
+                return None
+            is_total = handler.caught is None or last_name(handler.caught) == "BaseException"
+            return Cover(SWALLOWED.reason, is_total)
     return None
 
 
-def why_suppressed(node: tree.With) -> str | None:
-    for item in node.items:
-        manager = item.value
-        if type(manager) is tree.Call and _names_failures(manager.args):
-            name = last_name(manager)
-            if name == "suppress" or libraries.EXPECTING.match(name):
-                return f"`{name}` swallows the failure of its check"
-    return None
+def why_suppressed(frame: Frame, manager: Node) -> Cover | None:
+    """Say why a context manager hides a failure in its block."""
+    if type(manager) is not tree.Call:
+        return None
+    name = last_name(manager)
+    reason = f"`{name}` swallows the failure of its check"
+    if name == "suppress" or libraries.EXPECTING.match(name):
+        is_total = "BaseException" in map(last_name, manager.args)
+        return Cover(reason, is_total) if _names_failures(manager.args) else None
+    made = frame.definition_of(manager.func)
+    return Cover(reason, is_total=False) if made and _is_swallowing_manager(made) else None
+
+
+def _is_swallowing_manager(node: Node) -> bool:
+    if type(node) is tree.Class:
+        methods = (each for each in node.body if type(each) is tree.Function)
+        return any(each.name == "__exit__" and _only_returns_true(each) for each in methods)
+    if type(node) is not tree.Function or "contextmanager" not in map(last_name, node.decorators):
+        return False
+    return any(
+        type(each) is tree.Try
+        and why_swallowed(each)
+        and any(type(part) is tree.Unary and part.op == "yield" for part in walk(each.body))
+        for each in node.body
+    )
+
+
+def _only_returns_true(function: tree.Function) -> bool:
+    last = function.body[-1] if function.body else None
+    has_way_out = any(isinstance(each, tree.If | tree.Assert) for each in function.body)
+    return type(last) is tree.Return and constant(last.value) is True and not has_way_out
 
 
 def why_never_run(frame: Frame, statement: Node) -> str | None:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from codeoptix_core.analysis.flow import Flow
+from codeoptix_core.analysis.names import Definition
 from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite
 from codeoptix_core.behaviors.vacuous_tests.rating import assertions, expressions, failures, stores
 from codeoptix_core.behaviors.vacuous_tests.rating.checks import check
@@ -17,7 +18,7 @@ from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
     negation,
     truth_of,
 )
-from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Trial
+from codeoptix_core.behaviors.vacuous_tests.rating.trial import Cover, Outcome, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     Closure,
     Origin,
@@ -48,6 +49,7 @@ class Frame(Flow[Value]):
         self.expects_error = False  # Whether a `raise` here is meant to be caught.
         self.volatile: set[str] = set()  # Names that an inner function assigns.
         self.has_stores = False
+        self.definitions: dict[str, Node] = {}  # Its own functions and classes.
         self.results: list[Value] = []
         self._tested: dict[Node, Value] = {}
         self._last_tested = NONE
@@ -72,6 +74,8 @@ class Frame(Flow[Value]):
         callee.awaits_error, callee.expects_error = self.awaits_error, self.expects_error
         stores.bind_parameters(callee, closure, arguments, keywords)
         for node in function.body:
+            if isinstance(node, tree.Function | tree.Class):
+                callee.definitions[node.name] = node
             if type(node) is tree.Function and not node.decorators:
                 callee.evaluate(node)  # JavaScript lets a function be used above its declaration.
         trial.calls_followed += 1
@@ -123,17 +127,27 @@ class Frame(Flow[Value]):
         self.release([value])
         return Value("outer", name, (value,), Origin.SHARED, self.trial.moment)
 
+    def definition_of(self, name: Node) -> Node | None:
+        """Return the function or class of the tests that a name stands for."""
+        if type(name) is tree.Name and name.id in self.definitions:
+            return self.definitions[name.id]
+        symbol = self.trial.surroundings.names.resolve(self.suite.module, name)
+        is_support = isinstance(symbol, Definition) and self.trial.surroundings.is_test_file(
+            symbol.module
+        )
+        return symbol.node if is_support and isinstance(symbol, Definition) else None
+
     def assumptions(self) -> list[Value]:
         """Return the conditions known to hold here, as long as nothing can have changed them."""
         latest = self.variables.get(_ASSUMED, NONE)
         return list(latest.parts) if latest.moment == self.trial.effects else []
 
     @contextmanager
-    def covered(self, reason: str | None) -> Iterator[None]:
-        """Within the block, a failed check goes unseen for the given reason, if there is one."""
-        self.trial.covers += [reason] if reason else []
+    def covered(self, cover: Cover | None) -> Iterator[None]:
+        """Within the block, a failed check goes unseen, if there is a cover."""
+        self.trial.covers += [cover] if cover else []
         yield
-        if reason:
+        if cover:
             self.trial.covers.pop()
 
     def evaluate(self, node: Node) -> Value:
@@ -198,7 +212,7 @@ class Frame(Flow[Value]):
 
     def _run_expression(self, node: Node) -> None:
         if unrun := failures.why_never_run(self, node):
-            with self.covered(unrun):
+            with self.covered(Cover(unrun)):
                 value = self.evaluate(node)
         else:
             value = self.evaluate(node)
@@ -236,16 +250,17 @@ class Frame(Flow[Value]):
 
     def run_with(self, node: tree.With) -> None:
         trial, replaced, expected_error = self.trial, set(self.trial.replaced), self.expects_error
-        expectations = []
+        expectations, cover = [], None
         for item in node.items:
             value = self.evaluate(item.value)
+            cover = cover or failures.why_suppressed(self, item.value)
             if value.op == "expectation":
                 expectations.append(value)
             if item.target:
                 self.assign(item.target, value)
         before, touches = dict(self.variables), trial.touches
         self.expects_error |= bool(expectations)
-        with self.covered(failures.why_suppressed(node)):
+        with self.covered(cover):
             self.run(node.body)
         self.expects_error, trial.replaced = expected_error, replaced
         trial.effects += 1

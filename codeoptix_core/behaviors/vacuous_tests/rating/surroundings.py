@@ -16,7 +16,13 @@ from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite, functi
 from codeoptix_core.behaviors.vacuous_tests.discovery.python import hooks_among, is_fixture
 from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Trial
-from codeoptix_core.behaviors.vacuous_tests.rating.values import Closure, Origin, Value, unknown
+from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    COLLECTIONS,
+    Closure,
+    Origin,
+    Value,
+    unknown,
+)
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name, walk
@@ -92,7 +98,9 @@ class Surroundings:
                 return True
         return False
 
-    def arguments(self, trial: Trial, suite: Suite, function: tree.Function) -> list[Value]:
+    def arguments(
+        self, trial: Trial, suite: Suite, function: tree.Function, has_table: bool = False
+    ) -> list[Value]:
         """Return what the runner passes to a test, a hook or a fixture."""
         values = []
         is_supplied = any(last_name(each) != "fixture" for each in function.decorators)
@@ -104,7 +112,7 @@ class Surroundings:
                     value = Value("context")
                 elif name in libraries.DONE_CALLBACKS:
                     value = Value("signal", name)
-                else:
+                elif not has_table:
                     trial.reach()
                     trial.is_black_box |= parameter.pattern is not None
             elif position == 0 and suite.owner and name in ("self", "cls"):
@@ -159,14 +167,16 @@ class Surroundings:
             frame.trial.is_black_box |= package in libraries.BLACK_BOXES
         elif isinstance(symbol, Definition) and self._is_test_support(symbol, frame):
             return self._defined(frame, self._suite(symbol.module), symbol.name, symbol.node)
-        elif isinstance(symbol, Module) and self.program.files[symbol.path].role is Role.TEST:
+        elif isinstance(symbol, Module) and self.is_test_file(symbol):
             return Value("name", symbol, origin=Origin.SHARED)
         frame.trial.reach()
         return Value("name", symbol, origin=Origin.CODE, moment=frame.trial.moment)
 
+    def is_test_file(self, module: Module) -> bool:
+        return self.program.files[module.path].role is Role.TEST
+
     def _is_test_support(self, definition: Definition, frame: Frame) -> bool:
-        is_test_file = self.program.files[definition.module.path].role is Role.TEST
-        if not is_test_file:
+        if not self.is_test_file(definition.module):
             # Beside the code, only its name tells a helper from what is tested.
             is_near = definition.module is frame.suite.module or "test" in definition.module.path
             return (
@@ -205,6 +215,9 @@ class Surroundings:
         ):
             value = setup.value
             return Value(value.op, value.label, origin=value.origin, moment=trial.moment)
+        is_empty = setup.value.op in COLLECTIONS and not setup.value.parts
+        if is_empty and suite.module is frame.suite.module and _stays_empty(suite.module, name):
+            return Value(setup.value.op)
         return Value("outer", name, (setup.value,), Origin.SHARED, trial.moment)
 
     def attribute(self, frame: Frame, owner: Value, name: str) -> Value:
@@ -294,3 +307,14 @@ def _reassigned_names(module: Module) -> frozenset[str]:
         each.id for node in assignments for each in node.targets if type(each) is tree.Name
     )
     return frozenset(name for name, count in counts.items() if count > 1)
+
+
+def _stays_empty(module: Module, name: str) -> bool:
+    """Whether a shared collection is only ever looped over, after its one assignment."""
+    word = re.escape(name).encode()
+    uses = re.findall(rb"\b%b\b" % word, module.source)
+    loops = re.findall(
+        rb"\b(?:in|of) %b\b|\b%b\.forEach|(?:each\(|parametrize\(.*, *)%b\b" % (word, word, word),
+        module.source,
+    )
+    return len(uses) == len(loops) + 1

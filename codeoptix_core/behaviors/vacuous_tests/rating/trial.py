@@ -35,6 +35,15 @@ class Check:
     condition: Value | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Cover:
+    """Why a failure would go unseen."""
+
+    reason: str
+    # pytest's own failures are no `Exception`, so most handlers let them through.
+    is_total: bool = True
+
+
 class Settled(Exception):
     """An effective check was found, and nothing later could change the verdict."""
 
@@ -56,8 +65,7 @@ class Trial:
     moment: int = 0
     effects: int = 0  # Counts the steps that may have changed the objects under test.
     touches: int = 0  # Counts the uses of anything that depends on the code.
-    # Why a failure would go unseen here, innermost last.
-    covers: list[str] = field(default_factory=list)
+    covers: list[Cover] = field(default_factory=list)  # Innermost last.
     # (owner, name) of what the test has replaced with a mock.
     replaced: set[tuple[str, str]] = field(default_factory=set)
     answers_itself: bool = False  # Whether its last call went to something that it replaced.
@@ -84,9 +92,16 @@ class Trial:
         if not self.covers and self.implied is not Outcome.EFFECTIVE:
             self.implied = outcome
 
-    def record(self, outcome: Outcome, reason: str = "", condition: Value | None = None) -> None:
-        if self.covers and outcome in (Outcome.EFFECTIVE, Outcome.WEAK):
-            outcome, reason = Outcome.HIDDEN, self.covers[-1]
+    def record(
+        self,
+        outcome: Outcome,
+        reason: str = "",
+        condition: Value | None = None,
+        is_pytests: bool = False,
+    ) -> None:
+        covers = [cover for cover in self.covers if cover.is_total or not is_pytests]
+        if covers and outcome in (Outcome.EFFECTIVE, Outcome.WEAK):
+            outcome, reason = Outcome.HIDDEN, covers[-1].reason
         self.checks.append(Check(self.statement, outcome, reason, condition))
         if outcome is Outcome.EFFECTIVE and self.stops_early:
             raise Settled

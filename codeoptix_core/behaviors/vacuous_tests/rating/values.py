@@ -111,6 +111,8 @@ def alike(first: Value, second: Value, depth: int = _MAX_DEPTH) -> bool:
         return True
     if first.op != second.op or first.op in _UNIQUE or not depth:
         return False
+    if first.op in COLLECTIONS and first.origin is not second.origin:
+        return False  # One of them was handed out, and may have been changed.
     return (
         first.label == second.label
         and abs(first.moment - second.moment) <= 1

@@ -10,7 +10,7 @@ from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
 from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
 from codeoptix_core.behaviors.vacuous_tests.rating.surroundings import Surroundings
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Settled, Trial
-from codeoptix_core.behaviors.vacuous_tests.rating.values import Closure
+from codeoptix_core.behaviors.vacuous_tests.rating.values import Closure, constant_of
 from codeoptix_core.behaviors.vacuous_tests.rules import hollow
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
@@ -58,7 +58,8 @@ def follow(program: Program, test: TestCase, stops_early: bool = False) -> Trial
         surroundings.set_up(trial, test.suite)
         for decorator in (*test.decorators, *(d for s in test.suite.chain() for d in s.decorators)):
             _decorate(frame, decorator)
-        arguments = surroundings.arguments(trial, test.suite, test.function)
+        has_table = any(type(each) is not tree.Dictionary for each in test.decorators)
+        arguments = surroundings.arguments(trial, test.suite, test.function, has_table)
         frame.enter(Closure(test.function, test.suite), arguments, {})
     trial.is_skipped &= not frame.reachable
     return trial
@@ -72,6 +73,10 @@ def _decorate(frame: Frame, decorator: Node) -> None:
     elif not name.lower().startswith(("skip", "xfail")):
         value = frame.evaluate(decorator)
         trial.tables.append(value)
+        table = value.parts[2:3] if name == "parametrize" else [value]
+        if any(constant_of(each) == () for each in table):
+            trial.is_skipped, frame.reachable = True, False
+            raise Settled
         frame.release([value], hands_over=False)
         if libraries.CHECKING_DECORATOR.search(name):
             trial.imply(Outcome.EFFECTIVE)
