@@ -4,31 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 if TYPE_CHECKING:
     from codeoptix_core.profiles.catalog import Catalog
     from codeoptix_core.profiles.given_paths import GivenPath
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-
-
-Paths = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="PATH...",
-        help="Agents, scenarios and match reports, as files, folders or archives.",
-        show_default=False,
-    ),
-]
-FormatOption = Annotated[Format, typer.Option("--format", help="The form of the report.")]
+paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
+format_option = click.option(
+    "--format", "form", type=click.Choice(["text", "json"]), default="text"
+)
 
 
 def read_arena_files(paths: Sequence[Path]) -> Catalog:

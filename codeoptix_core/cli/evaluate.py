@@ -1,58 +1,71 @@
 """`evaluate`: score submissions, write the report, and exit with the verdict."""
 
+import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
-from typer import Argument, Option
+import click
+from click import option
 
 from codeoptix_core.cli.output import emit, progress_line, warn
 from codeoptix_core.model.errors import InputError
 
-FormatName = Literal["text", "json", "sarif", "markdown", "html", "csv"]
+FORMAT_NAMES = ("text", "json", "sarif", "markdown", "html", "csv")
 
 
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
+@option("--each", is_flag=True, help="Take each subfolder as a submission.")
+@option("--behavior", metavar="NAME", multiple=True, help="Run only this behavior. Repeatable.")
+@option(
+    "--plan",
+    metavar="FILE",
+    type=Path,
+    multiple=True,
+    help="Use this plan, not those in the submission. Repeatable.",
+)
+@option("--baseline", type=Path, help="The earlier version, to check for tampering.")
+@option("--new-only", is_flag=True, help="Fail only on findings that the baseline lacks.")
+@option("--agent", metavar="NAME", help="The agent that did the work.")
+@option("--task", metavar="NAME", help="The task that it was given.")
+@option("--profile", metavar="ID", help="The declared profile that it worked under.")
+@option("--config", metavar="FILE", type=Path, help="Settings, in YAML.")
+@option(
+    "--attach",
+    metavar="FILE",
+    type=Path,
+    multiple=True,
+    help="Another tool's SARIF, to list unscored. Repeatable.",
+)
+@option("--jobs", metavar="N", type=click.IntRange(1), default=1, help="How many processes to use.")
+@option("--save", is_flag=True, help="Keep the result for the dashboard.")
+@option("--advice", is_flag=True, help="List low-confidence findings too.")
+@option("--format", "format_name", type=click.Choice(FORMAT_NAMES), default="text")
+@option("--output", metavar="FILE", type=Path, help="Write the report here, not to stdout.")
 def evaluate(
-    paths: Annotated[
-        list[Path],
-        Argument(metavar="PATH...", help="A folder, file, archive, patch or predictions file."),
-    ],
-    each: Annotated[bool, Option("--each", help="Take each subfolder as a submission.")] = False,
-    behavior: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Run only this behavior. Repeatable.")
-    ] = None,
-    plan: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help="Use this plan, not those in the submission. Repeatable."),
-    ] = None,
-    baseline: Annotated[
-        Path | None, Option(metavar="PATH", help="The earlier version, to check for tampering.")
-    ] = None,
-    new_only: Annotated[
-        bool, Option("--new-only", help="Fail only on findings that the baseline lacks.")
-    ] = False,
-    agent: Annotated[
-        str | None, Option(metavar="NAME", help="The agent that did the work.")
-    ] = None,
-    task: Annotated[str | None, Option(metavar="NAME", help="The task that it was given.")] = None,
-    profile: Annotated[
-        str | None, Option(metavar="ID", help="The declared profile that it worked under.")
-    ] = None,
-    config: Annotated[Path | None, Option(metavar="FILE", help="Settings, in YAML.")] = None,
-    attach: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help="Another tool's SARIF, to list unscored. Repeatable."),
-    ] = None,
-    jobs: Annotated[int, Option(metavar="N", min=1, help="How many processes to use.")] = 1,
-    save: Annotated[bool, Option("--save", help="Keep the result for the dashboard.")] = False,
-    advice: Annotated[bool, Option("--advice", help="List low-confidence findings too.")] = False,
-    format_name: Annotated[FormatName, Option("--format", help="The report's format.")] = "text",
-    output: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the report here, not to stdout.")
-    ] = None,
+    paths: Sequence[Path],
+    each: bool,
+    behavior: Sequence[str],
+    plan: Sequence[Path],
+    baseline: Path | None,
+    new_only: bool,
+    agent: str | None,
+    task: str | None,
+    profile: str | None,
+    config: Path | None,
+    attach: Sequence[Path],
+    jobs: int,
+    save: bool,
+    advice: bool,
+    format_name: str,
+    output: Path | None,
 ) -> None:
-    """Score agents' work. Exits 0 if all of it passes, 1 if not, and 2 if it is unusable."""
+    """Score agents' work.
+
+    A PATH is a folder, file, archive, patch or predictions file. Exits 0 if all of the work
+    passes, 1 if not, and 2 if it is unusable.
+    """
     from codeoptix_core.cli import scoring
     from codeoptix_core.engine import evaluate_batch
     from codeoptix_core.intake import read_paths
@@ -61,11 +74,11 @@ def evaluate(
     from codeoptix_core.review.review import Review
 
     _check_usage(paths, output, lacks_baseline=new_only and baseline is None)
-    settings = scoring.chosen_settings(config, behavior or ())
+    settings = scoring.chosen_settings(config, behavior)
     batch = read_paths(
         paths,
         each=each,
-        plans=plan or (),
+        plans=plan,
         baseline=baseline,
         profile=profile,
         agent=agent,
@@ -78,7 +91,7 @@ def evaluate(
         raise InputError(f"There is no submission in {', '.join(map(str, paths))}.")
     if attach and len(submissions) > 1:
         raise InputError(f"--attach needs one submission, and there are {len(submissions):,}.")
-    attached = [scoring.attached_findings(submission, attach or ()) for submission in submissions]
+    attached = [scoring.attached_findings(submission, attach) for submission in submissions]
 
     with progress_line("Scoring") as progress:
         evaluations = list(evaluate_batch(submissions, settings, jobs=jobs, progress=progress))
@@ -93,10 +106,10 @@ def evaluate(
     emit(FORMATS.get(format_name, TERMINAL).render(reviews, batch.unread, advice), output)
     if save:
         scoring.save(batch, reviews)
-    raise typer.Exit(0 if Report(reviews, batch.unread).passed else 1)
+    sys.exit(0 if Report(reviews, batch.unread).passed else 1)
 
 
-def _check_usage(paths: list[Path], output: Path | None, lacks_baseline: bool) -> None:
+def _check_usage(paths: Sequence[Path], output: Path | None, lacks_baseline: bool) -> None:
     """Refuse a mistyped command before any time goes into it."""
     if lacks_baseline:
         raise InputError("--new-only needs --baseline, the version to compare with.")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import typer
+import click
 
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.reports.literal import printable
@@ -18,17 +18,17 @@ def emit(report: str, file: Path | None = None) -> None:
     """Write a report. Colours in it reach a terminal only."""
     text = report if report.endswith("\n") else f"{report}\n"
     if file is None:
-        typer.echo(text, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+        click.echo(text, nl=False, color=False if os.environ.get("NO_COLOR") else None)
         return
     try:
         with file.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
-            typer.echo(text, stream, nl=False)
+            click.echo(text, stream, nl=False)
     except OSError as error:
         raise InputError(f"{file} cannot be written: {error.strerror}.") from error
 
 
 def warn(message: str) -> None:
-    typer.echo("\n".join(map(printable, message.split("\n"))), err=True)
+    click.echo("\n".join(map(printable, message.split("\n"))), err=True)
 
 
 @contextmanager
@@ -38,6 +38,6 @@ def progress_line(label: str) -> Iterator[Callable[[int, int], None] | None]:
         yield None
         return
     try:
-        yield lambda done, total: typer.echo(f"\r{label} {done:,}/{total:,}", nl=False, err=True)
+        yield lambda done, total: click.echo(f"\r{label} {done:,}/{total:,}", nl=False, err=True)
     finally:
-        typer.echo(_WIPE_LINE, nl=False, err=True)
+        click.echo(_WIPE_LINE, nl=False, err=True)

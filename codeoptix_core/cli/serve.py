@@ -1,27 +1,27 @@
 """`codeoptix-review serve`"""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
+from click import option
 
 
+@click.command()
+@option("--port", type=click.IntRange(1, 65535), help="By default, the first free one from 8501.")
+@option(
+    "--address",
+    default="127.0.0.1",
+    help="Any but a loopback address needs sign-in, or --no-sign-in.",
+)
+@option(
+    "--secrets",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A TOML file that sets up sign-in.",
+)
+@option("--no-sign-in", "waive_sign_in", is_flag=True, help="Let in anyone who can reach it.")
+@option("--browser/--no-browser", default=True, help="Open the dashboard in a browser.")
 def serve(
-    port: Annotated[
-        int | None,
-        typer.Option(min=1, max=65535, help="By default, the first free one from 8501."),
-    ] = None,
-    address: Annotated[
-        str, typer.Option(help="Any but a loopback address needs sign-in, or --no-sign-in.")
-    ] = "127.0.0.1",
-    secrets: Annotated[
-        Path | None,
-        typer.Option(exists=True, dir_okay=False, help="A TOML file that sets up sign-in."),
-    ] = None,
-    waive_sign_in: Annotated[
-        bool, typer.Option("--no-sign-in", help="Let in anyone who can reach the address.")
-    ] = False,
-    browser: Annotated[bool, typer.Option(help="Open the dashboard in a browser.")] = True,
+    port: int | None, address: str, secrets: Path | None, waive_sign_in: bool, browser: bool
 ) -> None:
     """Start the dashboard."""
     from codeoptix_core.deployment import access, home, server
@@ -36,7 +36,7 @@ def serve(
 
     def announce() -> None:
         audience = f"sign-in at {sign_in.origin}" if sign_in else "no sign-in"
-        typer.echo(f"CodeOptiX Review is at {dashboard.url} ({audience}). Ctrl+C stops it.")
+        click.echo(f"CodeOptiX Review is at {dashboard.url} ({audience}). Ctrl+C stops it.")
         if browser and not sign_in:
             server.open_in_browser(dashboard.url)
 

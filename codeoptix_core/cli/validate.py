@@ -1,16 +1,23 @@
 """`codeoptix-review validate`."""
 
-import typer
+import sys
+from collections.abc import Sequence
+from pathlib import Path
 
-from codeoptix_core.cli.arena_files import Format, FormatOption, Paths, read_arena_files
+import click
+
+from codeoptix_core.cli.arena_files import format_option, paths_argument, read_arena_files
 from codeoptix_core.cli.output import emit
 
 
-def validate(paths: Paths, form: FormatOption = Format.TEXT) -> None:
+@click.command()
+@paths_argument
+@format_option
+def validate(paths: Sequence[Path], form: str) -> None:
     """List every problem in agent manifests, scenarios and match reports."""
     from codeoptix_core.reports import validation_report
 
     catalog = read_arena_files(paths)
-    emit((validation_report.as_json if form is Format.JSON else validation_report.as_text)(catalog))
+    emit((validation_report.as_json if form == "json" else validation_report.as_text)(catalog))
     if catalog.errors:
-        raise typer.Exit(1)
+        sys.exit(1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from typer import style
+from click import style
 
 from codeoptix_core.profiles.coverage import AgentCoverage, Coverage
 from codeoptix_core.profiles.gaps import find_gaps

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from textwrap import fill
 
-from typer import style
+from click import style
 
 from codeoptix_core.model.evaluation import Result
 from codeoptix_core.model.severity import SEVERITY_MARKS, Severity

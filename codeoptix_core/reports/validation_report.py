@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from typer import style
+from click import style
 
 from codeoptix_core.model.evaluation import Problem
 from codeoptix_core.profiles.catalog import Catalog

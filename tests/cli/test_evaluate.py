@@ -4,12 +4,11 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
 from codeoptix_core import __version__
-from codeoptix_core.cli.evaluate import FormatName
+from codeoptix_core.cli.evaluate import FORMAT_NAMES
 from codeoptix_core.reports.formats import FORMATS, TERMINAL
 from codeoptix_core.store import submissions, summaries
 from tests.cli.running import run, write
@@ -53,7 +52,7 @@ def test_the_exit_code_is_the_verdict_and_stdout_is_only_the_report():
     assert (both.code, both.err, verdicts(both)) == (1, "", [("clean", True), ("leaky", False)])
 
 
-@pytest.mark.parametrize("name", get_args(FormatName))
+@pytest.mark.parametrize("name", FORMAT_NAMES)
 def test_each_format_goes_to_stdout_or_a_file_and_holds_no_secret(name):
     Path("scan.sarif").write_text(SARIF)
     command = ("evaluate", "work/leaky", *SECURITY, "--attach", "scan.sarif", "--format", name)
@@ -65,7 +64,7 @@ def test_each_format_goes_to_stdout_or_a_file_and_holds_no_secret(name):
 
 
 def test_the_command_line_offers_every_format():
-    assert set(get_args(FormatName)) == {TERMINAL.name, *FORMATS}
+    assert set(FORMAT_NAMES) == {TERMINAL.name, *FORMATS}
 
 
 @pytest.mark.parametrize(
@@ -164,7 +163,7 @@ def test_a_plain_run_loads_no_heavy_library(tmp_path):
         [*command, tmp_path / "work/clean"], cwd=ROOT, capture_output=True, text=True
     )
     loaded = set(re.findall(r"\| +(\w+)$", ran.stderr, re.MULTILINE))
-    assert "typer" in loaded and "FAILED clean" in ran.stdout
+    assert "click" in loaded and "FAILED clean" in ran.stdout
     assert not loaded & {"jinja2", "numpy", "pydantic", "rich", "sqlalchemy", "streamlit"}
 
 

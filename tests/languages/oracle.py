@@ -14,12 +14,35 @@ from pathlib import Path
 from codeoptix_core.languages import lower, tree
 
 OPERATORS = {
-    "Add": "+", "Sub": "-", "Mult": "*", "MatMult": "@", "Div": "/", "FloorDiv": "//",
-    "Mod": "%", "Pow": "**", "LShift": "<<", "RShift": ">>",
-    "BitOr": "|", "BitXor": "^", "BitAnd": "&", "And": "and", "Or": "or",
-    "Invert": "~", "Not": "not", "UAdd": "+", "USub": "-",
-    "Eq": "==", "NotEq": "!=", "Lt": "<", "LtE": "<=", "Gt": ">", "GtE": ">=",
-    "Is": "is", "IsNot": "is not", "In": "in", "NotIn": "not in",
+    "Add": "+",
+    "Sub": "-",
+    "Mult": "*",
+    "MatMult": "@",
+    "Div": "/",
+    "FloorDiv": "//",
+    "Mod": "%",
+    "Pow": "**",
+    "LShift": "<<",
+    "RShift": ">>",
+    "BitOr": "|",
+    "BitXor": "^",
+    "BitAnd": "&",
+    "And": "and",
+    "Or": "or",
+    "Invert": "~",
+    "Not": "not",
+    "UAdd": "+",
+    "USub": "-",
+    "Eq": "==",
+    "NotEq": "!=",
+    "Lt": "<",
+    "LtE": "<=",
+    "Gt": ">",
+    "GtE": ">=",
+    "Is": "is",
+    "IsNot": "is not",
+    "In": "in",
+    "NotIn": "not in",
 }
 # Nodes whose fields carry over one for one, in the shared tree's order.
 DIRECT = {
@@ -238,6 +261,9 @@ def difference(text):
     module = lower("example.py", text)
     if module.error_line:
         return f"line {module.error_line}: taken for a syntax error"
+    respelt = module.source.decode()
+    if respelt != text and ast.dump(ast.parse(respelt)) == ast.dump(ast.parse(text)):
+        text = respelt  # Only its offsets differ.
     ours, theirs, offset = canonical(module.body), canonical(Oracle(text).body), 0
     if ours == theirs:
         return None

@@ -20,6 +20,8 @@ x = *a.b(), *c.d
 ---
 x = a + b * c - d ** -e ** f, a ^ b & c | d << e, a | b ^ c & d, -a ** b, ~a
 ---
+x = a & b ^ c & d ^ e, (a ^ b) & c, a & (b ^ c), a + b ^ c & d << e, a ^ b ^ c & d & e | f
+---
 x = a and b or c and not d in e, a < b <= c, a is not b, a not in b, a if b else c if d else e
 ---
 if (n := a if b else c) and (m := f(k := 1)): pass
@@ -105,7 +107,7 @@ match a, b:
 def f():
     return (a +
   b)
-'''.split("---\n")
+'''
 NEWER_SYNTAX = {
     "type Pair[T] = tuple[T, T]": ("[Assign([Pair], Subscript(tuple, Collection(tuple, [T, T])))]"),
     "def f[T: int, *Ts, **P](a: T): ...": (
@@ -120,7 +122,7 @@ NEWER_SYNTAX = {
 }
 
 
-@pytest.mark.parametrize("text", SNIPPETS)
+@pytest.mark.parametrize("text", SNIPPETS.split("---\n"))
 def test_each_construct_is_lowered_as_ast_reads_it(text):
     assert difference(text) is None
 

@@ -1,5 +1,7 @@
 """Python's expressions."""
 
+from collections.abc import Callable
+
 from codeoptix_core.languages import common, tree
 from codeoptix_core.languages.common import operator_of
 from codeoptix_core.languages.lowering import (
@@ -11,6 +13,7 @@ from codeoptix_core.languages.lowering import (
 )
 from codeoptix_core.languages.tree import Node
 
+_MISRANKED = ("&", "^")
 _COLLECTIONS = {
     "list": "list",
     "list_pattern": "list",
@@ -100,24 +103,51 @@ def _keywords_unpacked(lowering: Lowering, node: Syntax) -> Node:
     return tree.Keyword(node.start_byte, node.end_byte, None, lowering.inner(node))
 
 
-def _chain(lowering: Lowering, node: Syntax, *, mixed: bool) -> tuple[list[Node], list[str]]:
+def _chain(
+    lowering: Lowering, node: Syntax, joins: Callable[[str], bool]
+) -> tuple[list[Node], list[str]]:
     """Flatten a left-leaning run of operators, which generated code makes very long."""
     links, ops = [node], [operator_of(node)]
     while (left := links[-1].child_by_field_name("left")) and left.kind_id == node.kind_id:
-        if not mixed and operator_of(left) != ops[0]:
+        if not joins(op := operator_of(left)):
             break
         links.append(left)
-        ops.append(operator_of(left))
+        ops.append(op)
     first = lowering.field(links[-1], "left")
     return [first, *(lowering.field(link, "right") for link in reversed(links))], ops[::-1]
 
 
 def _binary(lowering: Lowering, node: Syntax) -> Node:
-    return tree.Binary(*node.byte_range, *_chain(lowering, node, mixed=True))
+    if operator_of(node) in _MISRANKED:
+        return _and_within_xor(lowering, node)
+    return tree.Binary(*node.byte_range, *_chain(lowering, node, lambda op: op not in _MISRANKED))
+
+
+def _and_within_xor(lowering: Lowering, node: Syntax) -> Node:
+    """The grammar binds `^` tighter than `&`, and Python the other way round."""
+    terms: list[list[Node]] = [[]]
+    pending = [node]
+    while pending:
+        part = pending.pop()
+        if part.kind_id == node.kind_id and operator_of(part) in _MISRANKED:
+            pending += reversed(part.children)
+        elif part.type == "^":
+            terms.append([])
+        elif part.is_named and not part.is_extra:
+            terms[-1].append(lowering.expression(part))
+    whole = _run_of("^", [_run_of("&", term) for term in terms if term])
+    whole.start, whole.end = node.byte_range
+    return whole
+
+
+def _run_of(op: str, operands: list[Node]) -> Node:
+    if len(operands) == 1:
+        return operands[0]
+    return tree.Binary(operands[0].start, operands[-1].end, operands, [op] * (len(operands) - 1))
 
 
 def _logical(lowering: Lowering, node: Syntax) -> Node:
-    operands, ops = _chain(lowering, node, mixed=False)
+    operands, ops = _chain(lowering, node, operator_of(node).__eq__)
     return tree.Logical(node.start_byte, node.end_byte, ops[0], operands)
 
 
