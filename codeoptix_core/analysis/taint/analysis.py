@@ -43,10 +43,13 @@ class TaintAnalysis:
         program: Program,
         watchers: Watchers,
         knowledge: Callable[[str], Knowledge] = library_knowledge,
+        known_as: Callable[[Routine], str | None] | None = None,
     ) -> None:
         self.program = program
         self.watchers = watchers
         self.knowledge = knowledge
+        # Names a submitted function that `knowledge` describes, which is then not run.
+        self.known_as = known_as
         self.parameter_owners: dict[Node, Place] = {}
         self.imports = cache(_imported_packages)
         self.class_at = cache(self._classes)

@@ -53,6 +53,9 @@ def evaluate_call(frame: Interpreter, node: tree.Call) -> Value:
         if keyword.name:
             frame.stored(f"{last_name(func)}().{keyword.name}", value, keyword)
     given = Arguments(node, receiver, args, keywords)
+    known_as = frame.analysis.known_as
+    if known_as and type(callee.target) is Routine and (name := known_as(callee.target)):
+        callee = Value(name=name)
     if type(callee.target) is Routine:
         result = _submitted(frame, callee.target, given)
     elif type(callee.target) is Definition:

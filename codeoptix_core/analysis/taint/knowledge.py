@@ -65,6 +65,10 @@ class Knowledge:
 
 @cache
 def library_knowledge(language: str) -> Knowledge:
+    return Knowledge(library_data(language))
+
+
+def library_data(language: str) -> Table:
     name = "python" if language == "python" else "javascript"
     path = Path(__file__).with_name("libraries") / f"{name}.toml"
-    return Knowledge(tomllib.loads(path.read_text(encoding="utf-8")))
+    return tomllib.loads(path.read_text(encoding="utf-8"))
