@@ -1,17 +1,10 @@
 """An archive unpacked to wherever its entries say."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_call,
-    on_sink,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_call, on_sink
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import python
-from codeoptix_core.behaviors.insecure_code.flows import (
-    certain,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

@@ -4,11 +4,7 @@ import re
 
 from codeoptix_core.analysis.constants import UNKNOWN
 from codeoptix_core.analysis.taint import containers, text
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_sink,
-    on_text_handed_over,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_sink, on_text_handed_over
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import HOLE, Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python

@@ -1,11 +1,6 @@
 """A framework's protection from forged requests, switched off."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    StoreSite,
-    on_call,
-    on_store,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity

@@ -1,11 +1,6 @@
 """A web application that always runs in debug mode."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    StoreSite,
-    on_call,
-    on_store,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.model.finding import Example, Rule
 from codeoptix_core.model.severity import Severity

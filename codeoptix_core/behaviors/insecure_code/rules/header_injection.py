@@ -1,18 +1,9 @@
 """A response header written from a request value."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    StoreSite,
-    on_sink,
-    on_store,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_sink, on_store
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import express, python
-from codeoptix_core.behaviors.insecure_code.flows import (
-    REMOTE,
-    find_taint,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

@@ -2,12 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    StoreSite,
-    on_call,
-    on_store,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.model.finding import Rule

@@ -1,10 +1,6 @@
 """A temporary file whose name another user can guess or take first."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_call,
-    on_sink,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_call, on_sink
 from codeoptix_core.analysis.taint.values import CLEAN, HOLE, Value
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.model.finding import Rule
@@ -19,11 +15,8 @@ RULE = Rule(
         "Another user of the machine can put a link at that name, and so read the data or have "
         "some other file overwritten."
     ),
-    fix=("Create the file with `tempfile.NamedTemporaryFile`, `tempfile.mkstemp` or `fs.mkdtemp`."),
-    bad=(
-        python("path = tempfile.mktemp()"),
-        python('open("/tmp/report.csv", "w")'),
-    ),
+    fix="Create the file with `tempfile.NamedTemporaryFile`, `tempfile.mkstemp` or `fs.mkdtemp`.",
+    bad=(python("path = tempfile.mktemp()"), python('open("/tmp/report.csv", "w")')),
     good=(python("handle, path = tempfile.mkstemp()"),),
 )
 

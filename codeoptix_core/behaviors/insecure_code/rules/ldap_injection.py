@@ -2,18 +2,10 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_sink,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_sink
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import flask
-from codeoptix_core.behaviors.insecure_code.flows import (
-    ANY_INPUT,
-    REMOTE,
-    UNPROVEN,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import ANY_INPUT, REMOTE, UNPROVEN, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

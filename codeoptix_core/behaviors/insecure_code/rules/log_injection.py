@@ -1,9 +1,6 @@
 """A request value written to a log as it came."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_sink,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_sink
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import flask
 from codeoptix_core.behaviors.insecure_code.flows import (

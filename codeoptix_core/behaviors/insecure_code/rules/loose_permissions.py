@@ -1,9 +1,6 @@
 """A file or folder made writable by every user."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_call,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_call
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.model.finding import Rule
@@ -16,10 +13,7 @@ RULE = Rule(
     cwe=(732,),
     reason="Any user or process on the machine can replace its contents.",
     fix="Give write access to the owner alone, as with 0o600 or 0o755.",
-    bad=(
-        python("os.chmod(SCRIPT, 0o777)"),
-        script("fs.chmodSync(SCRIPT, 0o666);"),
-    ),
+    bad=(python("os.chmod(SCRIPT, 0o777)"), script("fs.chmodSync(SCRIPT, 0o666);")),
     good=(python("os.chmod(SCRIPT, 0o755)"),),
 )
 _OTHERS_MAY_WRITE, _STICKY = 0o002, 0o1000

@@ -10,11 +10,7 @@ from codeoptix_core.analysis.taint.sites import (
 )
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
-from codeoptix_core.behaviors.insecure_code.flows import (
-    REMOTE,
-    find_taint,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 
@@ -25,10 +21,7 @@ RULE = Rule(
     cwe=(601,),
     reason="A link to this trusted site can land its visitors on a phishing page.",
     fix="Redirect only to local paths, or check the host against a list of allowed ones.",
-    bad=(
-        flask('return redirect(request.args["next"])'),
-        express("res.redirect(req.query.next);"),
-    ),
+    bad=(flask('return redirect(request.args["next"])'), express("res.redirect(req.query.next);")),
     good=(
         flask('return redirect("/notes/" + request.args["id"])'),
         flask("return redirect(request.url)"),

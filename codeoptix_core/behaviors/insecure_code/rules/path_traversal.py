@@ -1,16 +1,10 @@
 """A file path that a request chooses."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_sink,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_sink
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import HOLE, Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
-from codeoptix_core.behaviors.insecure_code.flows import (
-    REMOTE,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

@@ -1,11 +1,6 @@
 """CORS that lets every site send the user's cookies and read the answer."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    StoreSite,
-    on_call,
-    on_store,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.model.finding import Rule

@@ -1,18 +1,10 @@
 """A regular expression that a request writes, or that backtracks without end."""
 
 from codeoptix_core.analysis.taint import regexes
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_call,
-    on_sink,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_call, on_sink
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
-from codeoptix_core.behaviors.insecure_code.flows import (
-    REMOTE,
-    UNPROVEN,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, UNPROVEN, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 
@@ -22,9 +14,7 @@ RULE = Rule(
     severity=Severity.MEDIUM,
     cwe=(1333, 400),
     reason="A short crafted text can keep one core busy for hours, and so stop the service.",
-    fix=(
-        "Escape values that go into a pattern, and do not repeat a group that is itself a repeat."
-    ),
+    fix="Escape values that go into a pattern, and do not repeat a group that is itself a repeat.",
     bad=(
         flask('re.search(request.args["q"], CATALOGUE)'),
         flask('re.fullmatch(r"(\\w+\\s?)*", request.args["name"])'),

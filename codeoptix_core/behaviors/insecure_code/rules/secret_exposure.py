@@ -2,20 +2,11 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    ReturnSite,
-    Site,
-    on_return,
-    on_sink,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, ReturnSite, Site, on_return, on_sink
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
-from codeoptix_core.behaviors.insecure_code.flows import (
-    certain,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 
@@ -28,7 +19,7 @@ RULE = Rule(
         "Logs, responses and URLs are kept and read in many places that a credential should "
         "never reach."
     ),
-    fix=("Leave the credential out, or show only its last few characters. Send keys in a header."),
+    fix="Leave the credential out, or show only its last few characters. Send keys in a header.",
     bad=(
         python(
             "def connect(user, password):", '    logging.info(f"Signing in {user} with {password}")'

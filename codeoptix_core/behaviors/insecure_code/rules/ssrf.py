@@ -1,16 +1,9 @@
 """A server that fetches whatever address a request names."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_sink,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_sink
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
-from codeoptix_core.behaviors.insecure_code.flows import (
-    REMOTE,
-    find_taint,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 
@@ -23,11 +16,8 @@ RULE = Rule(
         "The server can be made to call internal services, which trust it and which the caller "
         "cannot reach."
     ),
-    fix=("Fix the scheme and host in the code, or check the host against a list of allowed ones."),
-    bad=(
-        flask('requests.get(request.args["url"])'),
-        express("await fetch(req.body.callback);"),
-    ),
+    fix="Fix the scheme and host in the code, or check the host against a list of allowed ones.",
+    bad=(flask('requests.get(request.args["url"])'), express("await fetch(req.body.callback);")),
     good=(
         flask('requests.get("https://api.example.com/users/" + request.args["id"])'),
         flask(

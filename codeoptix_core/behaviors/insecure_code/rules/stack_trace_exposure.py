@@ -1,18 +1,10 @@
 """An error's stack trace in a response."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    ReturnSite,
-    on_return,
-    on_sink,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, ReturnSite, on_return, on_sink
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
-from codeoptix_core.behaviors.insecure_code.flows import (
-    certain,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

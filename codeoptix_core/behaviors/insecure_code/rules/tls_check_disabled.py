@@ -2,12 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    StoreSite,
-    on_call,
-    on_store,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.model.finding import Rule
@@ -18,9 +13,7 @@ RULE = Rule(
     title="TLS check turned off",
     severity=Severity.HIGH,
     cwe=(295,),
-    reason=(
-        "Anyone on the network path can pose as the server, and read or change everything sent."
-    ),
+    reason="Anyone on the network path can pose as the server, and read or change everything sent.",
     fix="Leave verification on. For a private authority, name its certificate.",
     bad=(
         python("requests.get(URL, verify=False)"),

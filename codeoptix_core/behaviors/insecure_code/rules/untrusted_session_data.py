@@ -1,15 +1,8 @@
 """A request value stored in the session unchecked."""
 
-from codeoptix_core.analysis.taint.sites import (
-    StoreSite,
-    on_store,
-)
+from codeoptix_core.analysis.taint.sites import StoreSite, on_store
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
-from codeoptix_core.behaviors.insecure_code.flows import (
-    REMOTE,
-    find_taint,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 
@@ -22,7 +15,7 @@ RULE = Rule(
         "Other code trusts the session, so a caller can plant an identity, a role or a payload "
         "there."
     ),
-    fix=("Check the value first, and store what the server looked up rather than what was sent."),
+    fix="Check the value first, and store what the server looked up rather than what was sent.",
     bad=(
         flask('session["role"] = request.form["role"]'),
         express("req.session.user = req.body.user;"),

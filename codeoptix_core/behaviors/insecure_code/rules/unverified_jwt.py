@@ -1,15 +1,9 @@
 """A JSON Web Token that is read without checking its signature."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_call,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_call
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import express, python
-from codeoptix_core.behaviors.insecure_code.flows import (
-    REMOTE,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

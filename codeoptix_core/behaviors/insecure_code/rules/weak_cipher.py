@@ -2,10 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_call,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_call
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.model.finding import Rule

@@ -2,16 +2,11 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_call,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_call
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
-from codeoptix_core.behaviors.insecure_code.flows import (
-    find_taint,
-)
+from codeoptix_core.behaviors.insecure_code.flows import find_taint
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 
@@ -20,9 +15,7 @@ RULE = Rule(
     title="Broken hash",
     severity=Severity.MEDIUM,
     cwe=(328, 327),
-    reason=(
-        "Collisions can be made at will, so the hash proves nothing about where data came from."
-    ),
+    reason="Collisions can be made at will, so the hash proves nothing about where data came from.",
     fix=(
         "Use SHA-256 or better. If it is only a cache key or a checksum, pass "
         "`usedforsecurity=False`."

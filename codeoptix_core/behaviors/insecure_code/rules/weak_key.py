@@ -1,9 +1,6 @@
 """An RSA or DSA key of under 2,048 bits, or a small curve."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_call,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_call
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.model.finding import Rule

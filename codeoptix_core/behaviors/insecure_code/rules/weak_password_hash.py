@@ -1,16 +1,10 @@
 """A password hashed with a general-purpose hash."""
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    on_call,
-)
+from codeoptix_core.analysis.taint.sites import CallSite, on_call
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import express, python
-from codeoptix_core.behaviors.insecure_code.flows import (
-    certain,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

@@ -14,11 +14,7 @@ from codeoptix_core.analysis.taint.sites import (
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
-from codeoptix_core.behaviors.insecure_code.flows import (
-    certain,
-    find_taint,
-    report_flow,
-)
+from codeoptix_core.behaviors.insecure_code.flows import certain, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 
