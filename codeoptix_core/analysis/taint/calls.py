@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.taint import containers, invocation, library_calls, references
 from codeoptix_core.analysis.taint.invocation import Arguments
+from codeoptix_core.analysis.taint.naming import kinds_named
 from codeoptix_core.analysis.taint.sites import CallSite
-from codeoptix_core.analysis.taint.taints import EVERY_KIND, cleaned_for
+from codeoptix_core.analysis.taint.taints import cleaned_for
 from codeoptix_core.analysis.taint.targets import Instance, Routine
 from codeoptix_core.analysis.taint.values import CLEAN, Value, join_all
 from codeoptix_core.languages import tree
@@ -28,13 +29,13 @@ _COMMON_METHODS = {
 _MAPPING_METHODS = {"map", "flatMap"}
 
 
-def decorate(frame: Interpreter, decorator: Node) -> None:
+def decorate(frame: Interpreter, decorator: Node, function: tree.Function) -> None:
     """Show a decorator to the rules as the call that it is."""
     if type(decorator) is tree.Call:
         frame.evaluate(decorator)
     elif name := last_name(decorator):
         for check in frame.analysis.watchers.of_call(name):
-            check(CallSite(frame, decorator, name, name, CLEAN, [], {}))
+            check(CallSite(frame, decorator, name, name, CLEAN, [], {}, function))
 
 
 def evaluate_call(frame: Interpreter, node: tree.Call) -> Value:
@@ -89,11 +90,12 @@ def _submitted(frame: Interpreter, routine: Routine, given: Arguments) -> Value:
         is_unbound = not routine.is_decorated("classmethod")
         given = Arguments(given.node, None, given.args[is_unbound:], given.keywords)
     result = invocation.invoke(frame, routine, given)
-    if result.taints and _SANITIZER_NAME.search(routine.function.name):
+    name = routine.function.name
+    if result.taints and _SANITIZER_NAME.search(name):
         # Its name is believed only if it really does something to the text.
         changed = [taint for taint in result.taints if taint.calls and not taint.cleaned]
         kept = tuple(taint for taint in result.taints if taint not in changed)
-        return result.with_taints(kept + cleaned_for(changed, EVERY_KIND))
+        return result.with_taints(kept + cleaned_for(changed, kinds_named(name)))
     return result
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from codeoptix_core.analysis.names import Definition, Names
 from codeoptix_core.analysis.taint.naming import origin_named
-from codeoptix_core.analysis.taint.taints import Origin, Taints
+from codeoptix_core.analysis.taint.taints import Origin, Taints, cleaned_for
 from codeoptix_core.analysis.taint.targets import Instance
 from codeoptix_core.analysis.taint.values import CLEAN, Value
 from codeoptix_core.languages import tree
@@ -22,12 +22,23 @@ _VERBS = {"get", "post", "put", "patch", "delete"}
 _ROUTE_DECORATORS = {*_VERBS, "route", "api_route", "websocket"}
 _REQUEST_NAMES = {"request", "req", "_req"}
 _RESPONSE_NAMES = {"res", "response", "resp", "reply"}
+_METHOD_VIEWS = {"tornado", "flask", "flask_restful", "flask_restx", "webapp2"}
+# Decorators that hand a function to a client, with the packages in which they mean that.
+_SERVED_BY = {
+    "on": {"flask_socketio", "socketio"},
+    "expose": {"cherrypy"},
+    "whitelist": {"frappe"},
+    "field": {"strawberry", "ariadne"},
+    "mutation": {"strawberry"},
+}
 _BOUND_INPUT = {"Body", "Query", "Param", "Headers"}
 _HARMLESS_TYPES = {
     *("int", "float", "bool", "number", "boolean", "Decimal", "UUID", "UUID4", "Literal"),
     *("date", "datetime", "Date", "PositiveInt", "conint"),
 }
 _WRAPPER_TYPES = {"Optional", "Union", "list", "List", "Sequence", "set", "Array", "Mapped"}
+_ID = re.compile(r"(^|_)id$")
+_NOT_QUERIES = frozenset({"xss", "path", "command", "code", "template", "xpath", "ldap", "regex"})
 _CONVERTED = r"<(int|float|uuid|any\(.*?\)):{}>"
 
 
@@ -98,12 +109,14 @@ def parameter_value(frame: Interpreter, function: tree.Function, position: int) 
     name, annotation = parameter.name, parameter.annotation
     if known := _framework_object(frame, function, position):
         return known
-    if annotation and is_harmless_type(frame.names, frame.module, annotation):
-        return CLEAN
     origin = _origin(frame, function, position)
     if origin is None:
         return CLEAN
     taints: Taints = (frame.taint(origin, name or f"#{position}", parameter),)
+    if annotation and is_harmless_type(frame.names, frame.module, annotation):
+        # Only a framework enforces `int`, and an id usually reaches a plain function as text.
+        is_a_promise = frame.is_python and origin is Origin.PARAMETER and _ID.search(name)
+        return Value(cleaned_for(taints, _NOT_QUERIES)) if is_a_promise else CLEAN
     if named := origin_named(name):
         taints += (frame.taint(named, name, parameter),)
     declared = _declared_class(frame.names, frame.module, annotation) if annotation else None
@@ -155,8 +168,15 @@ def _origin(frame: Interpreter, function: tree.Function, position: int) -> Origi
     if decorators & {"tool", "function_tool", "tool_plain"}:
         return Origin.MODEL
     earlier = [each.name for each in function.parameters[:position]]
+    is_resolver = "info" in earlier and function.name.startswith(("resolve", "mutate"))
+    if is_resolver or _is_called_by_a_server(frame, decorators):
+        return Origin.REQUEST
     is_method_view = earlier[:1] == ["self"] and function.name in _VERBS
-    if is_method_view and (frame.imports & {"tornado", "flask_restful"} or "request" in earlier):
+    if is_method_view and (frame.imports & _METHOD_VIEWS or "request" in earlier):
         return Origin.REQUEST
     is_view = earlier[:1] == ["request"] and "django" in frame.imports and function.name[:1] != "_"
     return Origin.REQUEST if is_view and "view" in frame.module.path else Origin.PARAMETER
+
+
+def _is_called_by_a_server(frame: Interpreter, decorators: set[str]) -> bool:
+    return any(frame.imports & _SERVED_BY[name] for name in decorators & _SERVED_BY.keys())

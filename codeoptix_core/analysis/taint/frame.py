@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
 # Kept among the variables, so that facts split and join with the branches.
 _FACTS = "<facts>"
 _NO_FACTS = Value(implies=({}, {}))
+_INTERNAL_ERRORS = re.compile(
+    r"(?<![\w.])(Base)?Exception\b|(Operational|Programming|Database|SQLAlchemy)Error"
+    r"|(sqlite3|psycopg2?|mysql\w*|connector)\.Error"
+)
 _FIRST_NOTES = {
     Origin.REQUEST: "request value",
     Origin.MODEL: "a model's output",
@@ -34,6 +39,7 @@ _FIRST_NOTES = {
     Origin.SECRET_FILE: "a file of credentials",
     Origin.ENVIRONMENT: "the whole environment",
     Origin.STACK_TRACE: "stack trace",
+    Origin.ERROR: "any error is caught",
     Origin.WEAK_RANDOM: "predictable random value",
     Origin.CUSTOM: "source",
 }
@@ -110,7 +116,10 @@ class Frame(Flow[Value], ABC):
         return containers.keys(iterable) if is_dict else containers.contents(iterable)
 
     def caught(self, handler: tree.Handler) -> Value:
-        return Value(name="exception")
+        caught = self.module.text(handler.caught) if handler.caught else "Exception"
+        is_internal = self.may_serve_requests and _INTERNAL_ERRORS.search(caught)
+        taints = (self.taint(Origin.ERROR, handler.name or "", handler),) if is_internal else ()
+        return Value(taints, "exception")
 
 
 def facts_in(variables: dict[str, Value]) -> Facts:

@@ -147,6 +147,6 @@ def of_call(method: str, receiver: Value, args: Sequence[Value]) -> Implied | No
     return None
 
 
-def of_validator(args: Sequence[Value]) -> Facts:
+def of_validator(args: Sequence[Value], kinds: frozenset[str]) -> Facts:
     """Return what a validator whose code is not at hand is taken to show."""
-    return {key: EVERY_KIND for value in args for key in _about_input(value, EVERY_KIND)}
+    return {key: kinds for value in args for key in _about_input(value, kinds)}

@@ -264,7 +264,7 @@ class Interpreter(Frame):
 
     def _define(self, node: tree.Function, owner: Definition | None) -> Routine:
         for decorator in node.decorators:
-            calls.decorate(self, decorator)
+            calls.decorate(self, decorator, node)
         captured = (self.variables, *self.routine.captured) if self.routine else ()
         self.defined[node] = Routine(self.module, node, owner, captured)
         return self.defined[node]

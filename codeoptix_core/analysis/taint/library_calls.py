@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from codeoptix_core.analysis.constants import UNKNOWN, fold_call, fold_method
 from codeoptix_core.analysis.taint import containers, guards, references, regexes, text
 from codeoptix_core.analysis.taint.knowledge import Callee
+from codeoptix_core.analysis.taint.naming import kinds_named
 from codeoptix_core.analysis.taint.taints import (
     CREDENTIALS,
     EVERY_KIND,
@@ -29,6 +30,8 @@ _SECRET_FILE = re.compile(
     r"|(credentials|secrets?)\.(json|ya?ml|txt|toml|env)\b"
 )
 _SLASH = Value(const="/")
+# Their `parse_args` reads the request, not the command line.
+_REQUEST_PARSERS = {"flask_restful", "flask_restx", "flask_restplus"}
 
 
 def result_of(site: CallSite, known: Callee, callee: Value) -> Value:
@@ -55,6 +58,8 @@ def _returned_name(site: CallSite) -> str:
 
 
 def _source(site: CallSite, origin: Origin) -> Value:
+    if origin is Origin.COMMAND_LINE and site.frame.imports & _REQUEST_PARSERS:
+        origin = Origin.REQUEST
     taint = site.frame.taint(origin, site.name, site.node)
     key = site.args[0].const if site.args else None
     if type(key) is not str:
@@ -92,10 +97,11 @@ def _unheard_of(site: CallSite, result: Value, callee: Value) -> Value:
             for check in frame.analysis.watchers.of_text:
                 check(site, value)
     if guards.VALIDATOR_NAME.search(site.method) and result.taints:
-        facts = guards.of_validator(site.args)
+        kinds = kinds_named(site.method)
+        facts = guards.of_validator(site.args, kinds)
         if re.match(r"_*(validate|ensure|assert|check|require|verify)", site.method):
             frame.learn(facts)
-        return Value(cleaned_for(result.taints, EVERY_KIND), result.name, implies=({}, facts))
+        return Value(cleaned_for(result.taints, kinds), result.name, implies=({}, facts))
     if callee.taints and not result.taints:  # The function itself is of unknown origin.
         return Value(tuple(t.through(f"({site.method}") for t in callee.taints[:1]), result.name)
     return result
@@ -121,6 +127,21 @@ def _same(site: CallSite) -> Value:
         value.items,
         value.shape,
     )
+
+
+def _part(site: CallSite) -> Value:
+    """A slice or a split: where the cut falls adds nothing to what is cut."""
+    whole = site.receiver
+    if whole.shape == "list":
+        return containers.bag_of(containers.contents(whole))
+    if not (whole.taints or whole.spelling) and whole.name[:1] not in "?":
+        return _unknown(site)  # A library's function of that name, such as `shlex.split`.
+    taints = (t.through(f"({site.method}") for t in whole.taints if t.origin not in CREDENTIALS)
+    return Value(tuple(taints))
+
+
+def _buffer(site: CallSite) -> Value:
+    return Value(taints_of(site.args), _returned_name(site))
 
 
 def _serialised(site: CallSite) -> Value:
@@ -266,6 +287,8 @@ def _exit(site: CallSite) -> Value:
 
 _EFFECTS: dict[str, Callable[[CallSite], Value]] = {
     "same": _same,
+    "cuts": _part,
+    "buffers": _buffer,
     "serialises": _serialised,
     "decodes": _decoded,
     "harmless": _harmless,

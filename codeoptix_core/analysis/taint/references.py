@@ -83,7 +83,7 @@ def of_library(frame: Interpreter, name: str, node: Node, taints: Taints = ()) -
     knowledge = frame.knowledge
     name = knowledge.aliases.get(name, name)
     if origins := knowledge.sources.matching(name):
-        route = frame.route
+        route = (*frame.callers, frame)[0].route
         # A route with no variable part is only ever reached by its own path.
         if name == "request.path" and route and route.path and not {*"<{:"} & {*route.path}:
             return Value(const=route.path)
@@ -105,8 +105,11 @@ def attribute(frame: Interpreter, whole: Value, name: str, node: Node) -> Value:
         symbol = frame.names.member(target, name)
         if symbol:
             return of_symbol(frame, symbol, node)
-    elif type(target) is Instance and (field := _field(frame, whole, name, node)):
-        return field
+    elif type(target) is Instance:
+        # A handler that tidies its own `path` still got it from the request.
+        is_input = frame.knowledge.sources.matching(f"{whole.name}.{name}")
+        if not is_input and (field := _field(frame, whole, name, node)):
+            return field
     if name == "length":
         return CLEAN
     if name in ("request", "req") and (target or whole.name in ("self", "this")):

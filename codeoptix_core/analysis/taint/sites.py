@@ -12,7 +12,7 @@ from codeoptix_core.analysis.taint.knowledge import Sink
 from codeoptix_core.analysis.taint.patterns import Patterns
 from codeoptix_core.analysis.taint.taints import Origin, Taint
 from codeoptix_core.analysis.taint.values import Value
-from codeoptix_core.languages.tree import Node
+from codeoptix_core.languages.tree import Function, Node
 from codeoptix_core.languages.walking import shape
 from codeoptix_core.model.finding import Finding, Rule, TraceStep
 
@@ -66,6 +66,7 @@ class CallSite(Site):
     receiver: Value
     args: list[Value]
     keywords: dict[str, Value]
+    decorated: Function | None = None  # For a decorator that is written without arguments.
 
     @property
     def method(self) -> str:

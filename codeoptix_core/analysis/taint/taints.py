@@ -22,6 +22,7 @@ class Origin(StrEnum):
     SECRET_FILE = "secret-file"
     ENVIRONMENT = "environment"
     STACK_TRACE = "stack-trace"
+    ERROR = "error"  # An exception that nobody foresaw, whose text was not written for users.
     WEAK_RANDOM = "weak-random"
     CUSTOM = "custom"
 
@@ -31,7 +32,7 @@ UNCERTAIN = frozenset({Origin.PARAMETER, Origin.UNKNOWN})
 # What an unknown call makes from a credential, such as a hash or a client, is not the credential.
 CREDENTIALS = frozenset({Origin.PASSWORD, Origin.SECRET})
 # Worth running a callee again for.
-FOLLOWED = frozenset(Origin) - UNCERTAIN - CREDENTIALS
+FOLLOWED = frozenset(Origin) - UNCERTAIN - CREDENTIALS - {Origin.ERROR}
 
 EVERY_KIND = frozenset({"*"})
 _MAX_TAINTS = 8

@@ -36,10 +36,13 @@ _SUBJECTS = {
     Origin.SECRET_FILE: "A file of credentials",
     Origin.ENVIRONMENT: "The whole environment",
     Origin.STACK_TRACE: "A stack trace",
+    Origin.ERROR: "The text of an unforeseen error",
     Origin.WEAK_RANDOM: "A predictable random value",
 }
 _UNVALIDATED_MODEL_OUTPUT = 1426
-_TEXT_CALL = re.compile("slice|replace|split|code|quote|escape|title|capitalize|format|read")
+_TEXT_CALL = re.compile(
+    "slice|substr|replace|split|partition|code|quote|escape|title|capitalize|format|read|parse_qs"
+)
 
 
 def certain(*origins: Origin) -> Origins:
@@ -61,7 +64,7 @@ def report_flow(
     taint = find_taint(value, origins, kind)
     if taint is None:
         return False
-    confidence = origins[taint.origin]
+    confidence = details.pop("confidence", origins[taint.origin])
     if confidence is not Confidence.HIGH and rule.severity is Severity.CRITICAL:
         details.setdefault("severity", Severity.HIGH)
     if taint.origin is Origin.MODEL:
@@ -75,4 +78,9 @@ def is_plain_text(value: Value, taint: Taint | None) -> bool:
     """Whether the value is surely text, and not some object that a library made from the input."""
     if taint is None or value.shape or value.target:
         return False
-    return bool(value.text) or all(map(_TEXT_CALL.search, taint.calls))
+    return bool(value.text) or is_as_typed(taint)
+
+
+def is_as_typed(taint: Taint) -> bool:
+    """Whether only text operations lie between the input and here."""
+    return all(map(_TEXT_CALL.search, taint.calls))

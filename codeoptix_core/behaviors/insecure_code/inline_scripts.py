@@ -2,11 +2,11 @@
 
 import re
 
+from codeoptix_core.behaviors.insecure_code.pages import is_page
 from codeoptix_core.languages import lower
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.source import SourceFile
 
-_PAGE_SUFFIXES = (".html", ".htm", ".vue", ".svelte", ".ejs", ".jinja", ".jinja2", ".j2", ".hbs")
 _SCRIPT = re.compile(r"<script\b([^<>]*)>(.*?)(?:</script|\Z)", re.I | re.S)
 _NOT_CODE = re.compile(
     r"""type=["']?(?!module|text/(?:javascript|babel)|application/javascript)\w"""
@@ -14,7 +14,7 @@ _NOT_CODE = re.compile(
 
 
 def inline_scripts(file: SourceFile) -> Module | None:
-    if not file.path.lower().endswith(_PAGE_SUFFIXES):
+    if not is_page(file):
         return None
     pieces, done = [], 0
     for script in _SCRIPT.finditer(file.text):

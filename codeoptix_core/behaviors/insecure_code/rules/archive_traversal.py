@@ -5,6 +5,7 @@ from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
+from codeoptix_core.behaviors.insecure_code.rules.path_traversal import only_probes
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 
@@ -46,4 +47,5 @@ def extracted(call: CallSite) -> None:
 
 @on_sink("path")
 def written(call: CallSite, path: Value) -> None:
-    report_flow(call, RULE, path, "path", certain(Origin.ARCHIVE), "chooses a file's path")
+    if not only_probes(call):
+        report_flow(call, RULE, path, "path", certain(Origin.ARCHIVE), "chooses a file's path")

@@ -1,5 +1,7 @@
 """A value that is run as code."""
 
+from typing import Any
+
 from codeoptix_core.analysis.taint.sites import CallSite, on_sink
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
@@ -28,15 +30,30 @@ RULE = Rule(
     ),
 )
 
+_OUTCOME = "is run as code"
+_REFLECTION: dict[str, Any] = {"cwe": (470, *RULE.cwe), "severity": Severity.HIGH}
+
 
 @on_sink("code")
 def evaluated(call: CallSite, code: Value) -> None:
+    if code.name == "compile()" or code.target:  # Reported where it was compiled, or not text.
+        return
+    if call.method.startswith("set"):  # A timer runs its first argument only if that is text.
+        report_flow(call, RULE, code, "code", REMOTE if code.text else {}, _OUTCOME)
+        return
     # Running a file, or code that a generator put together, is how plugins and templates work.
-    is_deliberate = call.method == "exec" and (code.name or "?")[:1] != "?" and not code.text
+    is_loaded = call.method == "exec" and (code.name or "?")[:1] != "?" and not code.text
+    is_deliberate = is_loaded or call.method == "compile"
     unproven = dict.fromkeys(UNPROVEN, Confidence.LOW) if is_deliberate else UNPROVEN
-    report_flow(call, RULE, code, "code", ANY_INPUT | unproven, "is run as code")
+    report_flow(call, RULE, code, "code", ANY_INPUT | unproven, _OUTCOME)
 
 
 @on_sink("import")
 def imported(call: CallSite, name: Value) -> None:
     report_flow(call, RULE, name, "path", REMOTE, "chooses the code that is loaded")
+
+
+@on_sink("reflection")
+def looked_up(call: CallSite, name: Value) -> None:
+    outcome = "chooses among all of the module's functions"
+    report_flow(call, RULE, name, "reflection", REMOTE, outcome, **_REFLECTION)

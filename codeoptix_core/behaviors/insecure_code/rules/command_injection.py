@@ -49,9 +49,12 @@ RULE = Rule(
 _SHELL = re.compile(r"(^|/)((ba|z|da|k)?sh|cmd|powershell|pwsh|python[\d.]*|node)(\.exe)?$")
 _RUN_TEXT = {"-c", "/c", "/C", "-Command", "-e"}
 _RUNNER = re.compile(
-    r"(run|exec|execute|send)_?(cmd|command|shell|ssh|cli)|(cli|ssh|shell|cmd)_?(run|exec)|^(sudo|system|popen)$",
+    r"(run|exec|execute|send)_?(cmd|command|shell|ssh|cli)|(cli|ssh|shell|cmd)_?(run|exec)"
+    r"|^(sudo|system|popen)$",
     re.I,
 )
+_MAYBE_RUNNER = re.compile(r"(^|[._])(run|exec|execute|call|output|shell)$")
+_WITH_OPTIONS = re.compile(r"[\w./-]+( [\w./-]+){0,2} --?[a-zA-Z]")
 _OUTCOME = "becomes part of a shell command"
 
 
@@ -89,7 +92,11 @@ def _text_for_a_shell(command: Value) -> Value | None:
 
 @on_text_handed_over
 def handed_over(call: CallSite, command: Value) -> None:
-    """A line of words given to something named `run_command` is a command line."""
+    """A line of words given to something named `run_command` is a command line.
+
+    So is a program with its options, given to something named `run`.
+    """
     is_a_line = " " in command.spelling and not text.is_sql_statement(command)
-    if is_a_line and _RUNNER.search(call.method):
+    has_options = _WITH_OPTIONS.match(command.spelling) and _MAYBE_RUNNER.search(call.method)
+    if is_a_line and (has_options or _RUNNER.search(call.method)):
         report_flow(call, RULE, command, "command", ANY_INPUT | UNPROVEN, _OUTCOME)

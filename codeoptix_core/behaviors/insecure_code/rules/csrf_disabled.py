@@ -1,13 +1,20 @@
-"""A framework's protection from forged requests, switched off."""
+"""A framework's protection from forged requests, switched off or never set up."""
 
+import re
+from collections.abc import Iterable
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.analysis.taint import containers
 from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
 from codeoptix_core.behaviors.insecure_code.examples import python
-from codeoptix_core.model.finding import Rule
+from codeoptix_core.behaviors.insecure_code.pages import code_mentions, forms
+from codeoptix_core.model.finding import Example, Finding, Rule
 from codeoptix_core.model.severity import Confidence, Severity
+from codeoptix_core.model.source import SourceFile
 
 RULE = Rule(
     id="csrf-disabled",
-    title="CSRF protection turned off",
+    title="No CSRF protection",
     severity=Severity.MEDIUM,
     cwe=(352,),
     reason="Any site that a signed-in user visits can then submit this form in their name.",
@@ -18,20 +25,68 @@ RULE = Rule(
     bad=(
         python("@csrf_exempt", "def transfer(request):", "    return move(request.POST)"),
         python('app.config["WTF_CSRF_ENABLED"] = False'),
+        Example(
+            {"app.py": 'user = session["user"]\n', "pay.html": '<form method="post"></form>\n'}
+        ),
     ),
     good=(
         python('app.config["WTF_CSRF_ENABLED"] = True'),
         python("class TestConfig:", "    TESTING = True", "    WTF_CSRF_ENABLED = False"),
     ),
 )
+_OTHER_PROOF = re.compile(r"api_?key|authoriz|signature|hmac|bearer|webhook|token|cors", re.I)
+_RIDES_ON_COOKIES = re.compile(r"login_required|request\.(user|session|COOKIES)|current_user")
+_SESSIONS = re.compile(
+    r"\bsession(\[|\.get\(['\"])|login_required|SessionMiddleware|express-session|cookie-session"
+    r"|\.set_cookie\("
+)
+_PROTECTION = re.compile(
+    r"CSRFProtect|CsrfProtect|CsrfViewMiddleware|SeaSurf|xsrf_cookies|csurf|csrf-csrf|lusca"
+    r"|(?i:samesite)"
+)
+_TOKEN = re.compile(r"csrf|xsrf|hidden_tag|_token", re.I)
 
 
 @on_call("*.csrf_exempt", "*csrf.exempt")
 def exempted(call: CallSite) -> None:
-    call.report(RULE, "This view is exempt from the CSRF check.", confidence=Confidence.MEDIUM)
+    view = call.decorated
+    first = view.decorators[0] if view else call.node
+    code = call.frame.module.source[first.start : (view or first).end].decode(errors="replace")
+    # A forged request carries only cookies, so it cannot pass a view that wants a key.
+    is_safe = _OTHER_PROOF.search(code) and not _RIDES_ON_COOKIES.search(code)
+    confidence = Confidence.LOW if is_safe else Confidence.MEDIUM
+    call.report(RULE, "This view is exempt from the CSRF check.", confidence=confidence)
 
 
 @on_store(r"(^|[._])(csrf|xsrf)(_?(enabled|protect|protection|cookies|check_default|prevention))?$")
 def turned_off(store: StoreSite) -> None:
+    is_for_one_form = store.label.startswith("{}.") and store.label.islower()  # Such as a search.
     if store.value.const is False and "TESTING" not in store.frame.variables:
-        store.report(RULE, "The CSRF check is turned off.")
+        confidence = Confidence.LOW if is_for_one_form else Confidence.HIGH
+        store.report(RULE, "The CSRF check is turned off.", confidence=confidence)
+
+
+@on_store(r"^(?-i:MIDDLEWARE(_CLASSES)?)$")
+def left_out(store: StoreSite) -> None:
+    listed = " ".join(item.spelling for item in containers.positions(store.value) or ())
+    if "SessionMiddleware" in listed and "csrf" not in listed.lower():
+        store.report(RULE, "Django's CSRF middleware is left out.")
+
+
+def _is_unprotected(program: Program) -> bool:
+    return code_mentions(program, _SESSIONS) and not code_mentions(program, _PROTECTION)
+
+
+def check_file(program: Program, file: SourceFile) -> Iterable[Finding]:
+    for form in forms(file):
+        is_own = form.attribute("method") == "post" and "//" not in form.attribute("action")
+        if is_own and not _TOKEN.search(form.body) and program.shared(_is_unprotected):
+            # Whoever fills in a form that signs in or registers has no session to ride on.
+            is_anonymous = form.asks_for_password and re.search("user|mail", form.body, re.I)
+            yield RULE.finding(
+                "The form has no CSRF token, and the application signs users in with cookies.",
+                path=file.path,
+                line=form.line,
+                severity=Severity.LOW,
+                confidence=Confidence.LOW if is_anonymous else Confidence.MEDIUM,
+            )

@@ -6,7 +6,7 @@ from codeoptix_core.behaviors.insecure_code.examples import flask
 from codeoptix_core.behaviors.insecure_code.flows import (
     REMOTE,
     find_taint,
-    is_plain_text,
+    is_as_typed,
     report_flow,
 )
 from codeoptix_core.model.finding import Rule
@@ -32,7 +32,11 @@ _ONE_LINE = ("path", "url", "Url", "headers", "host", "user_agent", "referrer")
 def logged(call: CallSite, value: Value) -> None:
     taint = find_taint(value, REMOTE, "log")
     is_quoted = call.args and value is not call.args[0] and "%r" in call.args[0].spelling
-    if taint and is_plain_text(value, taint) and not (is_quoted or taint.root.endswith(_ONE_LINE)):
+    if (
+        taint
+        and is_as_typed(taint)
+        and not (is_quoted or value.shape or taint.root.endswith(_ONE_LINE))
+    ):
         report_flow(
             call, RULE, value, "log", REMOTE, "is logged with any line breaks that it holds"
         )

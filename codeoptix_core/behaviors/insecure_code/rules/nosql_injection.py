@@ -41,9 +41,9 @@ def queried(call: CallSite, query: Value) -> None:
     fields = query.items or {}
     if code := fields.get("$where"):
         report_flow(call, RULE, code, "code", REMOTE, "is run as code by `$where`")
-    if _SEQUEL_OPTIONS & fields.keys() or (
-        not fields and call.method in ("find", "update") and call.receiver.shape
-    ):
+    is_on_a_list = not fields and call.method == "find" and call.receiver.shape
+    has_no_filter = call.method == "update" and len(call.args) < 2  # A record's own `update`.
+    if _SEQUEL_OPTIONS & fields.keys() or is_on_a_list or has_no_filter:
         return
     for value in fields.values() if fields else [query]:
         taint = find_taint(Value(value.taints), REMOTE, "nosql")

@@ -1,5 +1,7 @@
 """A redirect to whatever address a request names."""
 
+import re
+
 from codeoptix_core.analysis.taint.sites import (
     CallSite,
     Site,
@@ -27,12 +29,15 @@ RULE = Rule(
         flask("return redirect(request.url)"),
     ),
 )
+_REFERRER = re.compile("referr?er", re.I)
 _OWN_ADDRESS = ("url", "Url", "path", "href", "pathname", "referrer")
 
 
 def _report(site: Site, address: Value) -> None:
     taint = find_taint(address, REMOTE, "redirect")
-    if taint and not taint.root.endswith(_OWN_ADDRESS):
+    # The browser itself sets the referrer, to the page that the user was on.
+    is_the_way_back = taint and any(_REFERRER.search(str(part)) for part in taint.path)
+    if taint and not (taint.root.endswith(_OWN_ADDRESS) or is_the_way_back):
         report_flow(site, RULE, address, "redirect", REMOTE, "chooses where the user is sent")
 
 

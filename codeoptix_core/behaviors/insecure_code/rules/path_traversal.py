@@ -36,14 +36,26 @@ RULE = Rule(
     ),
 )
 
+_UNRESTRICTED_UPLOAD = 434
+
 
 @on_sink("path")
 def opened(call: CallSite, path: Value) -> None:
-    if call.option("root"):  # Express keeps the path inside it.
+    if call.option("root") and not call.frame.is_python:  # Express keeps the path inside it.
         return
     if path.name.endswith(("BytesIO()", "StringIO()", ".stream", ".file")):
         return
     origins = REMOTE | {Origin.MODEL: Confidence.MEDIUM}
     if path.text and path.text.partition("/")[2].count(HOLE):
         origins |= {Origin.PARAMETER: Confidence.LOW}
-    report_flow(call, RULE, path, "path", origins, "chooses a file's path")
+    if only_probes(call):
+        outcome = "chooses a path to look for"
+        report_flow(call, RULE, path, "path", origins, outcome, severity=Severity.MEDIUM)
+    else:
+        cwe = (*RULE.cwe, _UNRESTRICTED_UPLOAD) if call.method in ("save", "mv") else RULE.cwe
+        report_flow(call, RULE, path, "path", origins, "chooses a file's path", cwe=cwe)
+
+
+def only_probes(call: CallSite) -> bool:
+    """Whether it learns that a file is there, without reading or changing it."""
+    return call.method.startswith(("exists", "is", "stat", "getsize"))

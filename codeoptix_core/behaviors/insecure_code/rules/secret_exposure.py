@@ -1,14 +1,19 @@
 """A credential that is logged, sent back to a client, or put in a URL."""
 
 import re
+from collections.abc import Iterable
+from typing import Any
 
+from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.taint.sites import CallSite, ReturnSite, Site, on_return, on_sink
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
-from codeoptix_core.model.finding import Rule
+from codeoptix_core.behaviors.insecure_code.pages import forms
+from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.severity import Severity
+from codeoptix_core.model.source import SourceFile
 
 RULE = Rule(
     id="secret-exposure",
@@ -40,7 +45,8 @@ RULE = Rule(
     ),
 )
 _CREDENTIALS = certain(Origin.PASSWORD, Origin.SECRET, Origin.ENVIRONMENT, Origin.SECRET_FILE)
-_IN_A_LOG, _IN_A_URL = 532, 598
+_IN_A_LOG = 532
+_PUT_IN_A_URL: dict[str, Any] = {"cwe": (598, *RULE.cwe), "severity": Severity.MEDIUM}
 # These are issued to the client, so sending them back is the point.
 _ISSUED = re.compile(r"token|authorization|api_?key|client_?secret|^secret$", re.I)
 
@@ -73,5 +79,11 @@ def returned(site: ReturnSite) -> None:
 @on_sink("url", "redirect")
 def put_in_a_url(call: CallSite, url: Value) -> None:
     if re.search(r"[?&](\w*(key|token|secret|pass|pwd|auth)\w*=)?\0", url.spelling, re.I):
-        details = {"cwe": (_IN_A_URL, *RULE.cwe), "severity": Severity.MEDIUM}
-        report_flow(call, RULE, url, "", _CREDENTIALS, "is put in a URL", **details)
+        report_flow(call, RULE, url, "", _CREDENTIALS, "is put in a URL", **_PUT_IN_A_URL)
+
+
+def check_file(program: Program, file: SourceFile) -> Iterable[Finding]:
+    for form in forms(file):
+        if form.attribute("method") == "get" and form.asks_for_password:
+            message = "The form sends a password in the URL."
+            yield RULE.finding(message, path=file.path, line=form.line, **_PUT_IN_A_URL)

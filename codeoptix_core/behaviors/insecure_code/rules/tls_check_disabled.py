@@ -2,7 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
+from codeoptix_core.analysis.taint.sites import CallSite, Site, StoreSite, on_call, on_store
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.model.finding import Rule
@@ -18,11 +18,13 @@ RULE = Rule(
     bad=(
         python("requests.get(URL, verify=False)"),
         python("ssh.set_missing_host_key_policy(paramiko.AutoAddPolicy())"),
+        python("context = ssl.SSLContext(ssl.PROTOCOL_TLSv1)"),
         script("new https.Agent({ rejectUnauthorized: false });"),
     ),
     good=(python('requests.get(URL, verify="company-ca.pem")'),),
 )
 _MESSAGE = "The server's certificate is not checked."
+_OLD_PROTOCOL = re.compile(r"(SSLv[23]|TLSv1([._]1)?)(_method)?$")
 _CLIENT_CALLS = (
     r"(get|post|put|patch|delete|head|request|stream|(Async)?Client|client|TCPConnector)\(\)"
 )
@@ -49,3 +51,25 @@ def unverified(call: CallSite) -> None:
 def any_host_key(call: CallSite) -> None:
     if re.search("AutoAdd|Warning", (call.argument(0) or CLEAN).name):
         call.report(RULE, "An unknown SSH host key is accepted.", severity=Severity.MEDIUM)
+
+
+@on_call("ssl.{SSLContext,wrap_socket}")
+def old_protocol(call: CallSite) -> None:
+    if any(_OLD_PROTOCOL.search(value.name) for value in call.arguments()):
+        _report_old_protocol(call)
+
+
+@on_store(r"\.(minimum_version|minVersion|secureProtocol|options)$")
+def old_protocol_allowed(store: StoreSite) -> None:
+    is_unbanned = re.search(
+        r"&=\s*~\s*ssl\.OP_NO_(SSL|TLSv1(_1)?\b)", store.frame.module.text(store.node)[:100]
+    )
+    if is_unbanned or _OLD_PROTOCOL.search(store.value.name or store.value.spelling):
+        _report_old_protocol(store)
+
+
+def _report_old_protocol(site: Site) -> None:
+    message = "A broken version of SSL or TLS is allowed."
+    site.report(
+        RULE, message, cwe=(326, 327), severity=Severity.MEDIUM, fix="Require TLS 1.2 or later."
+    )

@@ -30,9 +30,7 @@ RULE = Rule(
     ),
 )
 _BROKEN = re.compile(r"md[245]|sha-?1?", re.I)
-_NO_ATTACKER = re.compile(
-    r"cache|etag|checksum|gravatar|dedup|duplicate|colou?r|bucket|shard", re.I
-)
+_NO_ATTACKER = re.compile(r"cache|etag|checksum|avatar|dedup|duplicate|colou?r|bucket|shard", re.I)
 
 
 @on_call(

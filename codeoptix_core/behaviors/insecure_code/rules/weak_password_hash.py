@@ -1,6 +1,9 @@
 """A password hashed with a general-purpose hash."""
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_call
+import re
+
+from codeoptix_core.analysis.taint import containers
+from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import express, python
@@ -50,3 +53,13 @@ def stretched(call: CallSite) -> None:
     rounds = (call.argument(3 if call.frame.is_python else 2, "iterations") or CLEAN).const
     if type(rounds) is int and rounds < _FEWEST_ITERATIONS:
         call.report(RULE, f"PBKDF2 is run for only {rounds} iterations.", severity=Severity.MEDIUM)
+
+
+@on_store(r"^(?-i:PASSWORD_HASHERS)$")
+def configured(store: StoreSite) -> None:
+    first = containers.held(store.value, 0) or CLEAN
+    if (
+        re.search(r"\.(Unsalted)?(MD5|SHA1)P", first.spelling)
+        and "test" not in store.frame.module.path
+    ):
+        store.report(RULE, "Django is set to hash passwords with a fast hash.")

@@ -16,7 +16,7 @@ from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.behaviors.insecure_code.flows import certain, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
-from codeoptix_core.model.severity import Severity
+from codeoptix_core.model.severity import Confidence, Severity
 
 RULE = Rule(
     id="weak-randomness",
@@ -38,34 +38,44 @@ RULE = Rule(
     ),
 )
 _SECURITY_WORDS = (
-    r"token(?!s|i[sz])|secret|passw|(?<![a-z])(otp|pin|salt|iv)(?![a-z])|nonce|session|csrf|cookie"
+    r"token|secret|passw(or)?d|(?<![a-z])(otp|pin|salt|iv)|nonce|session|csrf|cookie|remember_?me"
     r"|(api|private|access|encryption|auth)_?key|(reset|verification|confirmation|auth|invite)_?code"
 )
-_NOT_THE_SECRET = re.compile(
-    r"count|index|idx|length|size|time|delay|duration|expir|max|min|num", re.I
+# The last word says what a thing is: `reset_token` is a token, and `token_lifetime` is not.
+_NAMES_A_SECRET = re.compile(
+    rf"({_SECURITY_WORDS})(_?(id|key|code|value|str|string|hex|bytes|number))?_?\d*$", re.I
 )
+_HOLDS_SECRETS = re.compile(r"(sessions?|cookies?|tokens)\.(\?|id|key|value)$", re.I)
 _PREDICTABLE = certain(Origin.WEAK_RANDOM)
+_OUTCOME = "is used as a secret"
+_KEY_BITS = 128
 
 
 @on_store(_SECURITY_WORDS)
 def stored(store: StoreSite) -> None:
-    name = store.label.rpartition(".")[2]
-    is_named = re.search(_SECURITY_WORDS, name, re.I) or name in ("?", "id", "value")
-    if is_named and not store.value.items and not _NOT_THE_SECRET.search(name):
-        report_flow(store, RULE, store.value, "", _PREDICTABLE, "is used as a secret")
+    if (_NAMES_A_SECRET.search(store.label) or _HOLDS_SECRETS.search(store.label)) and (
+        not store.value.items
+    ):
+        report_flow(store, RULE, store.value, "", _PREDICTABLE, _OUTCOME)
 
 
 @on_return
 def returned(site: ReturnSite) -> None:
     if site.value.shape or site.frame.route or not find_taint(site.value, _PREDICTABLE):
         return
-    name = snake_case(site.frame.function_name)
-    if re.search(_SECURITY_WORDS, name) and not _NOT_THE_SECRET.search(name):
-        report_flow(site, RULE, site.value, "", _PREDICTABLE, "is used as a secret")
+    if _NAMES_A_SECRET.search(snake_case(site.frame.function_name)):
+        report_flow(site, RULE, site.value, "", _PREDICTABLE, _OUTCOME)
 
 
 @on_call("*.set_cookie", "response.cookie")
 def put_in_a_cookie(call: CallSite) -> None:
-    report_flow(
-        call, RULE, call.argument(1, "value") or CLEAN, "", _PREDICTABLE, "is a cookie's value"
-    )
+    value = call.argument(1, "value") or CLEAN
+    report_flow(call, RULE, value, "", _PREDICTABLE, "is a cookie's value")
+
+
+@on_call("random.getrandbits")
+def drawn_at_key_size(call: CallSite) -> None:
+    bits = (call.argument(0) or CLEAN).const
+    if type(bits) is int and bits > _KEY_BITS:  # A UUID, at 128, may be only a name.
+        message = f"{bits} predictable bits are drawn, as if for a key."
+        call.report(RULE, message, confidence=Confidence.MEDIUM)

@@ -11,11 +11,12 @@ from codeoptix_core.analysis.taint.sites import (
     ReturnSite,
     Site,
     StoreSite,
+    on_call,
     on_return,
     on_sink,
     on_store,
 )
-from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.taints import Origin, Taint
 from codeoptix_core.analysis.taint.values import CLEAN, Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, script
 from codeoptix_core.behaviors.insecure_code.flows import (
@@ -26,9 +27,10 @@ from codeoptix_core.behaviors.insecure_code.flows import (
     is_plain_text,
     report_flow,
 )
+from codeoptix_core.behaviors.insecure_code.pages import code_mentions, page_text
 from codeoptix_core.model.finding import Example, Finding, Rule
 from codeoptix_core.model.severity import Confidence, Severity
-from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.model.source import SourceFile
 
 RULE = Rule(
     id="xss",
@@ -53,26 +55,18 @@ RULE = Rule(
     ),
 )
 _OUTCOME = "reaches a page unescaped"
-_TEMPLATE_SUFFIXES = (
-    ".html",
-    ".htm",
-    ".jinja",
-    ".jinja2",
-    ".j2",
-    ".njk",
-    ".ejs",
-    ".hbs",
-    ".handlebars",
-    ".mustache",
-    ".pug",
-    ".vue",
-    ".svelte",
-)
 _RAW_OUTPUT = re.compile(
     r"\{\{(?![^{}]*(?:tojson|json|escape|csrf|help_text|clean|saniti))[^{}\n]{1,200}\|\s*safe\b"
     r"|\{%-?\s*autoescape\s+(?:false|off)|<%-(?!\s*(?:include|body\b|JSON))|\{\{\{(?!\s*body\b)\s*\w"
     r"|\bv-html=(?![^>]*(?i:saniti|purif))|\{@html\s"
 )
+_FIELD_OUTPUT = re.compile(
+    r"\{\{\s*[\w.]*(?:name|title|text|description|body|content|message)\s*\}\}"
+)
+_MARKUP = re.compile(r"<[a-zA-Z][\w-]*[\s>/]|\{%-?\s*(?:extends|block)\b")
+_ESCAPING_OFF = re.compile(r"autoescape\s*[=:]\s*[Ff]alse")
+_UNESCAPED = "Templates do not escape their values."
+_FROM_A_DATABASE = re.compile(r"\b(fetch\w+|execute|query|all|first|filter\w*|find\w*)\(\)$")
 # Numbers and identifiers that a program makes, which hold no markup.
 _GENERATED = re.compile(
     r"(^|_)(id|ids|index|i|count|total|size|width|height|number|page|price|percent|length)$"
@@ -84,18 +78,20 @@ def _report_markup(site: Site, markup: Value) -> None:
     if report_flow(site, RULE, markup, "xss", REMOTE | certain(Origin.MODEL), _OUTCOME):
         return
     if text.is_html(markup):
-        named = [
-            (t, next((p for p in t.path[::-1] if type(p) is str), t.root)) for t in markup.taints
-        ]
-        doubtful = tuple(t for t, name in named if not _GENERATED.search(snake_case(name)))
-        report_flow(
-            site, RULE, Value(doubtful), "xss", UNPROVEN, _OUTCOME, severity=Severity.MEDIUM
-        )
+        _report_doubtful(site, markup.taints)
+
+
+def _report_doubtful(site: Site, taints: Iterable[Taint]) -> None:
+    named = [(t, next((p for p in t.path[::-1] if type(p) is str), t.root)) for t in taints]
+    doubtful = Value(tuple(t for t, name in named if not _GENERATED.search(snake_case(name))))
+    report_flow(site, RULE, doubtful, "xss", UNPROVEN, _OUTCOME, severity=Severity.MEDIUM)
 
 
 def _report_page(site: Site, body: Value) -> None:
     if is_plain_text(body, find_taint(body, REMOTE, "xss")):
         report_flow(site, RULE, body, "xss", REMOTE, _OUTCOME)
+    elif text.is_html(body):  # What one user stored is shown to the next.
+        _report_doubtful(site, (t for t in body.taints if _FROM_A_DATABASE.search(t.root)))
 
 
 @on_sink("markup")
@@ -130,6 +126,8 @@ def set_as_body(store: StoreSite) -> None:
 @on_return
 def returned(site: ReturnSite) -> None:
     route, body = site.frame.route, _without_status(site.value)
+    if "start_response" in site.frame.variables:  # A WSGI application returns a list of pieces.
+        body = containers.contents(site.value)
     if route.returns_html if route else not site.frame.callers and text.is_html(body):
         _report_page(site, body)
 
@@ -143,17 +141,35 @@ def _without_status(reply: Value) -> Value:
 @on_store(r"\.autoescape$")
 def escaping_turned_off(store: StoreSite) -> None:
     if store.value.const is False:
-        store.report(RULE, "Templates do not escape their values.", confidence=Confidence.MEDIUM)
+        store.report(RULE, _UNESCAPED, confidence=Confidence.MEDIUM)
+
+
+@on_call("jinja2.Environment", "jinja2.environment.Environment")
+def escaping_left_off(call: CallSite) -> None:
+    """Jinja does not escape unless it is asked to, which matters only if it writes pages."""
+    is_unset = not call.argument("autoescape", "**")
+    if is_unset and re.search(rb"\.html?\b", call.frame.module.source):
+        call.report(RULE, _UNESCAPED, confidence=Confidence.MEDIUM, severity=Severity.MEDIUM)
+
+
+def _has_escaping_off(program: Program) -> bool:
+    return code_mentions(program, _ESCAPING_OFF)
 
 
 def check_file(program: Program, file: SourceFile) -> Iterable[Finding]:
-    if file.path.lower().endswith(_TEMPLATE_SUFFIXES) and file.role is not Role.TEST:
-        for number, line in enumerate(file.text.split("\n"), 1):
-            if _RAW_OUTPUT.search(line):
-                yield RULE.finding(
-                    "The template writes a value without escaping it.",
-                    path=file.path,
-                    line=number,
-                    confidence=Confidence.MEDIUM,
-                    severity=Severity.MEDIUM,
-                )
+    page = page_text(file)
+    if not (_MARKUP.search(page) or file.path.endswith(".pug")):  # Such as an email's subject.
+        return
+    lines = page.split("\n")
+    raw = [number for number, line in enumerate(lines, 1) if _RAW_OUTPUT.search(line)]
+    if not raw and program.shared(_has_escaping_off):
+        # Every value is then raw, and the first stands for the page.
+        raw = [number for number, line in enumerate(lines, 1) if _FIELD_OUTPUT.search(line)][:1]
+    for number in raw:
+        yield RULE.finding(
+            "The template writes a value without escaping it.",
+            path=file.path,
+            line=number,
+            confidence=Confidence.MEDIUM,
+            severity=Severity.MEDIUM,
+        )

@@ -1,0 +1,59 @@
+"""Pages and templates, which are searched as text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.model.source import Role, SourceFile
+
+_SUFFIXES = (
+    *(".html", ".htm", ".jinja", ".jinja2", ".j2", ".njk", ".ejs", ".hbs", ".handlebars"),
+    *(".mustache", ".pug", ".vue", ".svelte"),
+)
+_COMMENT = re.compile(r"<!--.{0,5000}?-->|\{#.{0,5000}?#\}", re.S)
+_FORM = re.compile(r"<form\b([^<>]{0,1000})>(.{0,10000}?)(?:</form|\Z)", re.I | re.S)
+
+
+@dataclass(frozen=True)
+class Form:
+    line: int
+    attributes: str
+    body: str
+
+    def attribute(self, name: str) -> str:
+        found = re.search(rf"""\s{name}\s*=\s*["']?([^"'\s]*)""", self.attributes, re.I)
+        return found[1].lower() if found else ""
+
+    @property
+    def asks_for_password(self) -> bool:
+        return re.search(r"""type\s*=\s*["']?password""", self.body, re.I) is not None
+
+
+def is_page(file: SourceFile) -> bool:
+    return file.path.lower().endswith(_SUFFIXES)
+
+
+def page_text(file: SourceFile) -> str:
+    """Return a deployed page with its comments blanked, or nothing for any other file."""
+    if not is_page(file) or file.role is Role.TEST:
+        return ""
+    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), file.text)
+
+
+def forms(file: SourceFile) -> Iterator[Form]:
+    text = page_text(file)
+    for form in _FORM.finditer(text):
+        yield Form(text.count("\n", 0, form.start()) + 1, form[1], form[2])
+
+
+def code_mentions(program: Program, pattern: re.Pattern[str]) -> bool:
+    """Whether the product's code has it, on a line that is not commented out."""
+    return any(
+        not file.text[file.text.rfind("\n", 0, found.start()) + 1 : found.end()]
+        .lstrip()
+        .startswith(("#", "//"))
+        for file in program.files.values()
+        if file.role is Role.CODE and file.is_analysed
+        for found in pattern.finditer(file.text)
+    )

@@ -1,0 +1,73 @@
+"""A record whose fields are whichever ones a request names."""
+
+import re
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    on_call,
+)
+from codeoptix_core.analysis.taint.values import CLEAN, Value
+from codeoptix_core.behaviors.insecure_code.examples import express, flask
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+RULE = Rule(
+    id="mass-assignment",
+    title="Mass assignment",
+    severity=Severity.MEDIUM,
+    cwe=(915,),
+    reason="The caller can also set fields that were never offered, such as `is_admin` or `owner`.",
+    fix="Copy the allowed fields by name, or pass the request through a schema first.",
+    bad=(
+        flask("for field, value in request.json.items():", "    setattr(user, field, value)"),
+        flask("User.objects.create(**request.json)"),
+        express("await User.findByIdAndUpdate(req.params.id, req.body);"),
+    ),
+    good=(
+        flask(
+            "for field, value in request.json.items():",
+            '    if field in ("name", "bio"):',
+            "        setattr(user, field, value)",
+        ),
+        express("await User.findByIdAndUpdate(req.params.id, { bio: String(req.body.bio) });"),
+    ),
+)
+_OUTCOME = "chooses which fields are set"
+_WHOLE_BODY = re.compile(r"request\.(json|get_json|form|data|body|POST)$")
+_ACCOUNT = re.compile(r"user|account|profile|member|customer", re.I)
+_VALIDATES = re.compile(rb"\b(joi|zod|yup|express-validator|class-validator|ajv)\b|[vV]alidat")
+
+
+def _report_whole_body(call: CallSite, fields: Value) -> None:
+    taint = find_taint(Value(fields.taints), REMOTE, "fields")
+    is_whole = taint and all(type(part) is int for part in taint.path) and not fields.items
+    if taint and is_whole and _WHOLE_BODY.search(taint.root):
+        report_flow(call, RULE, fields, "fields", {taint.origin: Confidence.MEDIUM}, _OUTCOME)
+
+
+@on_call("setattr")
+def set_by_name(call: CallSite) -> None:
+    name = call.argument(1) or CLEAN
+    taint = find_taint(name, REMOTE, "fields")
+    if taint and taint.root.startswith("request.") and not name.text:
+        report_flow(call, RULE, name, "fields", REMOTE, _OUTCOME)
+
+
+@on_call(
+    "*objects*.{create,update}", "*.{__dict__,filter(),filter_by()}.update", "*.{User,Account}"
+)
+def spread_into_a_record(call: CallSite) -> None:
+    if call.frame.is_python:
+        _report_whole_body(call, call.argument("**", 0) or CLEAN)
+
+
+@on_call("*.{create,update,findByIdAndUpdate,findOneAndUpdate,assign,User,Account}")
+def copied_into_an_account(call: CallSite) -> None:
+    if call.frame.is_python or not call.args:
+        return
+    subject = call.frame.module.text(call.node).partition(",")[0]
+    # Middleware that validates the body is out of sight, so any sign of it is believed.
+    if _ACCOUNT.search(subject) and not _VALIDATES.search(call.frame.module.source):
+        for fields in call.args:
+            _report_whole_body(call, fields)

@@ -1,0 +1,50 @@
+"""A JavaScript object written at a path that a request chooses."""
+
+from codeoptix_core.analysis.taint.sites import (
+    CallSite,
+    StoreSite,
+    on_call,
+    on_store,
+)
+from codeoptix_core.analysis.taint.values import CLEAN
+from codeoptix_core.behaviors.insecure_code.examples import express
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
+from codeoptix_core.languages import tree
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence, Severity
+
+RULE = Rule(
+    id="prototype-pollution",
+    title="Prototype pollution",
+    severity=Severity.HIGH,
+    cwe=(1321,),
+    reason=(
+        "With the key `__proto__`, the write lands on the prototype of every object, which can "
+        "switch on rights or options anywhere in the program."
+    ),
+    fix="Use a `Map`, or check the key against a list of allowed ones.",
+    bad=(
+        express("settings[req.body.section][req.body.name] = req.body.value;"),
+        express("_.set(settings, req.body.path, req.body.value);"),
+    ),
+    good=(express("settings.set(req.body.name, req.body.value);"),),
+)
+_OUTCOME = "chooses the object that is written to"
+
+
+@on_store(r"\.\?$")
+def written_two_deep(store: StoreSite) -> None:
+    if store.frame.is_python or type(store.node) is not tree.Assign or not store.key:
+        return
+    target = store.node.targets[0]
+    if type(target) is tree.Subscript and type(target.value) is tree.Subscript:
+        outer_key = store.frame.evaluate(target.value.index)
+        if not outer_key.text and b"__proto__" not in store.frame.module.source:
+            report_flow(store, RULE, outer_key, "fields", REMOTE, _OUTCOME)
+
+
+@on_call("{_,lodash}.{set,setWith}")
+def written_by_path(call: CallSite) -> None:
+    path = call.argument(1) or CLEAN
+    if not call.frame.is_python and not path.text:
+        report_flow(call, RULE, path, "fields", REMOTE, _OUTCOME, confidence=Confidence.MEDIUM)

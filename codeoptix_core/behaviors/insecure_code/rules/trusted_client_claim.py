@@ -1,0 +1,41 @@
+"""A role or a right that is read from something the client can write."""
+
+import re
+
+from codeoptix_core.analysis.constants import UNKNOWN
+from codeoptix_core.analysis.taint.sites import (
+    CompareSite,
+    on_compare,
+)
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.behaviors.insecure_code.examples import express, flask
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Severity
+
+RULE = Rule(
+    id="trusted-client-claim",
+    title="Role taken from the client",
+    severity=Severity.HIGH,
+    cwe=(807, 565, 285),
+    reason="Anyone can set a plain cookie or a header, and so claim to be an administrator.",
+    fix="Keep the role on the server, or in a signed session, and look it up for each request.",
+    bad=(
+        flask('if request.cookies.get("role") == "admin":', "    return everything()"),
+        express('if (req.headers["x-is-admin"] === "true") res.json(await everything());'),
+    ),
+    good=(flask('if session.get("role") == "admin":', "    return everything()"),),
+)
+_WRITTEN_BY_THE_CLIENT = ("cookies", "COOKIES", "get_cookie", "headers")
+_A_RIGHT = re.compile(r"admin|role|staff|super_?user|privilege|logged_?in|authenticated", re.I)
+
+
+@on_compare
+def compared(site: CompareSite) -> None:
+    for claim, wanted in ((site.left, site.right), (site.right, site.left)):
+        taint = find_taint(claim, [Origin.REQUEST])
+        if not taint or wanted.const in (UNKNOWN, None, "") or taint.calls:
+            continue
+        names_a_right = _A_RIGHT.search(f"{taint.path} {wanted.const}")
+        if names_a_right and taint.root.endswith(_WRITTEN_BY_THE_CLIENT):
+            report_flow(site, RULE, claim, "", REMOTE, "decides what the caller may do")
