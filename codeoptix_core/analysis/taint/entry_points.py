@@ -151,6 +151,8 @@ def _origin(frame: Interpreter, function: tree.Function, position: int) -> Origi
             type(parameter.default) is tree.Call and last_name(parameter.default) in _BOUND_INPUT
         )
         return Origin.REQUEST if is_bound else Origin.PARAMETER
+    if position == 0 and parameter.name in ("self", "cls"):  # A method without its class.
+        return Origin.UNKNOWN
     if frame.route:
         marks = walk(filter(None, [parameter.default, parameter.annotation]))
         if any(last_name(mark) in ("Depends", "Security") for mark in marks):

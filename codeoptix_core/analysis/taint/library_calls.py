@@ -39,6 +39,8 @@ def result_of(site: CallSite, known: Callee, callee: Value) -> Value:
     if known.source:
         return _source(site, known.source)
     result = _folded(site) or _EFFECTS.get(known.effect or "", _unknown)(site)
+    if known.is_unknown or known.effect == "looks-up":
+        _show_built_text(site)
     if known.sinks and known.effect is None:
         result = _fetched(site)
     elif known.is_unknown:
@@ -90,12 +92,15 @@ def _unknown(site: CallSite) -> Value:
     return Value(_derived(site, site.method), _returned_name(site))
 
 
+def _show_built_text(site: CallSite) -> None:
+    for value in (*site.args, *site.keywords.values()):
+        if value.text and value.taints:
+            for check in site.frame.analysis.watchers.of_text:
+                check(site, value)
+
+
 def _unheard_of(site: CallSite, result: Value, callee: Value) -> Value:
     frame = site.frame
-    for value in site.arguments():
-        if value.text and value.taints:
-            for check in frame.analysis.watchers.of_text:
-                check(site, value)
     if guards.VALIDATOR_NAME.search(site.method) and result.taints:
         kinds = kinds_named(site.method)
         facts = guards.of_validator(site.args, kinds)

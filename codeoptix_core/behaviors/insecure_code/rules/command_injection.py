@@ -94,9 +94,12 @@ def _text_for_a_shell(command: Value) -> Value | None:
 def handed_over(call: CallSite, command: Value) -> None:
     """A line of words given to something named `run_command` is a command line.
 
-    So is a program with its options, given to something named `run`.
+    So is a program with its options, or text named `command`, given to something named `run`.
     """
     is_a_line = " " in command.spelling and not text.is_sql_statement(command)
-    has_options = _WITH_OPTIONS.match(command.spelling) and _MAYBE_RUNNER.search(call.method)
-    if is_a_line and (has_options or _RUNNER.search(call.method)):
+    looks_like_one = _WITH_OPTIONS.match(command.spelling) or any(
+        taint.step.note.endswith((" cmd", " command")) for taint in command.taints
+    )
+    is_run = _RUNNER.search(call.method) or (looks_like_one and _MAYBE_RUNNER.search(call.method))
+    if is_a_line and is_run:
         report_flow(call, RULE, command, "command", ANY_INPUT | UNPROVEN, _OUTCOME)

@@ -34,7 +34,7 @@ _OUTCOME = "is sent to the client"
 _ONLY_IN_DEVELOPMENT = re.compile(
     r"NODE_ENV|['\"](development|production)['\"]|\.debug\b(?!\()|DEBUG"
 )
-_ERROR_TEXT = {"message", "args", "orig", "__dict__", 0}
+_ERROR_TEXT = {"message", "args", "orig", "__dict__", 0, "(str", "(repr"}
 
 
 def _report(site: Site, reply: Value) -> None:
