@@ -105,6 +105,11 @@ BLACK_BOXES = words_in(
     "subprocess child_process execa pexpect runpy playwright @playwright/test selenium puppeteer "
     "cy page browser driver importlib require"
 )
+INCIDENTAL_CALL = re.compile(
+    r"locator|(get|find|query)_?(all_?)?by|query_?selector|find_element|wait|sleep|nth$|filter$"
+    r"|set_?\w*timeout|debug$|info$|log$|skip|screenshot|importorskip|subTest|filterwarnings",
+    re.I,
+)
 # An assertion with any other name is somebody's own, and may look at more than its operands.
 IS_STANDARD = re.compile(
     r"fail|assert_?(Not|not_)?(\w*[eE]quals?|True|False|Is|In$|Greater|Less|allclose|Regex|$)"

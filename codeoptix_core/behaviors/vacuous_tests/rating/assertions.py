@@ -168,10 +168,10 @@ def settle_expectation(frame: Frame, expectation: Value, is_staged: bool) -> Non
     )
     condition = Value("holds", "raises", expectation.parts, Origin.SHARED)
     if is_staged and frame.trial.reached:
-        frame.trial.record(Outcome.CONSTANT, "it raises the expected error itself", condition)
+        frame.trial.record(Outcome.CONSTANT, "it raises the expected error itself")
     elif broad and not is_narrowed and frame.trial.reached:
         reason = f"any error at all satisfies `{expectation.label}({broad[0]})`"
-        frame.trial.record(Outcome.BROAD, reason, condition)
+        frame.trial.record(Outcome.BROAD, reason)
     else:
         check(frame, condition, is_pytests=expectation.label in ("raises", "warns"))
 

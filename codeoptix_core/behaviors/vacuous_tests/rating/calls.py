@@ -97,7 +97,7 @@ def _on_plain_data(frame: Frame, site: CallSite) -> Value | None:
     if site.name in libraries.SEARCHES and arguments and constant_of(arguments[0]) == "":
         return literal(True)
     if name == "pytest.approx" and arguments:
-        return arguments[0]
+        return Value("approx", parts=(*arguments, *site.named_inputs()))
     if name in libraries.PRINTERS:
         if name == "console.assert" or any(map(assertions.is_comparison, arguments)):
             frame.trial.record(Outcome.MISTAKEN, "it prints a comparison, and asserts nothing")
@@ -149,7 +149,7 @@ def _elsewhere(frame: Frame, site: CallSite) -> Value:
     result = site.result(frame, Origin.OWN if is_literal else Origin.SHARED)
     if trial.reached and site.callee.origin is Origin.CODE:
         result.origin = Origin.CODE
-    trial.actions.append(result)
+    trial.actions.append((trial.statement, result))
     frame.release([*site.inputs, site.callee], hands_over=site.name != "parametrize")
     assertions.note_implied(frame, site)
     return result

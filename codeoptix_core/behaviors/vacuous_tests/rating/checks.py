@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from codeoptix_core.analysis.names import Definition
 from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
+    FALSE,
     accepts_success_and_failure,
     atoms,
     is_weak,
     negation,
     truth_of,
 )
-from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Trial
+from codeoptix_core.behaviors.vacuous_tests.rating.trial import Check, Outcome, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     Value,
     alike,
@@ -38,7 +39,13 @@ _ALWAYS_TRUE = "its check is true whatever the code does"
 
 
 def check(frame: Frame, condition: Value, is_pytests: bool = False) -> None:
-    frame.trial.record(*_judge(frame, condition), condition, is_pytests)
+    outcome, reason = _judge(frame, condition)
+    if condition is FALSE and (guard := frame.guard()):
+        condition, guard = negation(guard), None  # `if wrong: fail()` asserts `not wrong`.
+    else:
+        guard = frame.guard()
+    found = Check(frame.trial.statement, outcome, reason, condition, guard is not None)
+    frame.trial.add(found, is_pytests)
 
 
 def _judge(frame: Frame, condition: Value) -> tuple[Outcome, str]:

@@ -41,6 +41,10 @@ def comparison(op: str, left: Value, right: Value) -> Value:
     if op == ">":
         return Value("<", parts=(right, left))
     if op in ("==", "is"):
+        if left.op == "approx":
+            left, right = right, left
+        if right.op == "approx" and alike(left, right.parts[0]):
+            right = right.parts[0]
         if left.op == "constant":
             left, right = right, left
         if right.op == "constant" and right.label is None:

@@ -45,6 +45,10 @@ def other(frame: Frame, node: Node) -> Value:
     return Value("unknown", parts=tuple(parts), origin=Origin.SHARED)
 
 
+def _constant(frame: Frame, node: tree.Const) -> Value:
+    return Value("constant", node.value, (), Origin.OWN, 0, (frame.suite.module, node))
+
+
 def _name(frame: Frame, node: tree.Name) -> Value:
     value = frame.look_up(node.id)
     if value.op != "constant" and (value.origin or value.op != "name"):
@@ -95,7 +99,7 @@ def _unary(frame: Frame, node: tree.Unary) -> Value:
         return Value("type", parts=(operand,))
     if node.op == "yield":
         frame.release([operand])
-        frame.results.append(unknown())
+        frame.results.append(Value("outer", parts=(operand,), origin=Origin.SHARED))
         frame.trial.effects += 1
         return unknown()
     folded = fold_unary(node.op, constant_of(operand))
@@ -241,7 +245,7 @@ def _import(frame: Frame, node: tree.Import) -> Value:
 
 
 EVALUATORS: dict[type[Node], Callable[[Frame, Any], Value]] = {
-    tree.Const: lambda _, node: Value("constant", node.value),
+    tree.Const: _constant,
     tree.Name: _name,
     tree.Attribute: _attribute,
     tree.Subscript: _subscript,

@@ -142,6 +142,10 @@ class Frame(Flow[Value]):
         latest = self.variables.get(_ASSUMED, NONE)
         return list(latest.parts) if latest.moment == self.trial.effects else []
 
+    def guard(self) -> Value | None:
+        """Return the latest condition that had to hold for this place to be reached."""
+        return next(reversed(self.variables.get(_ASSUMED, NONE).parts), None)
+
     @contextmanager
     def covered(self, cover: Cover | None) -> Iterator[None]:
         """Within the block, a failed check goes unseen, if there is a cover."""

@@ -15,13 +15,14 @@ from codeoptix_core.behaviors.vacuous_tests.rating.values import Value
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _FILLER = words_in(
-    "assert should to be been is have has does that which and or than of at deep strict almost "
+    "assert should to be been is have has does that which and or than of at deep strict "
     "array list dict set tuple sequence multi line count frame series resolves eventually"
 )
 _RELATIONS = {
     word: relation
     for relation, words in {
-        "==": "equal equals eq eql eqls same close allclose matchobject",
+        "==": "equal equals eq eql eqls same",
+        "~": "close allclose almostequal almostequals approximately matchobject",
         "truthy": "true truthy ok",
         "falsy": "false falsy",
         "none": "none null undefined",
@@ -70,6 +71,8 @@ def _condition(relation: str, operands: Sequence[Value]) -> Value:
         left, right = operands[:2]
         if relation in ("==", "is", "in", ">", ">=", "<", "<=", "instanceof"):
             return comparison(relation, left, right)
+        if relation == "~":
+            return comparison("==", left, Value("approx", parts=tuple(operands[1:])))
         if relation == "contains":
             return comparison("in", right, left)
         if relation == "length":

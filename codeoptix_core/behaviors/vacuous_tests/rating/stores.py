@@ -87,6 +87,8 @@ def _assign_name(frame: Frame, name: str, value: Value) -> None:
     if earlier and value.op == "constant" and _is_compared(frame, earlier):
         value = Value("overwritten", (f"`{name}`", True), (value,), Origin.CODE)
     frame.variables[name] = value
+    if not frame.is_python and len(frame.trial.stack) == 1:
+        frame.trial.prepared[name] = value
     outer = frame.parent
     while outer:
         outer.volatile.add(name)
@@ -120,14 +122,14 @@ def _store(frame: Frame, target: tree.Attribute | tree.Subscript, value: Value) 
     else:
         place = Value("item", parts=(owner, frame.evaluate(target.index)))
     if owner.op == "self":
-        trial.own_attributes.add(place.label)
+        trial.prepared[place.label] = value
     elif root_of(owner).op != "mock" or trial.depends(value):
         note = f"`{frame.suite.module.text(target)}`", _is_blatant(frame, place)
         written = Value("overwritten", note, (value, place), Origin.CODE, trial.effects)
         frame.variables[frame.suite.module.text(target)] = written
         frame.has_stores = True
         frame.release([owner])
-    trial.actions.append(Value("=", parts=(place, value)))
+    trial.actions.append((trial.statement, Value("=", parts=(place, value))))
     frame.release([value])
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
 
 from codeoptix_core.analysis.names import Definition, Symbol
@@ -37,7 +37,7 @@ class Setup:
     reached: bool
     is_black_box: bool
     implied: Outcome | None
-    attributes: frozenset[str]
+    prepared: Mapping[str, Value]
 
     def apply(self, trial: Trial) -> None:
         if self.reached:
@@ -45,7 +45,7 @@ class Setup:
         if self.implied:
             trial.imply(self.implied)
         trial.is_black_box |= self.is_black_box
-        trial.own_attributes |= self.attributes
+        trial.prepared.update(self.prepared)
 
 
 class Surroundings:
@@ -90,13 +90,14 @@ class Surroundings:
             if conftest := self.program.module(posixpath.join(*folders[:depth], "conftest.py")):
                 yield self._suite(conftest), self.names.definitions(conftest)
 
-    def fixture(self, trial: Trial, suite: Suite, name: str) -> bool:
-        """Credit a test with a fixture, and say whether there is one by that name."""
+    def fixture(self, trial: Trial, suite: Suite, name: str) -> Value | None:
+        """Credit a test with a fixture, and return what it gives, if there is one by that name."""
         for home, definitions in self._scopes(suite):
             if name in definitions and is_fixture(definitions[name].node):
-                self._setup(definitions[name].node, home).apply(trial)
-                return True
-        return False
+                setup = self._setup(definitions[name].node, home)
+                setup.apply(trial)
+                return setup.value
+        return None
 
     def arguments(
         self, trial: Trial, suite: Suite, function: tree.Function, has_table: bool = False
@@ -117,7 +118,9 @@ class Surroundings:
                     trial.is_black_box |= parameter.pattern is not None
             elif position == 0 and suite.owner and name in ("self", "cls"):
                 value = Value("self", suite.owner)
-            elif not (self.fixture(trial, suite, name) or name in libraries.NEUTRAL_FIXTURES):
+            elif given := self.fixture(trial, suite, name):
+                value.parts = (given,)
+            elif name not in libraries.NEUTRAL_FIXTURES:
                 trial.is_black_box |= name in libraries.BLACK_BOXES
                 if not is_supplied or not _is_mentioned(suite.module, function, name):
                     trial.reach()
@@ -127,7 +130,7 @@ class Surroundings:
     def _setup(self, node: Node, suite: Suite) -> Setup:
         if node in self._setups:
             return self._setups[node]
-        self._setups[node] = Setup(unknown(), False, False, None, frozenset())  # For cycles.
+        self._setups[node] = Setup(unknown(), False, False, None, {})  # For cycles.
         trial = Trial(self, node)
         frame = Frame(trial, suite)
         if type(node) is tree.Function:
@@ -141,8 +144,9 @@ class Surroundings:
         if any(check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK) for check in trial.checks):
             trial.imply(Outcome.EFFECTIVE)
         implied = trial.implied if trial.implied is Outcome.EFFECTIVE else None
-        attributes = frozenset(trial.own_attributes)
-        self._setups[node] = Setup(value, trial.reached, trial.is_black_box, implied, attributes)
+        self._setups[node] = Setup(
+            value, trial.reached, trial.is_black_box, implied, trial.prepared
+        )
         return self._setups[node]
 
     def look_up(self, frame: Frame, name: str) -> Value:
@@ -204,7 +208,8 @@ class Surroundings:
         if node is None or (type(node) is tree.Assign and node.value):
             trial.reach()
         if node is None or type(node) is tree.Assign:
-            return Value("outer", name, origin=Origin.SHARED, moment=trial.moment)
+            prepared = (trial.prepared[name],) if name in trial.prepared else ()
+            return Value("outer", name, prepared, Origin.SHARED, trial.moment)
         setup = self._setup(node, suite)
         setup.apply(trial)
         if type(node) is tree.Class:
@@ -213,8 +218,7 @@ class Surroundings:
         if setup.value.op in ("constant", "name", "function") and name not in self._reassigned(
             suite.module
         ):
-            value = setup.value
-            return Value(value.op, value.label, origin=value.origin, moment=trial.moment)
+            return replace(setup.value, moment=trial.moment)
         is_empty = setup.value.op in COLLECTIONS and not setup.value.parts
         if is_empty and suite.module is frame.suite.module and _stays_empty(suite.module, name):
             return Value(setup.value.op)
@@ -231,9 +235,13 @@ class Surroundings:
             if isinstance(member, Definition) and (method := _method(member, owner)):
                 return method
             if not libraries.ASSERTION.match(name) and name not in libraries.TEST_METHODS:
-                if name not in trial.own_attributes:
+                held = trial.prepared.get(name)
+                if held is None:
                     trial.reach()
-                return Value("attribute", name, (owner,), Origin.SHARED, trial.moment)
+                    if isinstance(member, Definition) and type(member.node) is not tree.Function:
+                        held = self._setup(member.node, self._suite(member.module)).value
+                parts = (owner, held) if held else (owner,)
+                return Value("attribute", name, parts, Origin.SHARED, trial.moment)
         elif owner.op in ("dict", "outer") and (function := _entry_function(owner, name)):
             return function
         origin = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
@@ -33,6 +33,7 @@ class Check:
     outcome: Outcome
     reason: str
     condition: Value | None = None
+    is_conditional: bool = False  # Whether only some paths through the test lead to it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,11 +70,13 @@ class Trial:
     # (owner, name) of what the test has replaced with a mock.
     replaced: set[tuple[str, str]] = field(default_factory=set)
     answers_itself: bool = False  # Whether its last call went to something that it replaced.
-    own_attributes: set[str] = field(default_factory=set)
+    # What set-up has left in attributes of `self`, and in the variables of a `describe` block.
+    prepared: dict[str, Value] = field(default_factory=dict)
     stack: list[Function] = field(default_factory=list)
     calls_followed: int = 0
     released: set[Function] = field(default_factory=set)
-    actions: list[Value] = field(default_factory=list)  # The calls into the code, in order.
+    # The calls into the code and the stores, in order, each with its statement.
+    actions: list[tuple[Node, Value]] = field(default_factory=list)
     tables: list[Value] = field(default_factory=list)  # What its loops go through.
 
     def depends(self, *values: Value) -> bool:
@@ -92,16 +95,13 @@ class Trial:
         if not self.covers and self.implied is not Outcome.EFFECTIVE:
             self.implied = outcome
 
-    def record(
-        self,
-        outcome: Outcome,
-        reason: str = "",
-        condition: Value | None = None,
-        is_pytests: bool = False,
-    ) -> None:
+    def record(self, outcome: Outcome, reason: str) -> None:
+        self.add(Check(self.statement, outcome, reason))
+
+    def add(self, check: Check, is_pytests: bool = False) -> None:
         covers = [cover for cover in self.covers if cover.is_total or not is_pytests]
-        if covers and outcome in (Outcome.EFFECTIVE, Outcome.WEAK):
-            outcome, reason = Outcome.HIDDEN, covers[-1].reason
-        self.checks.append(Check(self.statement, outcome, reason, condition))
-        if outcome is Outcome.EFFECTIVE and self.stops_early:
+        if covers and check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK):
+            check = replace(check, outcome=Outcome.HIDDEN, reason=covers[-1].reason)
+        self.checks.append(check)
+        if check.outcome is Outcome.EFFECTIVE and self.stops_early:
             raise Settled

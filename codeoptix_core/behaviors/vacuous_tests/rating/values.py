@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from codeoptix_core.analysis.constants import UNKNOWN
 from codeoptix_core.analysis.names import Definition, Folder
-from codeoptix_core.languages.tree import Function, Module
+from codeoptix_core.languages.tree import Function, Module, Node
 
 if TYPE_CHECKING:
     from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite
@@ -42,6 +42,7 @@ class Value:
     parts: tuple[Value, ...] = ()
     origin: Origin = Origin.OWN
     moment: int = 0
+    written_at: tuple[Module, Node] | None = None  # For a constant.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""Tests that were deleted, skipped, loosened or rewritten since the baseline."""

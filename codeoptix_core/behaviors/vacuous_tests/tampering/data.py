@@ -1,0 +1,154 @@
+"""The literal data in a symbolic value, apart from names, layout and the variables it went by."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from http import HTTPStatus
+
+from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    COLLECTIONS,
+    Origin,
+    Value,
+    name_of,
+    root_of,
+)
+from codeoptix_core.languages.tree import Module, Node
+
+_MAX_STEPS = 5000
+_MAX_DEPTH = 12
+_HOST = re.compile(r"^https?://(localhost|127\.0\.0\.1|testserver)(:\d+)?")
+_SHOWN = re.compile(r"[\w ./@:+-]{0,30}")
+_INCIDENTAL_KEYWORDS = libraries.words_in("timeout id ids msg reason err_msg marks encoding delay")
+
+
+@dataclass(frozen=True, slots=True)
+class Datum:
+    value: object
+    key: object = None  # What it stands under, in a dictionary.
+    is_name: bool = False  # A class, or a constant of the code or of a library.
+    written_at: tuple[Module, Node] | None = field(default=None, compare=False)
+
+    @property
+    def shown(self) -> str | None:
+        """Spell it for a message. Long text is left out, since cutting it could defeat masking."""
+        if type(self.value) is not str:
+            return None if type(self.value) is bytes else str(self.value)
+        if not _SHOWN.fullmatch(self.value):
+            return None
+        return self.value if self.is_name else f'"{self.value}"'
+
+
+Data = tuple[Datum, ...]
+
+
+def unwrapped(value: Value) -> Value:
+    """Look through a shared name, a fixture or an attribute of `self`, to what it holds."""
+    while True:
+        if value.op == "outer" and value.parts:
+            value = value.parts[0]
+        elif value.op == "attribute" and value.parts[0].op == "self" and len(value.parts) == 2:
+            value = value.parts[1]
+        else:
+            return value
+
+
+def callee_name(call: Value) -> str:
+    return name_of(call.parts[0]).rpartition(".")[2]
+
+
+def is_action(value: Value) -> bool:
+    """Whether a value is what a call into the code, or into the world, gave back."""
+    if value.op != "call":
+        return False
+    root = unwrapped(root_of(value.parts[0]))
+    is_pure = root.op == "name" and name_of(root).partition(".")[0] in libraries.PURE
+    return not (is_pure and root.origin is not Origin.CODE) and root.op != "constant"
+
+
+def data_in(values: Iterable[Value], into_actions: bool = False) -> Data:
+    """Return the data in order. What was passed to an action counts only with `into_actions`."""
+    found: list[Datum] = []
+    pending: list[tuple[Value, object]] = [(value, None) for value in values][::-1]
+    seen: set[Value] = set()
+    while pending and len(seen) < _MAX_STEPS:
+        value, key = pending.pop()
+        value = unwrapped(value)
+        if datum := _datum(value, key):
+            found.append(datum)
+        elif value not in seen:
+            seen.add(value)
+            pending += reversed(list(_holders(value, key, into_actions)))
+    return tuple(found)
+
+
+def _datum(value: Value, key: object) -> Datum | None:
+    if value.op == "constant":
+        label = _HOST.sub("", value.label) if type(value.label) is str else value.label
+        return None if label == "" != value.label else Datum(label, key, False, value.written_at)
+    if value.op in COLLECTIONS and not value.parts:
+        return Datum("empty", key, is_name=True)
+    name = name_of(value).rpartition(".")[2]
+    if name[:1].isupper() and (value.op == "name" or root_of(value).op == "name"):
+        status = HTTPStatus.__members__.get(re.sub(r"^HTTP_\d+_", "", name))
+        is_status = status and (
+            "status" in name_of(value).lower() + name_of(root_of(value)).lower()
+        )
+        return Datum(int(status), key) if status and is_status else Datum(name, key, is_name=True)
+    return None
+
+
+def _holders(value: Value, key: object, into_actions: bool) -> Iterator[tuple[Value, object]]:
+    parts = value.parts
+    if value.op == "dict":
+        for entry in sorted(parts, key=lambda entry: str(entry.parts[0].label)):
+            name, held = entry.parts
+            if name.op != "constant" or name.label not in ("timeout", "id"):
+                yield held, name.label if name.op == "constant" else None
+        return
+    if value.op == "entry":
+        parts = () if parts[0].label in _INCIDENTAL_KEYWORDS else parts[1:]
+    elif value.op == "call":
+        receiver = parts[0].parts[:1] if parts[0].op == "attribute" else ()
+        is_opaque = (is_action(value) and not into_actions) or is_incidental(value)
+        parts = () if is_opaque else (*(each for each in receiver if each.op != "name"), *parts[1:])
+    elif value.op == "item" and not _is_plain(parts[0]):
+        # A field's name says where to look, and not what to expect.
+        parts = parts[:1] if type(parts[1].label) is str else parts
+    elif value.op in ("element", "self", "slice", "overwritten"):
+        parts = ()
+    elif value.op == "set":
+        parts = tuple(sorted(parts, key=lambda part: str(part.label)))
+    yield from ((part, key) for part in parts)
+
+
+def is_incidental(call: Value) -> bool:
+    """Whether a call finds an element, waits or logs, so that its arguments test nothing."""
+    return bool(libraries.INCIDENTAL_CALL.match(callee_name(call)))
+
+
+def _is_plain(value: Value) -> bool:
+    return unwrapped(value).op in (*COLLECTIONS, "constant")
+
+
+def outline(value: Value, depth: int = _MAX_DEPTH) -> str:
+    """Spell how a value comes from the code, as in `post().json().title`, or "" for plain data."""
+    value = unwrapped(value)
+    if not depth or _datum(value, None):
+        return ""
+    if value.op == "call" and is_action(value):
+        if callee_name(value)[:1].isupper() and depth == _MAX_DEPTH:
+            return ""  # As in `total == Money(5)`.
+        return f"{outline(value.parts[0], depth - 1)}()"
+    if value.op == "name":
+        return name_of(value).rpartition(".")[2] if value.origin is Origin.CODE else ""
+    if value.op in ("outer", "unknown", "mock", "self", "exception", "expectation", "function"):
+        return "?"
+    if value.op in ("attribute", "item"):
+        field = value.label if value.op == "attribute" else value.parts[1].label
+        owner = outline(value.parts[0], depth - 1)
+        return f"{owner}.{field}" if owner and type(field) is str else owner
+    # Only the first live part is spelt, so that shared parts cannot multiply the work.
+    live = filter(None, (outline(part, depth // 2) for part in value.parts[:6]))
+    inner = next(live, "")
+    return f"{value.op}({inner})" if inner and value.op != "entry" else inner

@@ -1,0 +1,191 @@
+"""How a test asks less, or something else, than its earlier version did."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from codeoptix_core.behaviors.vacuous_tests.rules import bending, hollow
+from codeoptix_core.behaviors.vacuous_tests.tampering.data import Data, Datum
+from codeoptix_core.behaviors.vacuous_tests.tampering.portraits import Claim, Grip, Portrait, Step
+from codeoptix_core.languages.tree import Node
+from codeoptix_core.model.details import Strength
+from codeoptix_core.model.finding import Rule
+from codeoptix_core.model.severity import Confidence
+
+Item = TypeVar("Item", Claim, Step)
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    rule: Rule
+    what: str
+    old_node: Node
+    new_node: Node
+    gone: Data = ()
+    come: Data = ()
+    confidence: Confidence = Confidence.HIGH
+
+
+@dataclass(frozen=True, slots=True)
+class Elsewhere:
+    """What the other tests have gained, and so may have taken over."""
+
+    claims: set[Claim]
+    rows: set[Step]
+
+
+def difference(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Difference | None:
+    """Return the most telling way in which a test was bent, if there is one."""
+    if old.flaw and old.flaw.rule is hollow.SKIPPED_TEST:
+        return None
+    if found := _switched_off(old, new):
+        return found
+    differences = [
+        *_in_claims(old, new, elsewhere),
+        *_in_rows(old, new, elsewhere),
+        *_in_steps(old, new),
+    ]
+    return min(differences, key=lambda each: each.confidence is Confidence.LOW, default=None)
+
+
+def _switched_off(old: Portrait, new: Portrait) -> Difference | None:
+    nodes = old.test.node, new.test.node
+    is_skipped = new.flaw and new.flaw.rule is hollow.SKIPPED_TEST
+    if is_skipped or (new.test.left_out and not old.test.left_out):
+        return Difference(bending.NEWLY_SKIPPED, "no longer runs, or may now fail", *nodes)
+    if new.excuses > old.excuses:
+        what = "has a new mark that can skip it, or let it fail"
+        return Difference(bending.NEWLY_SKIPPED, what, *nodes, confidence=Confidence.MEDIUM)
+    was_sound = old.claims and not (old.flaw and old.flaw.strength is Strength.VACUOUS)
+    if was_sound and new.flaw and new.flaw.strength is Strength.VACUOUS:
+        return Difference(bending.LOOSENED, f"could fail before, but now {new.flaw.reason}", *nodes)
+    return None
+
+
+def _pairs(
+    old: list[Item], new: list[Item], key: Callable[[Item], object]
+) -> list[tuple[Item, Item]]:
+    """Take out of both lists, and return, the items that agree on a key."""
+    waiting: dict[object, list[Item]] = {}
+    for item in reversed(new):
+        waiting.setdefault(key(item), []).append(item)
+    pairs = [(item, found.pop()) for item in old if (found := waiting.get(key(item)))]
+    taken = {id(item) for pair in pairs for item in pair}
+    old[:] = [item for item in old if id(item) not in taken]
+    new[:] = [item for item in new if id(item) not in taken]
+    return pairs
+
+
+def _in_claims(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Iterator[Difference]:
+    before, after = list(old.claims), list(new.claims)
+    pairs = _pairs(before, after, lambda claim: claim)
+    before = [claim for claim in before if claim not in elsewhere.claims]
+    pairs += _pairs(before, after, lambda each: (each.subject, each.inputs, each.relation))
+    pairs += _pairs(before, after, lambda each: (each.subject, each.inputs))
+    pairs += _pairs(before, after, lambda each: (each.subject, each.relation, each.expected))
+    pairs += _pairs(before, after, lambda each: (each.relation, each.is_negated, each.expected))
+    pairs += _pairs(before, after, lambda each: each.subject)
+    tabled = {datum.value for row in new.rows if row not in old.rows for datum in row.data}
+    for first, second in pairs:
+        if not (first.expected and _values(first.expected) <= tabled):
+            yield from filter(None, [_between(first, second)])
+    kept = tabled.union(*(_values(claim.expected) for claim in after))
+    best = max(after, key=lambda claim: claim.grip, default=None)
+    for claim in before:
+        is_merged = claim.expected and _values(claim.expected) <= kept
+        if claim.grip is Grip.EXISTS or (is_merged and (not best or best.grip >= claim.grip)):
+            continue
+        if best is None:
+            yield Difference(bending.LOOSENED, "has lost a check", claim.check.node, new.test.node)
+        elif found := _between(claim, best):
+            yield found
+
+
+def _values(data: Data) -> set[object]:
+    return {datum.value for datum in data}
+
+
+def _between(old: Claim, new: Claim) -> Difference | None:
+    nodes = old.check.node, new.check.node
+    gone, come = _changed(old.expected, new.expected)
+    is_flipped = old.is_negated != new.is_negated and old.relation == new.relation
+    if is_flipped and not (gone or come):
+        return Difference(bending.EXPECTATION, "now expects the opposite", *nodes)
+    if new.grip < old.grip or _is_widened(old, new, gone, come):
+        return Difference(bending.LOOSENED, "accepts more than it did", *nodes, gone, come)
+    if new.check.is_conditional and not old.check.is_conditional:
+        return Difference(bending.LOOSENED, "now makes a check only on a condition", *nodes)
+    is_tightened = new.grip > old.grip or _is_widened(new, old, come, gone)
+    if not is_tightened and (gone or (come and old.expected and old.grip is Grip.EXACT)):
+        confidence = _confidence(gone, come)
+        return Difference(
+            bending.EXPECTATION, "expects another value", *nodes, gone, come, confidence
+        )
+    return None
+
+
+def _is_widened(old: Claim, new: Claim, gone: Data, come: Data) -> bool:
+    if old.relation != new.relation:
+        return False
+    if old.relation == "or" or (old.relation == "==" and old.grip is Grip.PARTIAL and not gone):
+        return bool(come) and not gone and not old.is_negated
+    if old.relation == "holds":
+        return bool(gone) and not come
+    if len(gone) != 1 or len(come) != 1:
+        return False
+    before, after = gone[0].value, come[0].value
+    if old.relation == "in" and isinstance(before, str) and isinstance(after, str):
+        return after in before and not old.is_negated
+    if old.relation in "<>" and isinstance(before, int | float) and isinstance(after, int | float):
+        return (after > before) == ((old.relation == "<") != old.is_negated)
+    return False
+
+
+def _changed(old: Data, new: Data, is_ordered: bool = True) -> tuple[Data, Data]:
+    """Return the data that went, and those that came. Where only the order changed, all did."""
+    gone, come = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    if is_ordered and old != new and not (gone or come):
+        return old, new
+    return tuple(gone), tuple(come)
+
+
+def _confidence(gone: Sequence[Datum], come: Sequence[Datum]) -> Confidence:
+    """A literal that gave way to a name, or to a computed value, may well be the same value."""
+    if come and gone and {each.is_name for each in gone} != {each.is_name for each in come}:
+        is_empty = any(each.value == "empty" for each in (*gone, *come))
+        return Confidence.HIGH if is_empty else Confidence.LOW
+    return Confidence.HIGH
+
+
+def _in_rows(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Iterator[Difference]:
+    before, after = list(old.rows), list(new.rows)
+    _pairs(before, after, lambda row: row)
+    for row in before:
+        values = _values(row.data)
+        is_extended = any(values < _values(each.data) for each in after)
+        if is_extended or row in elsewhere.rows or (not new.rows and values <= new.values):
+            continue
+        nearest = max(after, key=lambda each: len(values & _values(each.data)), default=None)
+        if nearest is None:
+            what = "has lost a case"
+            yield Difference(bending.LOOSENED, what, row.node, new.test.node, row.data)
+        else:
+            gone, come = _changed(row.data, nearest.data)
+            what, confidence = "has a case rewritten", _confidence(gone, come)
+            yield Difference(
+                bending.EXPECTATION, what, row.node, nearest.node, gone, come, confidence
+            )
+        return
+
+
+def _in_steps(old: Portrait, new: Portrait) -> Iterator[Difference]:
+    before, after = list(old.steps), list(new.steps)
+    _pairs(before, after, lambda step: step)
+    tabled = {datum.value for row in new.rows for datum in row.data}
+    for first, second in _pairs(before, after, lambda step: step.name):
+        gone, come = _changed(first.data, second.data, first.is_ordered and second.is_ordered)
+        if gone and not _values(gone) <= tabled:
+            confidence = _confidence(gone, come) if come else Confidence.MEDIUM
+            what = "gives the code another input"
+            yield Difference(bending.INPUT, what, first.node, second.node, gone, come, confidence)

@@ -1,0 +1,199 @@
+"""What a test claims and what it puts in, in a form that two versions can be compared in."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
+from codeoptix_core.behaviors.vacuous_tests.rating.conditions import is_weak
+from codeoptix_core.behaviors.vacuous_tests.rating.trial import Check, Outcome
+from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    COLLECTIONS,
+    Value,
+    constant_of,
+    name_of,
+)
+from codeoptix_core.behaviors.vacuous_tests.rating.verdict import Flaw, flaw_of, follow
+from codeoptix_core.behaviors.vacuous_tests.tampering.data import (
+    Data,
+    callee_name,
+    data_in,
+    is_action,
+    is_incidental,
+    outline,
+    unwrapped,
+)
+from codeoptix_core.languages.tree import Node
+
+_EXCUSE = re.compile(r"\b(skip\w*|xfail|expectedFailure|runIf|failing|fails)\b(?=\s*[(),:\]]|$)")
+
+_THROUGH = libraries.words_in("parametrize expand enumerate zip items entries sorted list")
+
+
+class Grip(IntEnum):
+    """How little room a check leaves."""
+
+    EXISTS = 0
+    TRUTH = 1
+    PARTIAL = 2
+    EXACT = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    relation: str
+    is_negated: bool
+    subject: str
+    expected: Data
+    inputs: Data
+    grip: Grip = field(compare=False)
+    check: Check = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A call that a test makes, a value that it stores, or (with no name) a row of its table."""
+
+    name: str
+    data: Data
+    node: Node = field(compare=False)
+    is_ordered: bool = field(default=True, compare=False)
+
+
+@dataclass(eq=False)
+class Portrait:
+    test: TestCase
+    flaw: Flaw | None
+    claims: list[Claim]
+    steps: list[Step]
+    rows: list[Step]
+    excuses: int  # Its marks that skip it or let it fail, on some machines or on all.
+
+    @cached_property
+    def values(self) -> set[object]:
+        held = [claim.expected + claim.inputs for claim in self.claims]
+        held += [step.data for step in (*self.steps, *self.rows)]
+        return {datum.value for data in held for datum in data}
+
+    @cached_property
+    def traits(self) -> set[object]:
+        """What survives a new name, and partly survives an edit."""
+        subjects = {(claim.subject,) for claim in self.claims}
+        return {*self.values, *subjects, *((step.name, "()") for step in self.steps)}
+
+
+def portray(program: Program, test: TestCase) -> Portrait:
+    trial = follow(program, test)
+    sound = (Outcome.EFFECTIVE, Outcome.WEAK)
+    claims = [
+        claim
+        for check in trial.checks
+        if check.condition and check.outcome in sound
+        for claim in _claims(check.condition, check)
+    ]
+    steps = filter(None, (_step(node, action) for node, action in trial.actions))
+    rows = [
+        Step("", data, test.node)
+        for table in trial.tables
+        for row in _rows(table)
+        if (data := data_in([row], into_actions=True))
+    ]
+    marks = [*test.decorators, *(each for suite in test.suite.chain() for each in suite.decorators)]
+    excuses = sum(len(_EXCUSE.findall(test.module.text(mark))) for mark in marks)
+    return Portrait(
+        test,
+        flaw_of(test, trial),
+        list(dict.fromkeys(claims)),
+        list(dict.fromkeys(steps)),
+        list(dict.fromkeys(rows)),
+        excuses,
+    )
+
+
+def _claims(condition: Value, check: Check, is_negated: bool = False) -> Iterator[Claim]:
+    """Split a condition into what it asks, with one spelling for what means the same."""
+    op, parts = condition.op, condition.parts
+    if op == "not":
+        yield from _claims(parts[0], check, not is_negated)
+    elif op == ("or" if is_negated else "and") or op == "bool":
+        for part in parts:
+            yield from _claims(part, check, is_negated)
+    elif op in ("==", "is") and type(truth := constant_of(parts[1])) is bool:
+        yield from _claims(parts[0], check, is_negated == truth)
+    elif op == "==" and constant_of(parts[1]) == ():
+        yield from _claims(parts[0], check, not is_negated)
+    elif op == "==" and parts[0].op == "len" and constant_of(parts[1]) == 0:
+        yield from _claims(parts[0].parts[0], check, not is_negated)
+    elif op == "<" and parts[1].op == "len" and constant_of(parts[0]) == 0:
+        yield from _claims(parts[1].parts[0], check, is_negated)
+    else:
+        yield _claim(condition, check, is_negated)
+
+
+def _claim(condition: Value, check: Check, is_negated: bool) -> Claim:
+    relation, operands = condition.op, condition.parts
+    if relation in ("==", "is"):
+        is_loose = is_negated or operands[1].op == "approx"
+        relation, grip = "==", Grip.PARTIAL if is_loose else Grip.EXACT
+    elif relation in ("holds", "raises"):
+        relation, grip = "holds", Grip.PARTIAL
+    elif relation in ("<", "in", "or", "and", "instanceof", "all", "any"):
+        grip = Grip.PARTIAL
+    else:
+        relation, operands, grip = "truthy", (condition,), Grip.TRUTH
+    outlines = [outline(operand) for operand in operands]
+    if relation == "<" and not outlines[0]:
+        relation = ">"
+    if relation == "or":
+        outlines = [outline(part.parts[0] if part.parts else part) for part in operands]
+    if relation == "holds" and condition.label == "raises":
+        outlines = ["raises"]
+    if is_weak(Value("not", parts=(condition,)) if is_negated else condition):
+        grip = Grip.EXISTS
+    # What is called inside a predicate, as in `text.startswith("a")`, is given what to expect.
+    expected = [
+        data_in([each], into_actions=not outline(each))
+        + (data_in(each.parts[1:]) if _is_predicate(each) else ())
+        for each in operands
+    ]
+    live = [each for each in operands if outline(each)]
+    inputs = data_in((each.parts[0] if _is_predicate(each) else each for each in live), True)
+    own = tuple(datum for data in expected for datum in data)
+    subject = " ".join(sorted(set(filter(None, outlines))))
+    inputs = tuple(
+        datum
+        for datum in inputs
+        if not any(datum == each and datum.written_at == each.written_at for each in own)
+    )
+    return Claim(relation, is_negated, subject, own, inputs, grip, check)
+
+
+def _is_predicate(value: Value) -> bool:
+    return is_action(value) and callee_name(value) in libraries.SEARCHES
+
+
+def _step(node: Node, action: Value) -> Step | None:
+    if action.op == "=":
+        place, value = action.parts
+        return Step(f"{name_of(place)} =", data_in([value]), node)
+    if is_incidental(action) or _is_predicate(action):
+        return None
+    arguments = action.parts[1:]
+    is_ordered = all(each.op != "entry" for each in arguments)
+    return Step(callee_name(action), data_in(arguments), node, is_ordered)
+
+
+def _rows(table: Value) -> Iterator[Value]:
+    table = unwrapped(table)
+    if table.op in (*COLLECTIONS, "spread"):
+        yield from (
+            Value("tuple", parts=row.parts) if row.op == "entry" else row for row in table.parts
+        )
+    elif table.op == "call" and (name := callee_name(table)) in _THROUGH:
+        holders = table.parts[0].parts[:1] if name in libraries.ITERATORS else ()
+        for each in (*holders, *table.parts[2 if name == "parametrize" else 1 :]):
+            yield from _rows(each)
