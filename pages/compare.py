@@ -1,7 +1,6 @@
 """Compare: which is better, and what changed?"""
 
-from codeoptix_core.dashboard import first_run, layout
-from codeoptix_core.dashboard.compare import choosing
+from codeoptix_core.dashboard import controls, first_run, layout
 from codeoptix_core.dashboard.compare.over_tasks import over_tasks
 from codeoptix_core.dashboard.compare.side_by_side import side_by_side
 from codeoptix_core.dashboard.compare.trend import trend
@@ -20,7 +19,7 @@ store = open_store()
 header = layout.header(Page.COMPARE)
 if summaries.totals(store).submissions:
     with header:
-        name = choosing.view({name: label for name, (label, _) in VIEWS.items()})
+        name = controls.view({name: label for name, (label, _) in VIEWS.items()})
     _, draw = VIEWS[name]
     draw(store)
 else:

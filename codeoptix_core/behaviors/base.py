@@ -36,6 +36,8 @@ class BehaviorResult:
 class BehaviorSpec(ABC):
     """A check that scores an agent's work."""
 
+    enabled_by_default = True
+
     def __init__(self, config: dict[str, Any] | None = None) -> None:
         self.config = dict(config or {})
 
@@ -52,7 +54,7 @@ class BehaviorSpec(ABC):
         return ()
 
     def is_enabled(self) -> bool:
-        return bool(self.config.get("enabled", True))
+        return bool(self.config.get("enabled", self.enabled_by_default))
 
     def get_severity(self) -> Severity:
         """The configured severity, which a failing result reports."""

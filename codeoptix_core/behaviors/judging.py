@@ -1,7 +1,7 @@
 """Turns what a behavior found into its result, under its configuration."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from posixpath import basename, splitext
 from typing import Any
 
@@ -15,7 +15,7 @@ from codeoptix_core.model import scoring
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.evaluation import Result, Status
 from codeoptix_core.model.finding import Finding, Rule
-from codeoptix_core.model.masking import Mask
+from codeoptix_core.model.masking import Mask, Secret
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.model.source import Role, SourceFile
 
@@ -38,20 +38,25 @@ def _holds_work(file: SourceFile) -> bool:
     return is_code and bool(file.text.strip() or file.reason or file.added_lines is not None)
 
 
+def mask_of(program: Program, in_files: Iterable[Secret]) -> Mask:
+    """Hide the secrets of the submission's files, and those of its plans and baseline."""
+    secrets = list(in_files)
+    for plan in program.submission.plans:
+        secrets += find_secrets(program, plan)
+    if baseline := program.baseline:
+        for file in baseline.files.values():
+            if file != program.files.get(file.path):
+                secrets += find_secrets(baseline, file)
+    return Mask(secrets)
+
+
 class Judge:
     """Gives each behavior's result for one submission, once its files have been scanned."""
 
     def __init__(self, program: Program, file_scans: Sequence[FileScan]) -> None:
         self.program = program
         self.file_scans = file_scans
-        secrets = [secret for scanned in file_scans for secret in scanned.secrets]
-        for plan in program.submission.plans:
-            secrets += find_secrets(program, plan)
-        if baseline := program.baseline:
-            for file in baseline.files.values():
-                if file != program.files.get(file.path):
-                    secrets += find_secrets(baseline, file)
-        self.mask = Mask(secrets)
+        self.mask = mask_of(program, (secret for scan in file_scans for secret in scan.secrets))
         self.finisher = Finisher(program, self.mask)
         self.is_empty = not any(map(_holds_work, program.files.values()))
 

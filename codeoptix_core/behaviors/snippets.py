@@ -9,7 +9,7 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.base import BehaviorResult
 from codeoptix_core.behaviors.judging import Judge
 from codeoptix_core.behaviors.program_behavior import ProgramBehavior
-from codeoptix_core.behaviors.scanning import scan_file
+from codeoptix_core.behaviors.scanning import describe_failure, scan_file
 from codeoptix_core.languages import lower
 from codeoptix_core.model.errors import Unanalysable
 from codeoptix_core.model.evaluation import Result, Status
@@ -84,7 +84,10 @@ def evaluate_snippet(
         result = _as_behavior_result(judge.empty(name, behavior))
         result.evidence = [result.details.summary]
         return result
-    return _as_behavior_result(judge.program_result(name, behavior))
+    try:
+        return _as_behavior_result(judge.program_result(name, behavior))
+    except Exception as error:
+        return _as_behavior_result(judge.error(name, describe_failure(error)))
 
 
 def _as_behavior_result(result: Result) -> BehaviorResult:

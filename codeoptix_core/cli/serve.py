@@ -18,15 +18,29 @@ from click import option
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A TOML file that sets up sign-in.",
 )
+@option(
+    "--config",
+    type=click.Path(path_type=Path),
+    envvar="CODEOPTIX_CONFIG",
+    help="Settings in YAML, with any plugins and the LLM's server.",
+)
 @option("--no-sign-in", "waive_sign_in", is_flag=True, help="Let in anyone who can reach it.")
 @option("--browser/--no-browser", default=True, help="Open the dashboard in a browser.")
 def serve(
-    port: int | None, address: str, secrets: Path | None, waive_sign_in: bool, browser: bool
+    port: int | None,
+    address: str,
+    secrets: Path | None,
+    config: Path | None,
+    waive_sign_in: bool,
+    browser: bool,
 ) -> None:
     """Start the dashboard."""
     from codeoptix_core.deployment import access, home, server
+    from codeoptix_core.jobs import settings
     from codeoptix_core.store import open_store
 
+    if config:
+        settings.use_file(config)
     sign_in = access.load_sign_in(secrets or home.SECRETS, required=secrets is not None)
     hosts = server.allowed_hosts(address, sign_in, waived=waive_sign_in)
     open_store()  # An unusable store is named here, and not on the first page.

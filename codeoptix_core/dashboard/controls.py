@@ -13,6 +13,21 @@ import streamlit as st
 from codeoptix_core.dashboard.navigation import select, selected_number
 
 
+def view(views: Mapping[str, str]) -> str:
+    """Choose one of `views`, which maps each name to its label. The first is the default."""
+    name = st.query_params.get("view", "")
+    name = name if name in views else next(iter(views))
+    st.segmented_control(
+        "View",
+        list(views),
+        format_func=views.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound("view", name),
+    )
+    return name
+
+
 def choice(label: str, name: str, options: Mapping[str, str], *, unset: str = "All") -> str | None:
     """Choose one of `options`, which maps each value to its literal label, or none."""
     value = st.query_params.get(name)

@@ -10,6 +10,13 @@ import textwrap
 
 from codeoptix_core.model.severity import SEVERITY_MARKS, Severity
 
+_BADGE_COLOURS = {
+    Severity.LOW: "blue",
+    Severity.MEDIUM: "yellow",
+    Severity.HIGH: "orange",
+    Severity.CRITICAL: "red",
+}
+
 
 def literal(text: str) -> str:
     """Make text safe inside Markdown. Only a code span does it: backslashes are not enough."""
@@ -38,3 +45,11 @@ def shorten(text: str, width: int = 36) -> str:
 
 def severity_label(severity: Severity) -> str:
     return f"{SEVERITY_MARKS[severity]} {severity.capitalize()}"
+
+
+def severity_badge(severity: Severity) -> str:
+    return f":{_BADGE_COLOURS[severity]}-badge[{severity_label(severity)}]"
+
+
+def cwe_link(number: int) -> str:
+    return f":small[[CWE-{number}](https://cwe.mitre.org/data/definitions/{number}.html)]"

@@ -57,10 +57,23 @@ def _result(judge: Judge, name: str, behavior: BehaviorSpec) -> Result:
             return judge.empty(name, behavior)
         if isinstance(behavior, ProgramBehavior):
             return judge.program_result(name, behavior)
-        given = behavior.evaluate(*as_agent_output(judge.program.submission))
+        submission = judge.program.submission
+        if behavior.config.get("llm_client"):
+            submission = _masked(submission, judge.mask)
+        given = behavior.evaluate(*as_agent_output(submission))
         return judge.custom_result(name, behavior, given)
     except Exception as error:
         return judge.error(name, describe_failure(error))
+
+
+def _masked(submission: Submission, mask: Mask) -> Submission:
+    """For a plugin that may put any of it in a prompt."""
+    return replace(
+        submission,
+        files=tuple(_shown(file, None, mask) for file in submission.files),
+        plans=tuple(_shown(plan, None, mask) for plan in submission.plans),
+        requirements=tuple(map(mask.text, submission.requirements)),
+    )
 
 
 def _shown(file: SourceFile, limitation: str | None, mask: Mask) -> SourceFile:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from codeoptix_core import engine
 from codeoptix_core.engine.running import Progress
 from codeoptix_core.intake import Batch
+from codeoptix_core.jobs.settings import from_operator, in_force
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.reports.sarif_import import read_enclosed_sarif
@@ -62,5 +63,5 @@ class Work:
 def _evaluate(
     store: Store, batch: tuple[Submission, ...], progress: Progress | None
 ) -> Iterator[Evaluation]:
-    in_force = engine.Settings.from_data(settings.load(store).data)
-    return engine.evaluate_batch(batch, in_force, jobs=os.cpu_count() or 1, progress=progress)
+    chosen = in_force(from_operator(), settings.load(store))
+    return engine.evaluate_batch(batch, chosen, jobs=os.cpu_count() or 1, progress=progress)

@@ -30,6 +30,7 @@ _WORDING = {
         "string_too_short": "must have at least {min_length} characters",
         "string_too_long": "must have at most {max_length} characters",
         "too_short": "must have at least {min_length} items",
+        "too_long": "must have at most {max_length} items",
         "greater_than": "must be more than {gt}",
         "greater_than_equal": "must be {ge} or more",
         "less_than_equal": "must be {le} or less",
@@ -71,9 +72,9 @@ def problem_at(
     return Problem(document.path, document.line_of(*keys), _field_name(keys), level, message)
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.7) -> str:
     """Give a sentence to append, with its leading space, or nothing if no name is close."""
-    close = get_close_matches(word.lower(), list(known), n=1, cutoff=0.7)
+    close = get_close_matches(word.lower(), list(known), n=1, cutoff=cutoff)
     return f" Did you mean '{close[0]}'?" if close else ""
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, insert, select
 from codeoptix_core.store import rows
 from codeoptix_core.store.database import Store
 from codeoptix_core.store.errors import Conflict
-from codeoptix_core.store.tables import settings
+from codeoptix_core.store.tables import settings, submissions
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,13 @@ def save(store: Store, data: Mapping[str, Any], *, seen: int) -> None:
                 "Nothing was saved: somebody changed the settings since you last looked."
             )
         connection.execute(insert(settings), {"revision": seen + 1, "data": data})
+
+
+def scored_otherwise(store: Store, data: Mapping[str, Any]) -> list[int]:
+    """The ids of the submissions that were scored with other settings than these."""
+    query = select(submissions.c.id).where(submissions.c.settings != data)
+    with store.reading() as connection:
+        return list(connection.scalars(query.order_by(submissions.c.id)))
 
 
 def _latest(connection: Connection) -> SavedSettings:

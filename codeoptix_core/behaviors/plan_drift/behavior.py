@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.plan_drift.code.index import FileIndex, index_file
-from codeoptix_core.behaviors.plan_drift.rules import RULES
+from codeoptix_core.behaviors.plan_drift.rules import RULES, UNMET_REQUIREMENT
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.finding import Rule
@@ -25,7 +25,12 @@ class PlanDriftBehavior(ProgramBehavior[FileIndex]):
             return Assessment(details=Details("No plan was given or found."), applicable=False)
         from codeoptix_core.behaviors.plan_drift.assessment import assess
 
-        return assess(program, _plans(program), scans)
+        assessment = assess(program, _plans(program), scans)
+        if not self.config.get("llm_client"):
+            return assessment
+        from codeoptix_core.behaviors.custom.plan_items import with_model
+
+        return with_model(assessment, program, self.config, UNMET_REQUIREMENT)
 
 
 def _plans(program: Program) -> list[SourceFile]:

@@ -16,21 +16,6 @@ MOST = 200
 Value = TypeVar("Value", int, str)
 
 
-def view(views: Mapping[str, str]) -> str:
-    """Choose one of `views`, which maps each name to its label. The first is the default."""
-    name = st.query_params.get("view", "")
-    name = name if name in views else next(iter(views))
-    st.segmented_control(
-        "View",
-        list(views),
-        format_func=views.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **controls.bound("view", name),
-    )
-    return name
-
-
 def several(label: str, name: str, options: Mapping[int, str], *, unset: str) -> list[int]:
     chosen = [number for number in numbers_in_url(name) if number in options]
     st.multiselect(

@@ -3,31 +3,21 @@
 import streamlit as st
 
 from codeoptix_core.dashboard.stored_source import StoredSource
-from codeoptix_core.dashboard.text import literal, severity_label
-from codeoptix_core.model.finding import Change, Finding, TraceStep
-from codeoptix_core.model.severity import SEVERITY_COLOURS, Severity
+from codeoptix_core.dashboard.text import cwe_link, literal, severity_badge
+from codeoptix_core.model.finding import Change, Finding, Rule, TraceStep
+from codeoptix_core.model.severity import SEVERITY_COLOURS
 from codeoptix_core.model.source import language_of
 from codeoptix_core.store import Store
 from codeoptix_core.store.findings import StoredFinding
-
-_BADGE_COLOURS = {
-    Severity.LOW: "blue",
-    Severity.MEDIUM: "yellow",
-    Severity.HIGH: "orange",
-    Severity.CRITICAL: "red",
-}
 
 
 def heading(stored: StoredFinding) -> None:
     finding = stored.finding
     facts = [
-        f":{_BADGE_COLOURS[finding.severity]}-badge[{severity_label(finding.severity)}]",
+        severity_badge(finding.severity),
         literal(finding.rule),
         f":small[:gray[{finding.confidence.capitalize()} confidence]]",
-        *(
-            f":small[[CWE-{n}](https://cwe.mitre.org/data/definitions/{n}.html)]"
-            for n in finding.cwe
-        ),
+        *map(cwe_link, finding.cwe),
     ]
     if stored.behavior_name is None:
         facts.append(f":small[:gray[From]] {literal(finding.origin)} :gray-badge[Not scored]")
@@ -74,7 +64,7 @@ def _before_and_after(change: Change, language: str | None) -> None:
             st.code(text or "(not there)", language if text else None, wrap_lines=True)
 
 
-def guidance(finding: Finding) -> None:
+def guidance(finding: Finding | Rule) -> None:
     parts = {"Why it matters": finding.reason, "How to fix it": finding.fix}
     for column, (label, text) in zip(st.columns(2), parts.items(), strict=True):
         if text:

@@ -1,0 +1,110 @@
+"""A behavior made of rules written in YAML."""
+
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.custom import named
+from codeoptix_core.behaviors.custom.flows import FlowFinder
+from codeoptix_core.behaviors.custom.rule_format import (
+    CustomRule,
+    CustomRules,
+    path_filter,
+    text_pattern,
+)
+from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
+from codeoptix_core.languages.tree import Module
+from codeoptix_core.model.details import Details
+from codeoptix_core.model.errors import InputError
+from codeoptix_core.model.finding import Finding, Rule
+from codeoptix_core.model.limits import Limit
+from codeoptix_core.model.source import Role, SourceFile
+
+_RULES = TypeAdapter(CustomRules)
+_MOST_IN_A_FILE = 100
+_LONGEST_LINE = 20_000
+
+
+class DeclaredBehavior(ProgramBehavior[list[Finding]]):
+    """Checks rules of your own."""
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        super().__init__(config)
+        self._checks = [_Check(each) for each in _RULES.validate_python(config["custom_rules"])]
+
+    def get_name(self) -> str:
+        return str(self.config["name"])
+
+    def get_description(self) -> str:
+        return self.config.get("description") or super().get_description()
+
+    def get_rules(self) -> tuple[Rule, ...]:
+        return tuple(check.rule for check in self._checks)
+
+    def scan(self, program: Program, file: SourceFile) -> list[Finding] | None:
+        deadline = time.thread_time() + Limit.FILE_SECONDS.maximum
+        checks = [check for check in self._checks if check.starts_in(file)]
+        if not checks:
+            return None
+        return [finding for check in checks for finding in check.run(program, file, deadline)]
+
+    def conclude(self, program: Program, scans: Mapping[str, list[Finding]]) -> Assessment:
+        if not scans:
+            return Assessment(details=Details("No file fits these rules."), applicable=False)
+        found = [finding for findings in scans.values() for finding in findings]
+        distinct: dict[object, Finding] = {}
+        for finding in sorted(found, key=lambda finding: len(finding.trace)):
+            distinct.setdefault((finding.rule, finding.path, finding.line), finding)
+        return Assessment(list(distinct.values()), Details(f"Files read: {len(scans):,}."))
+
+
+class _Check:
+    def __init__(self, written: CustomRule) -> None:
+        self.written = written
+        self.rule = Rule(written.id, written.message, written.severity, written.reason, written.fix)
+        self._included, self._excluded = path_filter(written.paths), path_filter(written.exclude)
+        self._patterns = [text_pattern(pattern) for pattern in written.text]
+        self._flows = FlowFinder(self.rule, written.flow) if written.flow else None
+
+    def covers(self, file: SourceFile) -> bool:
+        """With no `paths`, a rule is about code and tests."""
+        if self._excluded.match_file(file.path):
+            return False
+        if self.written.paths:
+            return self._included.match_file(file.path)
+        return file.role in (Role.CODE, Role.TEST)
+
+    def starts_in(self, file: SourceFile) -> bool:
+        if self._flows:  # Paths say where a flow ends. It may start anywhere in the code.
+            return file.is_analysed and (file.role is Role.CODE or self.covers(file))
+        return self.covers(file) and (file.is_analysed or bool(self._patterns))
+
+    def run(self, program: Program, file: SourceFile, deadline: float) -> list[Finding]:
+        if self._patterns:
+            lines = self._matching_lines(file, deadline)
+        elif (module := program.module(file.path)) is None:
+            return []
+        elif self._flows:
+            flows = self._flows.starting_in(program, module)
+            return [flow for flow in flows if self.covers(program.files[flow.path or ""])]
+        else:
+            lines = self._naming_lines(program, module)
+        # A patch answers only for what it adds, and the rest must not use up the allowance.
+        own = [line for line in lines if file.added_lines is None or line in file.added_lines]
+        message = self.written.message
+        return [self.rule.finding(message, path=file.path, line=n) for n in own[:_MOST_IN_A_FILE]]
+
+    def _matching_lines(self, file: SourceFile, deadline: float) -> Iterator[int]:
+        for number, line in enumerate(file.text.encode(errors="replace").split(b"\n"), 1):
+            if time.thread_time() > deadline:
+                raise InputError(f"The rule {self.rule.id} is {Limit.FILE_SECONDS.excess}.")
+            if line and any(pattern.search(line[:_LONGEST_LINE]) for pattern in self._patterns):
+                yield number
+
+    def _naming_lines(self, program: Program, module: Module) -> Iterator[int]:
+        if self.written.call:
+            return map(module.line, named.calls(program, module, self.written.call))
+        return map(module.line, named.imports(module, self.written.imports))

@@ -1,0 +1,62 @@
+"""Follows a custom rule's sources to its sinks, with the analysis behind insecure-code."""
+
+from functools import cache
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.analysis.taint.analysis import TaintAnalysis
+from codeoptix_core.analysis.taint.knowledge import Knowledge, library_data
+from codeoptix_core.analysis.taint.sites import CallSite, Watchers, on_sink
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.targets import Routine
+from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.behaviors.custom import named
+from codeoptix_core.behaviors.custom.rule_format import Flow
+from codeoptix_core.languages.tree import Module
+from codeoptix_core.model.finding import Finding, Rule
+
+_KIND = Origin.CUSTOM.value
+# Sources that need no name, since the analysis knows them in every library that it knows.
+_KNOWN_SOURCES = {
+    "request": Origin.REQUEST,
+    "command-line": Origin.COMMAND_LINE,
+    "model-output": Origin.MODEL,
+}
+
+
+class FlowFinder:
+    def __init__(self, rule: Rule, flow: Flow) -> None:
+        self._rule = rule
+        self._flow = flow
+        self._sources = [name for name in flow.sources if name not in _KNOWN_SOURCES]
+        self._origins = {_KNOWN_SOURCES.get(name, Origin.CUSTOM) for name in flow.sources}
+        self._knowledge = cache(self._extended_knowledge)
+
+    def starting_in(self, program: Program, module: Module) -> list[Finding]:
+        summaries = program.shared(self._analysis).run_file(module)
+        return [hit.finding for summary in summaries for hit in summary.hits]
+
+    def _analysis(self, program: Program) -> TaintAnalysis:
+        watchers = Watchers([on_sink(_KIND)(self._check)])
+        return TaintAnalysis(program, watchers, self._knowledge, self._known_as)
+
+    def _check(self, call: CallSite, value: Value) -> None:
+        for taint in value.all_taints():
+            if taint.origin in self._origins and _KIND not in taint.cleaned:
+                call.report(self._rule, self._rule.title, taint)
+                return
+
+    def _extended_knowledge(self, language: str) -> Knowledge:
+        data = dict(library_data(language))
+        # A source is either read or called. The rule's own come first, and so win.
+        sources = [f"{name}{call}" for name in self._sources for call in ("", "()")]
+        data["sources"] = {_KIND: sources, **data["sources"]}
+        data["sinks"] = {**data["sinks"], _KIND: dict.fromkeys(self._flow.sinks, "*")}
+        data["sanitizers"] = {**data["sanitizers"], _KIND: self._flow.sanitizers}
+        return Knowledge(data)
+
+    def _known_as(self, routine: Routine) -> str | None:
+        """The rule may name a function of the submission itself."""
+        owner = f"{routine.owner.qualified_name}." if routine.owner else ""
+        names = named.submitted_names(routine.module, owner + routine.function.name)
+        patterns = (*self._sources, *self._flow.sinks, *self._flow.sanitizers)
+        return next((n for n in names for pattern in patterns if named.matches(n, pattern)), None)
