@@ -68,6 +68,11 @@ def register_behavior(name: Any, behavior_class: Any = None) -> Any:
     return behavior_class
 
 
+def registered_by_calls() -> dict[str, type[BehaviorSpec]]:
+    """Return the behaviors that another process could not find for itself."""
+    return {name: spec for name, spec in _registered.items() if not plugins.is_from_file(spec)}
+
+
 def register_file(path: str) -> None:
     """Run one of the operator's Python files, and register each behavior that it defines."""
     for spec in plugins.load_file(path):

@@ -21,6 +21,8 @@ class FileScan:
     scans: dict[str, Any] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
     limitation: str | None = None  # Why the file was only partly analysed.
+    is_abandoned: bool = False  # Its code ran out of time, so it was read as mere text.
+    is_searched: bool = True  # If not, its secrets are unknown, and its text must not be shown.
 
 
 def describe_failure(error: Exception) -> str:

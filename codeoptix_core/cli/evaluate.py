@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
 from click import option
 
-from codeoptix_core.cli.output import emit, progress_line, warn
+from codeoptix_core.cli.output import emit, warn
 from codeoptix_core.model.errors import InputError
 
 FORMAT_NAMES = ("text", "json", "sarif", "markdown", "html", "csv")
@@ -39,6 +40,12 @@ FORMAT_NAMES = ("text", "json", "sarif", "markdown", "html", "csv")
     help="Another tool's SARIF, to list unscored. Repeatable.",
 )
 @option("--jobs", metavar="N", type=click.IntRange(1), default=1, help="How many processes to use.")
+@option(
+    "--scheduler",
+    metavar="ADDRESS",
+    envvar="CODEOPTIX_SCHEDULER",
+    help="Score a batch on this Dask cluster.",
+)
 @option("--save", is_flag=True, help="Keep the result for the dashboard.")
 @option("--advice", is_flag=True, help="List low-confidence findings too.")
 @option("--format", "format_name", type=click.Choice(FORMAT_NAMES), default="text")
@@ -56,6 +63,7 @@ def evaluate(
     config: Path | None,
     attach: Sequence[Path],
     jobs: int,
+    scheduler: str | None,
     save: bool,
     advice: bool,
     format_name: str,
@@ -67,7 +75,6 @@ def evaluate(
     passes, 1 if not, and 2 if it is unusable.
     """
     from codeoptix_core.cli import scoring
-    from codeoptix_core.engine import evaluate_batch
     from codeoptix_core.intake import read_paths
     from codeoptix_core.reports.formats import FORMATS, TERMINAL
     from codeoptix_core.reports.report import Report
@@ -93,14 +100,15 @@ def evaluate(
         raise InputError(f"--attach needs one submission, and there are {len(submissions):,}.")
     attached = [scoring.attached_findings(submission, attach) for submission in submissions]
 
-    with progress_line("Scoring") as progress:
-        evaluations = list(evaluate_batch(submissions, settings, jobs=jobs, progress=progress))
+    score = partial(scoring.scored, settings=settings, jobs=jobs, scheduler=scheduler)
+    evaluations = score(submissions, "Scoring")
     reviews = [
         Review(evaluation, others, folder=scoring.folder_in_checkout(submission, paths))
         for submission, evaluation, others in zip(submissions, evaluations, attached, strict=True)
     ]
     if new_only:
-        known = scoring.known_fingerprints(submissions, settings, jobs)
+        baselines = score([*map(scoring.baseline_of, submissions)], "Scoring the baseline")
+        known = map(scoring.fingerprints, baselines)
         reviews = [replace(one, known=own) for one, own in zip(reviews, known, strict=True)]
 
     emit(FORMATS.get(format_name, TERMINAL).render(reviews, batch.unread, advice), output)

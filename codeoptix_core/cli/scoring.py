@@ -1,5 +1,6 @@
 """The steps of `evaluate` that come before and after the engine."""
 
+import gc
 import os
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,8 +9,10 @@ from pathlib import Path
 from codeoptix_core.behaviors.judging import NO_CODE
 from codeoptix_core.cli.output import progress_line, warn
 from codeoptix_core.engine import Settings, evaluate_batch
+from codeoptix_core.engine.tasks import collector_paused
 from codeoptix_core.intake import Batch
 from codeoptix_core.model.errors import InputError
+from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.source import Role
 from codeoptix_core.model.submission import Submission
@@ -47,28 +50,34 @@ def attached_findings(submission: Submission, logs: Sequence[Path]) -> tuple[Fin
     return sarif_import.distinct(findings)
 
 
-def known_fingerprints(
-    submissions: Sequence[Submission], settings: Settings, jobs: int
-) -> list[frozenset[str]]:
-    """Score each baseline as its submission is scored, to learn which findings are not new."""
-    baselines = [
-        replace(
-            submission.baseline or Submission(submission.name, ()),
-            plans=submission.plans,
-            requirements=submission.requirements,
+def scored(
+    submissions: Sequence[Submission],
+    label: str,
+    settings: Settings,
+    jobs: int,
+    scheduler: str | None,
+) -> list[Evaluation]:
+    with progress_line(label) as progress, collector_paused():
+        evaluations = list(
+            evaluate_batch(submissions, settings, jobs=jobs, scheduler=scheduler, progress=progress)
         )
-        for submission in submissions
-    ]
-    with progress_line("Scoring the baseline") as progress:
-        return [
-            frozenset(
-                finding.fingerprint
-                for result in evaluation.results
-                for finding in result.findings
-                if finding.rule != NO_CODE.id  # Delivering nothing twice is no excuse.
-            )
-            for evaluation in evaluate_batch(baselines, settings, jobs=jobs, progress=progress)
-        ]
+        gc.freeze()  # Freeing the trees one by one takes a tenth of a run that is about to end.
+    return evaluations
+
+
+def baseline_of(submission: Submission) -> Submission:
+    """Give the baseline what its submission is scored against."""
+    baseline = submission.baseline or Submission(submission.name, ())
+    return replace(baseline, plans=submission.plans, requirements=submission.requirements)
+
+
+def fingerprints(baseline: Evaluation) -> frozenset[str]:
+    return frozenset(
+        finding.fingerprint
+        for result in baseline.results
+        for finding in result.findings
+        if finding.rule != NO_CODE.id  # Delivering nothing twice is no excuse.
+    )
 
 
 def folder_in_checkout(submission: Submission, paths: Sequence[Path]) -> str:

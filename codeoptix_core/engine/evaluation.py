@@ -1,6 +1,6 @@
 """From one submission to its evaluation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,8 @@ from codeoptix_core.behaviors.program_behavior import ProgramBehavior
 from codeoptix_core.behaviors.scanning import FileScan, describe_failure
 from codeoptix_core.behaviors.snippets import as_agent_output
 from codeoptix_core.engine.settings import Settings
-from codeoptix_core.model.evaluation import Evaluation, Problem, Result
+from codeoptix_core.model.details import Details
+from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
 from codeoptix_core.model.masking import Mask
 from codeoptix_core.model.source import FileStatus, Role, SourceFile
 from codeoptix_core.model.submission import Submission
@@ -38,11 +39,38 @@ def conclude(
         for plan in submission.plans
         if plan.path not in program.files
     ]
+    results = [_result(judge, name, behavior) for name, behavior in behaviors.items()]
+    evaluation = _evaluation(submission, settings, files, results)
+    return replace(evaluation, problems=_manifest_problems(submission, judge.mask))
+
+
+def unscored(submission: Submission, settings: Settings, cause: str) -> Evaluation:
+    """Stand in for an evaluation that could not be finished."""
+    files = [_withheld(file, file.reason or cause) for file in submission.files]
+    names = settings.chosen_behaviors()
+    results = [Result(name, Status.ERROR, details=Details(cause)) for name in names]
+    return _evaluation(submission, settings, files, results)
+
+
+def without(submission: Submission, paths: Collection[str], reason: str) -> Submission:
+    """Skip these files, in the baseline too."""
+    files = (_withheld(file, reason) if file.path in paths else file for file in submission.files)
+    baseline = submission.baseline and without(submission.baseline, paths, reason)
+    return replace(submission, files=tuple(files), baseline=baseline)
+
+
+def _withheld(file: SourceFile, reason: str) -> SourceFile:
+    """A file that was not searched for secrets cannot be masked, so shows no text."""
+    return replace(file, text="", status=FileStatus.SKIPPED, reason=reason)
+
+
+def _evaluation(
+    submission: Submission, settings: Settings, files: list[SourceFile], results: list[Result]
+) -> Evaluation:
     return Evaluation(
         name=submission.name,
         files=tuple(files),
-        results=tuple(_result(judge, name, behavior) for name, behavior in behaviors.items()),
-        problems=_manifest_problems(submission, judge.mask),
+        results=tuple(results),
         agent=submission.agent,
         task=submission.task,
         profile=submission.profile,

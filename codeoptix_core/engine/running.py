@@ -1,31 +1,14 @@
-"""Runs evaluations, and reports their progress."""
+"""Runs evaluations, here or among workers, and reports their progress."""
 
-import gc
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.behaviors.scanning import scan_file
-from codeoptix_core.engine.evaluation import conclude, program_behaviors
 from codeoptix_core.engine.settings import Settings
+from codeoptix_core.engine.tasks import Examination, Progress, Terms
 from codeoptix_core.model.evaluation import Evaluation
-from codeoptix_core.model.source import FileStatus
 from codeoptix_core.model.submission import Submission
 
-Progress = Callable[[int, int], None]
+SCHEDULER_VARIABLE = "CODEOPTIX_SCHEDULER"
 _DEFAULTS = Settings()
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Trees are large and live to the end, so collecting as they grow only doubles the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def evaluate(
@@ -35,18 +18,16 @@ def evaluate(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Evaluation:
-    """Score one submission. `progress` is told how many of its files are done."""
-    behaviors = settings.chosen_behaviors()
-    scanning = program_behaviors(behaviors)
-    with _collector_paused():
-        program = Program(submission)
-        files = [file for file in program.files.values() if file.status is not FileStatus.SKIPPED]
-        scans = []
-        for file in files:
-            scans.append(scan_file(program, file, scanning))
-            if progress:
-                progress(len(scans), len(files))
-        return conclude(program, behaviors, scans, settings)
+    """Score one submission. `progress` is told how many of its files are done.
+
+    With `jobs` above 1, that many worker processes share the files.
+    """
+    settings.chosen_behaviors()  # Refuses bad settings, and loads what the workers will inherit.
+    if jobs == 1:
+        return Examination(submission, Terms(settings)).evaluate(progress)
+    from codeoptix_core.engine import sharing, workers  # A plain run starts sooner without them.
+
+    return sharing.share_files(workers.Processes(jobs), submission, Terms(settings), progress)
 
 
 def evaluate_batch(
@@ -54,13 +35,33 @@ def evaluate_batch(
     settings: Settings = _DEFAULTS,
     *,
     jobs: int = 1,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Iterator[Evaluation]:
-    """Score submissions in order. `progress` counts them, or the files of a lone one."""
+    """Score submissions in order, on the Dask cluster at `scheduler` if one is named.
+
+    `progress` counts them, or the files of a lone one, which is always scored on this machine.
+    """
     if len(submissions) == 1:
         yield evaluate(submissions[0], settings, jobs=jobs, progress=progress)
         return
-    for done, submission in enumerate(submissions, 1):
-        yield evaluate(submission, settings, jobs=jobs)
+    settings.chosen_behaviors()
+    for done, evaluation in enumerate(_each(submissions, Terms(settings), jobs, scheduler), 1):
+        yield evaluation
         if progress:
             progress(done, len(submissions))
+
+
+def _each(
+    submissions: Sequence[Submission], terms: Terms, jobs: int, scheduler: str | None
+) -> Iterator[Evaluation]:
+    if jobs == 1 and not scheduler:
+        yield from (Examination(submission, terms).evaluate() for submission in submissions)
+        return
+    from codeoptix_core.engine import cluster, sharing, workers
+
+    if scheduler:
+        with cluster.connected(scheduler) as remote:
+            yield from sharing.share_submissions(remote, submissions, terms)
+    else:
+        yield from sharing.share_submissions(workers.Processes(jobs), submissions, terms)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from codeoptix_core import engine
-from codeoptix_core.engine.running import Progress
+from codeoptix_core.engine import Progress
 from codeoptix_core.intake import Batch
 from codeoptix_core.jobs.settings import from_operator, in_force
 from codeoptix_core.model.evaluation import Evaluation
@@ -63,5 +63,10 @@ class Work:
 def _evaluate(
     store: Store, batch: tuple[Submission, ...], progress: Progress | None
 ) -> Iterator[Evaluation]:
-    chosen = in_force(from_operator(), settings.load(store))
-    return engine.evaluate_batch(batch, chosen, jobs=os.cpu_count() or 1, progress=progress)
+    return engine.evaluate_batch(
+        batch,
+        in_force(from_operator(), settings.load(store)),
+        jobs=max(2, os.cpu_count() or 1),  # Even on one core, so that a crash costs only a file.
+        scheduler=os.environ.get(engine.SCHEDULER_VARIABLE),
+        progress=progress,
+    )

@@ -9,7 +9,7 @@ from _thread import interrupt_main
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from codeoptix_core.engine.running import Progress
+from codeoptix_core.engine import Progress
 from codeoptix_core.jobs.work import Work
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.store import Store, StoreError, jobs, open_store

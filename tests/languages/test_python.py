@@ -16,7 +16,7 @@ x: dict[str, list[int] | None] = {"a": 1, **b}; y: a.B[int].C; z: A[int] | B | N
 ---
 x = [*a.b(), *c[1:], *d + e], {*a.b}, (*a.b, 1); f(*a.b or c, **a.b or c); g(1, *a.b())
 ---
-x = *a.b(), *c.d
+x = *a.b(), *c.d; [(*_, e)] = f; g[*h]; g[*h[i]]; print("a", *b.c.d())
 ---
 x = a + b * c - d ** -e ** f, a ^ b & c | d << e, a | b ^ c & d, -a ** b, ~a
 ---

@@ -16,6 +16,7 @@ from codeoptix_core.behaviors.base import BehaviorSpec
 from codeoptix_core.model.errors import InputError
 
 ENTRY_POINT_GROUP = "codeoptix.behaviors"
+_MODULE_PREFIX = "codeoptix_plugin_"
 
 
 def is_behavior(candidate: object) -> TypeGuard[type[BehaviorSpec]]:
@@ -41,7 +42,7 @@ def load_installed(name: str) -> type[BehaviorSpec]:
 def load_file(path: str) -> list[type[BehaviorSpec]]:
     """Run the file, once in each process, and return the behaviors that it defines."""
     # The name is the same in every process, so what a scan returns can be pickled.
-    module = ModuleType(f"codeoptix_plugin_{sha256(path.encode()).hexdigest()[:12]}")
+    module = ModuleType(f"{_MODULE_PREFIX}{sha256(path.encode()).hexdigest()[:12]}")
     module.__file__ = path
     sys.modules[module.__name__] = module
     with blaming(path):
@@ -54,6 +55,10 @@ def load_file(path: str) -> list[type[BehaviorSpec]]:
     if not defined:
         raise InputError(f"The plugin {path} defines no subclass of BehaviorSpec with `evaluate`.")
     return defined
+
+
+def is_from_file(spec: type[BehaviorSpec]) -> bool:
+    return spec.__module__.startswith(_MODULE_PREFIX)
 
 
 @contextmanager

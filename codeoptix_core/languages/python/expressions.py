@@ -14,6 +14,7 @@ from codeoptix_core.languages.lowering import (
 from codeoptix_core.languages.tree import Node
 
 _MISRANKED = ("&", "^")
+_TAKES_A_STAR = {tree.Attribute, tree.Binary, tree.Call, tree.Subscript}
 _COLLECTIONS = {
     "list": "list",
     "list_pattern": "list",
@@ -33,7 +34,9 @@ _COMPREHENSIONS = {
 def one_or_tuple(lowering: Lowering, parent: Syntax, items: list[Syntax]) -> Node:
     """Lower items that commas may join with no brackets of their own."""
     if len(items) == 1 and not _has_trailing_comma(items[0]):
-        return lowering.expression(items[0])
+        only = _starred(lowering, lowering.expression(items[0]))
+        is_unpacked = type(only) is tree.Unary and only.op == "*"
+        return tree.Collection(only.start, only.end, "tuple", [only]) if is_unpacked else only
     start, end = (items[0].start_byte, items[-1].end_byte) if items else parent.byte_range
     return tree.Collection(start, end, "tuple", _items(lowering, items))
 
@@ -90,7 +93,7 @@ def _call(lowering: Lowering, node: Syntax) -> Node:
         if type(argument) is tree.Keyword:
             call.keywords.append(argument)
         else:
-            call.args.append(argument)
+            call.args.append(_starred(lowering, argument))
     return call
 
 
@@ -188,11 +191,13 @@ def _collection(lowering: Lowering, node: Syntax) -> Node:
 
 
 def _items(lowering: Lowering, nodes: list[Syntax]) -> list[Node]:
-    items = [lowering.handlers[node.kind_id](lowering, node) for node in nodes]
-    for index, item in enumerate(items):
-        if type(item) is not tree.Unary and lowering.source.startswith(b"*", item.start):
-            items[index] = tree.Unary(item.start, item.end, "*", _without_star(item))
-    return items
+    return [_starred(lowering, lowering.handlers[node.kind_id](lowering, node)) for node in nodes]
+
+
+def _starred(lowering: Lowering, item: Node) -> Node:
+    if type(item) in _TAKES_A_STAR and lowering.source.startswith(b"*", item.start):
+        return tree.Unary(item.start, item.end, "*", _without_star(item))
+    return item
 
 
 def _without_star(node: Node) -> Node:
