@@ -34,6 +34,11 @@ class Program:
                 self.unparsed[path] = str(reason)
         return self._modules.get(path)
 
+    def abandon(self, path: str, reason: str) -> None:
+        """From now on, treat a file as one that could not be parsed."""
+        self._modules.pop(path, None)
+        self.unparsed[path] = reason
+
     def modules(self, role: Role | None = None) -> Iterator[Module]:
         for path, file in self.files.items():
             if role in (None, file.role) and (module := self.module(path)):
