@@ -19,8 +19,8 @@ _NO_PLANS_IN = re.compile(
 )
 _OPENSPEC_PLAN = re.compile(r"(^|/)openspec/changes/[^/]+/(tasks|specs/.+/spec)\.md$")
 _PLAN = re.compile(
-    r"(^|/)(plans?|planning|tasks|spec|specification|prd|design)\.(md|markdown|txt)$"
-    r"|(?<!test)[-_](plan|spec|tasks)\.(md|markdown|txt)$"
+    r"(^|/)(plans?|planning|tasks?|spec|specification|prd|design)\.(md|markdown|txt)$"
+    r"|(?<!test)[-_.](plan|spec|tasks)\.(md|markdown|txt)$"
     r"|(^|/)(requirements|plans/[^/]+|specs/[^/]+/contracts/[^/]+)\.md$"
 )
 _OPENAPI = re.compile(r"""(^ {0,4}|[{,] ?)["']?(openapi|swagger)["']? *: *["']?[23]\.""", re.M)

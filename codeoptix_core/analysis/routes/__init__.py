@@ -23,7 +23,7 @@ __all__ = ["ANY_METHOD", "UNKNOWN_PART", "WEBSOCKET", "Route", "as_template", "r
 # Most files have no routes, and these spare them a walk.
 _PYTHON_HINT = re.compile(
     r"\.(?:(?:route|api_route|websocket|get|post|put|patch|delete)\(\s*(?:path=|f?[\"'](?:/|[\"']))"
-    r"|add_(?:url_rule|api_route|router|resource|namespace|get|post)\(|include_router|register_blueprint)"
+    r"|add_(?:url_rule|api_route|router?|resource|namespace|get|post)\(|include_router|register_blueprint)"
 )
 _PYTHON_WORDS = ("urlpatterns", "ROOT_URLCONF", "Router(", "Blueprint(", "Flask(", "FastAPI(")
 _SCRIPT_HINT = re.compile(

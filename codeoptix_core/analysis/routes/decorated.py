@@ -29,6 +29,10 @@ def read_call(table: RouteTable, module: Module, call: tree.Call, func: tree.Att
         view = argument(call, len(call.args) - 1 or None, "view_func", "endpoint")
         url = argument(call, 0, "path", "rule")
         _add(table, module, call, func, url, origins.handler(module, view))
+    elif func.attr == "add_route" and len(call.args) > 2:  # aiohttp's, with the method first.
+        method, url, view = call.args[:3]
+        route = Route("", origins.text(module, url), module, call, origins.handler(module, view))
+        table.add(table.router(module, func.value), route, [origins.text(module, method)])
     elif func.attr == "add_resource":
         for url in call.args[1:]:
             _add(table, module, call, func, url, origins.handler(module, call.args[0]))

@@ -1,7 +1,7 @@
 """Django's URL configuration, with REST framework's routers and class views."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from codeoptix_core.analysis.constants import constant
@@ -159,8 +159,19 @@ def _allowed_methods(view: Definition) -> list[str]:
     for call in _decorators(view, "api_view", "require_http_methods"):
         methods = constant(argument(call, 0, "http_method_names"))
         return [*map(str, methods)] if isinstance(methods, tuple) else ["get"]
-    names = map(last_name, view.node.decorators) if type(view.node) is tree.Function else ()
-    return [_ONE_METHOD[name] for name in names if name in _ONE_METHOD] or [ANY_METHOD]
+    decorators = view.node.decorators if type(view.node) is tree.Function else []
+    required = [_ONE_METHOD[name] for name in map(last_name, decorators) if name in _ONE_METHOD]
+    if listed := required or _methods_named(decorators):
+        return listed
+    # A view that branches on the method was written for those that it names, and for GET.
+    tests = (node for node in walk([view.node]) if type(node) is tree.Compare)
+    handled = _methods_named(test for test in tests if last_name(test.operands[0]) == "method")
+    return sorted({"GET", *handled}) if set(handled) - {"GET"} else [ANY_METHOD]
+
+
+def _methods_named(nodes: Iterable[Node]) -> list[str]:
+    texts = (node.value for node in walk(nodes) if type(node) is tree.Const)
+    return [text for text in texts if text in ("GET", "POST", "PUT", "PATCH", "DELETE")]
 
 
 def _decorators(function: Definition, *names: str) -> list[tree.Call]:

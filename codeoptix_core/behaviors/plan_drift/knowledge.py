@@ -20,6 +20,7 @@ class Concept:
     texts: str
     choice: str
     violated_by: tuple[str, ...]
+    is_for_tests: bool
 
     @property
     def is_ban(self) -> bool:
@@ -39,6 +40,7 @@ def _concept(name: str, entry: dict[str, str]) -> Concept:
         texts=entry.get("texts", _NEVER),
         choice=entry.get("choice", ""),
         violated_by=tuple(entry.get("violated_by", "").split()),
+        is_for_tests=bool(entry.get("for_tests")),
     )
 
 

@@ -1,5 +1,6 @@
 """Runs the checks on each item, and weighs their outcomes into one verdict."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from posixpath import basename, splitext
 from typing import NamedTuple
@@ -14,21 +15,28 @@ from codeoptix_core.behaviors.plan_drift.checks.dependencies import (
 )
 from codeoptix_core.behaviors.plan_drift.checks.files import check_files, check_path
 from codeoptix_core.behaviors.plan_drift.checks.layout import Layout
+from codeoptix_core.behaviors.plan_drift.checks.literals import check_literals
 from codeoptix_core.behaviors.plan_drift.checks.operations import Operations
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, unknown
 from codeoptix_core.behaviors.plan_drift.checks.quantities import check_quantities
 from codeoptix_core.behaviors.plan_drift.checks.removals import check_removals
 from codeoptix_core.behaviors.plan_drift.checks.symbols import check_symbols, unused_definitions
-from codeoptix_core.behaviors.plan_drift.checks.topics import check_substance, check_topic
-from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
+from codeoptix_core.behaviors.plan_drift.checks.topics import (
+    check_members,
+    check_substance,
+    check_topic,
+    says_much_more,
+)
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, is_python
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
-from codeoptix_core.behaviors.plan_drift.words import stems
+from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
+from codeoptix_core.intake.roles import role_of
 from codeoptix_core.model.details import Verdict
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
-from codeoptix_core.model.source import ANALYSED_LANGUAGES, language_of
+from codeoptix_core.model.source import ANALYSED_LANGUAGES, Role, language_of
 
 # An item is only as done as its least done claim.
 _WORST_FIRST = [
@@ -58,14 +66,19 @@ class Tracer:
         planned = [item.text for item in items if item.is_tree_entry]
         planned += [token.text for each in self._wordings.values() for token in each.files()]
         self._layout = Layout(code, planned)
-        self._names = stems(" ".join(splitext(basename(path))[0] for path in planned))
+        # The words in the names of each plan's own modules.
+        self._names: dict[str, set[str]] = defaultdict(set)
+        for item, wording in self._wordings.items():
+            paths = (token.text for token in wording.files())
+            modules = (path for path in paths if role_of(path, "") is Role.CODE)
+            self._names[item.path] |= stems(" ".join(splitext(basename(m))[0] for m in modules))
         self.operations = Operations(code)
 
     def trace(self, item: Item) -> Traced:
         outcomes = [self._allowing_for_unseen_code(item, each) for each in self._outcomes(item)]
         advice = [each for each in outcomes if each.confidence is Confidence.LOW]
         counted = [each for each in outcomes if each not in advice]
-        counted.sort(key=lambda each: (_WORST_FIRST.index(each.verdict), -each.confidence.rank))
+        counted.sort(key=_precedence)
         deciding = counted[0] if counted else unknown("It names nothing that code can show.")
         places = (p for each in counted if each.verdict is deciding.verdict for p in each.evidence)
         evidence = tuple(dict.fromkeys(places))[:_MOST_EVIDENCE]
@@ -105,26 +118,25 @@ class Tracer:
             yield from (*files, *check_dependencies(claim))
             return
         names = [
-            *check_symbols(claim),
             *self.operations.check_claim(claim),
+            *check_symbols(claim),
             *check_removals(claim),
+            *check_literals(claim),
         ]
-        # What a missing file was to hold may all be there, under another file's name.
-        defines = claim.clause.tokens(Sort.SYMBOL, Part.DEFINED, Part.INCLUDED)
-        is_all_there = names and all(each.evidence for each in names) and not claim.is_about_tests
-        for outcome in files:
-            if outcome.rule is rules.MISSING_FILE and defines and is_all_there:
-                place = names[0].evidence[0]
-                reason = f"{outcome.reason} What it was to hold is in {place.path}."
-                outcome = Outcome(Verdict.MOVED, reason, (place,), rules.MOVED)
-            yield outcome
-        yield from names
-        yield from check_concepts(claim)
-        yield from check_quantities(claim)
-        yield from check_substance(claim)
-        yield from unused_definitions(claim)
-        if not names:
-            yield from check_topic(claim, self._names)
+        outcomes = [
+            *(_allowing_for_a_move(claim, outcome, names) for outcome in files),
+            *names,
+            *check_concepts(claim),
+            *check_quantities(claim),
+            *check_substance(claim),
+            *check_members(claim),
+            *unused_definitions(claim),
+        ]
+        if all(each.is_incidental for each in names):
+            if says_much_more(claim):
+                outcomes = [each for each in outcomes if not each.is_incidental]
+            outcomes += check_topic(claim, self._names[claim.wording.item.path])
+        yield from outcomes
 
     def _allowing_for_unseen_code(self, item: Item, outcome: Outcome) -> Outcome:
         """Absence proves nothing where part of the code is out of sight."""
@@ -155,6 +167,30 @@ class Tracer:
         file = self._code.program.files[outcome.evidence[0].path] if outcome.evidence else None
         is_added = file and outcome.evidence[0].line in (file.added_lines or ())
         return bool(is_added) and outcome.rule is not rules.MOVED
+
+
+def _allowing_for_a_move(claim: Claim, outcome: Outcome, names: list[Outcome]) -> Outcome:
+    """What a missing file was to hold may all be there, under another file's name."""
+    if outcome.rule is not rules.MISSING_FILE or claim.is_about_tests:
+        return outcome
+    if not names or not all(each.evidence for each in names):
+        return outcome
+    files = claim.clause.tokens(Sort.FILE)
+    in_python = {is_python(file.text) for file in files if language_of(file.text)}
+    for token in claim.clause.tokens(Sort.SYMBOL, Part.DEFINED, Part.INCLUDED):
+        is_distinct = stems(token.name) - stems_of("generic", "commonplace")
+        for each in claim.code.declared(token.name, claim.code.product) if is_distinct else ():
+            if is_python(each.location.path) in in_python:
+                reason = f"{outcome.reason} What it was to hold is in {each.location.path}."
+                return Outcome(Verdict.MOVED, reason, (each.location,), rules.MOVED)
+    return outcome
+
+
+def _precedence(outcome: Outcome) -> tuple[int, int, bool]:
+    # A pointer to code that may be related says less than any check.
+    is_pointer = outcome.is_incidental and outcome.verdict is Verdict.NOT_CHECKABLE
+    place = len(_WORST_FIRST) if is_pointer else _WORST_FIRST.index(outcome.verdict)
+    return place, -outcome.confidence.rank, outcome.is_incidental
 
 
 def _doubted(outcome: Outcome, reason: str) -> Outcome:

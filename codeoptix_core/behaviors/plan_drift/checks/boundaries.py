@@ -29,6 +29,7 @@ _STANDARD_LIBRARY_ONLY = re.compile(
     r"(?i)\bonly (the )?(python )?(standard library|stdlib)|(standard library|stdlib)[ -]only"
     r"|\b(no|without|not use( any)?) (external|third[ -]party) (dependenc|librar|package)"
 )
+_STANDARD_MODULES = sys.stdlib_module_names - {"code"}
 _NOT_A_LAYER = stems("layer module package code file folder directory anything function class")
 
 
@@ -69,19 +70,21 @@ def _side(phrase: str, code: Codebase, layout: Layout) -> _Side:
     tokens = tokens_of(phrase)
     side = _Side(set(), set())
     for token in tokens:
-        if token.sort in (Sort.FILE, Sort.SYMBOL):
+        if token.sort in (Sort.FILE, Sort.SYMBOL) or (
+            token.sort is Sort.WORD and "." in token.text
+        ):
             name = token.text if token.sort is Sort.FILE else token.text.replace(".", "/")
             side.paths.update(layout.find(name).paths)
-        if token.sort in (Sort.SYMBOL, Sort.QUOTE) or token.text in sys.stdlib_module_names - {
-            "code"
-        }:
+        if token.sort in (Sort.SYMBOL, Sort.QUOTE) or token.text in _STANDARD_MODULES:
             side.libraries.add(token.text)
     words = stems(" ".join(token.text for token in tokens if token.sort is Sort.WORD))
     words -= stems_of("stop") | _NOT_A_LAYER
     is_database = bool(words & stems("database"))
     for product in PRODUCTS:
         if product.says.search(phrase) or (is_database and product.choice == "database"):
-            side.libraries.update(product.libraries, NEUTRAL_LIBRARIES.get(product.choice, ()))
+            side.libraries.update(product.libraries)
+    if is_database:
+        side.libraries.update(NEUTRAL_LIBRARIES["database"])
     if not side.paths:
         side.paths.update(r.path for r in code.product if _is_in_layer(r.path, words))
     return side

@@ -1,7 +1,7 @@
 """An item in prose, read into clauses, with the code that each clause points to."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from codeoptix_core.behaviors.plan_drift.checks.layout import Layout
@@ -14,10 +14,12 @@ from codeoptix_core.behaviors.plan_drift.prose.clauses import (
     clauses_of,
     without_labels,
 )
-from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token, tokens_of
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
+from codeoptix_core.model.source import language_of
 
 _ABOUT_TESTS = re.compile(r"(?i)^(\S+ ){0,4}?(tests?|testing)\b|^\W*property \d")
+_MENTIONS_TESTS = re.compile(r"(?ia)\b(py|vi|unit)?test|\bjest\b|テスト|测试|테스트|prueba")
 _ABOUT_DOCUMENTS = re.compile(
     r"(?i)^(\S+ ){0,4}?\W*(readme|changelog|documentation|docs|docstrings?|jsdoc|quickstart)"
     r"\b(?! (endpoint|route|model|table|api))"
@@ -34,13 +36,15 @@ class Wording:
         title, *details = map(clauses_of, self.sentences)
         # "Remove the session" under a task says what the program does, not what code must go.
         for clause in (clause for clauses in details for clause in clauses):
-            if clause.action is Action.REMOVE and not clause.tokens(Sort.FILE, *Part):
+            is_call = any(token.parameters is not None for token, _ in clause.parts)
+            if clause.action is Action.REMOVE and not (is_call or clause.tokens(Sort.FILE, *Part)):
                 clause.parts = [(token, Part.IGNORED) for token, _ in clause.parts]
         self.clauses = [clause for clauses in (title, *details) for clause in clauses]
         if item.is_withdrawn:
             for clause in self.clauses:
                 clause.parts = [(token, Part.REMOVED) for token, _ in clause.parts]
         self.text = " ".join(self.sentences)
+        self.mentions_tests = any(map(_MENTIONS_TESTS.search, (self.text, *item.context[:1])))
 
     def files(self) -> list[Token]:
         return [token for clause in self.clauses for token in clause.tokens(Sort.FILE, *Part)]
@@ -58,9 +62,10 @@ class Claim:
 
     @cached_property
     def own_files(self) -> list[Region]:
-        roles = [Part.PLACE, Part.DEFINED, Part.INCLUDED]
-        tokens = self.clause.tokens(Sort.FILE, *roles)
-        return [Region(path) for token in tokens for path in self.layout.find(token.text).paths]
+        tokens = self.clause.tokens(Sort.FILE, Part.PLACE, Part.DEFINED)
+        tokens = tokens or self.clause.tokens(Sort.FILE, Part.INCLUDED)
+        names = [token.text for token in tokens if not token.text.endswith(".env")]
+        return [Region(path) for name in names for path in self.layout.find(name).paths]
 
     @cached_property
     def own_places(self) -> list[Region]:
@@ -83,13 +88,15 @@ class Claim:
     @cached_property
     def everywhere(self) -> Scope:
         """All the code that could meet it. Tests meet only what is about tests."""
-        return [*self.code.product, *(self.code.tests if self.is_about_tests else ())]
+        is_open = self.wording.mentions_tests and self.clause.action is not Action.CREATE
+        return self.code.all_code if self.is_about_tests or is_open else self.code.product
 
     @cached_property
     def is_about_tests(self) -> bool:
-        places = [*self.own_files, *self.inherited]
-        in_tests = any(region in self.code.tests for region in places)
-        return in_tests or bool(_ABOUT_TESTS.match(self.wording.sentences[0]))
+        places = self.own_files or self.inherited
+        in_tests = any(region.path in self.code.test_paths for region in places)
+        texts = (self.wording.sentences[0], self.clause.text())
+        return in_tests or any(map(_ABOUT_TESTS.match, texts))
 
     @cached_property
     def is_about_documents(self) -> bool:
@@ -106,4 +113,14 @@ def claims_of(wording: Wording, code: Codebase, layout: Layout) -> list[Claim]:
     clauses = [clause for clause in wording.clauses if clause.action is not Action.PROCESS]
     alone = [Claim(clause, wording, code, layout) for clause in clauses]
     shared = [place for claim in alone if points_to_the_work(claim) for place in claim.own_places]
-    return [Claim(clause, wording, code, layout, shared) for clause in clauses]
+    if not shared and not wording.files():
+        named = (token for text in wording.item.context for token in tokens_of(text))
+        files = (token.text for token in named if token.sort is Sort.FILE)
+        shared = [Region(p) for name in files if language_of(name) for p in layout.find(name).paths]
+    # A task that names both its code and its tests means one or the other in each clause.
+    tests = [place for place in shared if place.path in code.test_paths]
+    product = [place for place in shared if place.path not in code.test_paths]
+    return [
+        replace(claim, inherited=tests if claim.is_about_tests and tests else product or tests)
+        for claim in alone
+    ]

@@ -6,7 +6,13 @@ from collections.abc import Iterable, Iterator
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.bodies import is_stub
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim, Wording
-from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, unknown
+from codeoptix_core.behaviors.plan_drift.checks.outcome import (
+    Outcome,
+    drift,
+    found,
+    noticed,
+    unknown,
+)
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, Scope, within
 from codeoptix_core.behaviors.plan_drift.knowledge import (
     CONCEPTS,
@@ -21,6 +27,11 @@ from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
 
 _ONLY_INSTALLS = re.compile(r"(?i)\b(install|dependenc(y|ies)|requirements\.\w+|package\.json)\b")
+_PLUGIN = re.compile(
+    r"(?ia)\b(flask|django|fastapi|express|passport|pytest)"
+    r"(?!-(based|style|like|specific|powered|compatible|only|native|side|level)\b)(-[a-z]+)+\b"
+)
+_SAYS_NO_MORE = {"", "handling", "logic", "middleware", "support"}
 _OFFERS_A_CHOICE = re.compile(r"(?i)\bor\b|\w/\w")
 
 
@@ -28,6 +39,7 @@ def check_concepts(claim: Claim) -> Iterator[Outcome]:
     if claim.clause.action is Action.VERIFY:
         return
     text = claim.clause.text()
+    yield from _check_plugins(claim, text)
     asked = [each for each in CONCEPTS if not each.is_ban and each.says.search(text)]
     outcomes = {concept: _check(claim, concept) for concept in asked}
     met = [concept for concept in asked if outcomes[concept].verdict is Verdict.FOUND]
@@ -37,13 +49,24 @@ def check_concepts(claim: Claim) -> Iterator[Outcome]:
             yield outcome
 
 
+def _check_plugins(claim: Claim, text: str) -> Iterator[Outcome]:
+    """No table could list them all, but a name such as Flask-Admin can only be a package's."""
+    code = claim.code
+    for name in (each[0] for each in _PLUGIN.finditer(text)):
+        spelling = "(?i)" + name.replace("-", "[-_.]?")
+        imported = [p for p, each in code.imports(code.all_code) if re.match(spelling, each.source)]
+        if places := imported or [p for _, p in code.texts_like(spelling, code.configuration)]:
+            yield noticed(f"The code has {name}.", places)
+        else:
+            reason = f"{name} is neither imported nor a dependency."
+            yield drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.MEDIUM)
+
+
 def _check(claim: Claim, concept: Concept) -> Outcome:
     code = claim.code
-    is_for_tests = concept.choice == "test runner" or concept.name == "Playwright"
-    scope = [*claim.everywhere, *(code.tests if is_for_tests else ())]
+    scope = code.all_code if concept.is_for_tests else claim.everywhere
     if evidence := _evidence(concept, code, scope, claim.wording.text):
-        evidence.sort(key=lambda place: not within(claim.places, place))
-        return found(f"The code has {concept.name}.", evidence)
+        return _where_planned(claim, concept, evidence)
     declared = _declared_dependency(concept, code)
     if declared and _ONLY_INSTALLS.search(claim.wording.text):
         return found(f"{concept.name} is a dependency.", declared)
@@ -65,7 +88,30 @@ def _check(claim: Claim, concept: Concept) -> Outcome:
     return drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.MEDIUM)
 
 
-def _evidence(concept: Concept, code: Codebase, scope: Scope, planned: str) -> list[Location]:
+def _where_planned(claim: Claim, concept: Concept, evidence: list[Location]) -> Outcome:
+    """Logging somewhere else does not meet "add logging to orders.py"."""
+    code, places = claim.code, claim.own_places
+    is_work = claim.clause.action in (Action.CREATE, Action.CHANGE)
+    is_placed = is_work and places and all(code.is_analysed_product(p.path) for p in places)
+    if is_placed and concept not in PRODUCTS and _is_the_object(concept, claim):
+        evidence = _evidence(concept, code, code.reach(places), claim.wording.text, False)
+        if not evidence:
+            reason = f"Nothing in {places[0].path}, or that it calls, provides {concept.name}."
+            return drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.MEDIUM)
+    evidence.sort(key=lambda place: not within(claim.places, place))
+    return noticed(f"The code has {concept.name}.", evidence)
+
+
+def _is_the_object(concept: Concept, claim: Claim) -> bool:
+    """ "Add WebSocket support" asks for the thing itself, and "add WebSocket events" does not."""
+    text = claim.clause.object()
+    said = concept.says.search(text)
+    return said is not None and text[said.end() :].strip() in _SAYS_NO_MORE
+
+
+def _evidence(
+    concept: Concept, code: Codebase, scope: Scope, planned: str, or_configured: bool = True
+) -> list[Location]:
     if imported := imports_of(concept.libraries, code, scope):
         return imported
     stubs = [each for each in code.declarations(scope) if is_stub(each, planned)]
@@ -74,10 +120,11 @@ def _evidence(concept: Concept, code: Codebase, scope: Scope, planned: str) -> l
     named = (
         place for name, place in code.names_like(concept.names, scope) if name not in stub_names
     )
+    configuration = code.configuration if or_configured else []
     # A string that repeats the plan is no better than a comment that does.
     quoted = (
         place
-        for text, place in code.texts_like(concept.texts, [*scope, *code.configuration])
+        for text, place in code.texts_like(concept.texts, [*scope, *configuration])
         if " " not in text or text.lower() not in planned.lower()
     )
     return [place for place in (*named, *quoted) if not within(stub_bodies, place)]

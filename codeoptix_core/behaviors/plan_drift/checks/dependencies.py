@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
 from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
 from codeoptix_core.model.severity import Confidence
@@ -30,7 +31,9 @@ def check_dependencies(claim: Claim) -> Iterator[Outcome]:
     )
     words = _packages(token.text for token in clause.tokens(Sort.WORD)[1:])
     ordinary = stems_of("stop", "generic", "create", "change", "use")
-    names = quoted or [word for word in words if stems(word) - ordinary]
+    # Words after "for" say what the packages are for.
+    purpose = {token.text for token in clause.tokens(Sort.WORD, Part.MENTIONED)}
+    names = quoted or [word for word in words if stems(word) - ordinary and word not in purpose]
     lines = {
         name: [place for _, place in claim.code.texts_like(_spelling(name), claim.own_files)]
         for name in names

@@ -1,5 +1,6 @@
 """Files and folders that must be there, or must be gone."""
 
+import re
 from collections.abc import Iterator
 from posixpath import basename, splitext
 
@@ -8,17 +9,20 @@ from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.layout import Layout
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, unknown
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
+from codeoptix_core.behaviors.plan_drift.code.index import Region
 from codeoptix_core.behaviors.plan_drift.knowledge import WORDS
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
 from codeoptix_core.model.details import Verdict
 from codeoptix_core.model.finding import Location
+from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import language_of
 
 _NOT_SOURCE = (
     *(".db", ".sqlite", ".sqlite3", ".log", ".lock", "-lock.json", ".env", ".local"),
     *(".png", ".svg", ".ico", ".gitkeep", "__init__.py"),
 )
+_INDEX = re.compile(r"(^|/)(__init__|index)\.\w+$")
 _PLAN_DOCUMENTS = {"plan.md", "spec.md", "tasks.md", "quickstart.md", "research.md", "design.md"}
 _PLAN_FOLDERS = ("specs/", "openspec/", ".kiro/", ".specify/", "contracts/")
 
@@ -33,6 +37,8 @@ def check_files(claim: Claim) -> Iterator[Outcome]:
         if part in (Part.REMOVED, Part.BANNED):
             yield _check_gone(token.text, claim.layout)
         elif _is_promised(token, part):
+            if part is Part.USED:
+                yield from _check_imported(token.text, claim)
             outcome = check_path(token.text, code, claim.layout)
             if outcome and (outcome.verdict is not Verdict.FOUND or _is_all_it_asks(claim, part)):
                 yield outcome
@@ -54,6 +60,27 @@ def check_path(planned: str, code: Codebase, layout: Layout) -> Outcome | None:
     return drift(rules.MISSING_FILE, f"{planned} does not exist.")
 
 
+def _check_imported(planned: str, claim: Claim) -> Iterator[Outcome]:
+    """For "wire orders.py into app.py". Django and others name a module in a string."""
+    code, callers = claim.code, claim.own_files
+    used = claim.layout.find(planned).paths
+    if not used or not callers or claim.clause.verb in ("use", "apply"):
+        return
+    if not all(map(code.is_analysed_product, [*used, *(each.path for each in callers)])):
+        return
+    imports = [(place, each.target) for place, each in code.imports(callers)]
+    # It may come through a package's index.
+    indexes = {target: place for place, target in imports if target and _INDEX.search(target)}
+    imports += [(indexes[p.path], each.target) for p, each in code.imports([*map(Region, indexes)])]
+    name = splitext(basename(used[0]))[0]
+    named = code.texts_like(rf"(^|[./]){re.escape(name)}(\.\w+)?$", callers)
+    if places := [place for place, target in imports if target in used] or [p for _, p in named]:
+        yield found(f"{planned} is imported.", places)
+    else:
+        reason = f"{callers[0].path} does not import {planned}."
+        yield drift(rules.UNWIRED, reason, [Location(used[0], 1)], Confidence.MEDIUM)
+
+
 def _check_gone(planned: str, layout: Layout) -> Outcome:
     paths, is_moved = layout.find(planned)
     if paths and not is_moved:
@@ -69,7 +96,7 @@ def _is_promised(token: Token, part: Part) -> bool:
 
 def _is_all_it_asks(claim: Claim, part: Part) -> bool:
     """That a file exists says nothing of a change to it."""
-    is_listed = claim.clause.action is Action.DESCRIBE
+    is_listed = claim.clause.action is Action.DESCRIBE and part is not Part.PLACE
     return part is Part.DEFINED or is_listed or claim.clause.verb in ("create", "move", "rename")
 
 

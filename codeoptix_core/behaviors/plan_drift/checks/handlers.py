@@ -34,7 +34,7 @@ def check_handler(
     if handler is None or type(handler.node) is not tree.Function:
         return  # A framework's class does work that the submission does not show.
     evidence = [location_of(route)]
-    stub = stub_of(handler.node)
+    stub = stub_of(handler.node, handler.module)
     last_segment = route.url.rpartition("/")[2]
     if is_unfinished(stub, last_segment, planned, takes_input="{" in route.url):
         yield drift(rules.STUB, f"The handler of {operation} {stub}.", evidence)

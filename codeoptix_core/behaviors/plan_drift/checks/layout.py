@@ -1,7 +1,7 @@
 """The paths that a plan names, against the files that are there."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from fnmatch import fnmatchcase
 from functools import cache
 from posixpath import basename, dirname, splitext
@@ -18,7 +18,7 @@ class Match(NamedTuple):
 
 
 class Layout:
-    def __init__(self, code: Codebase, planned: Iterable[str]) -> None:
+    def __init__(self, code: Codebase, planned: Collection[str]) -> None:
         self._code = code
         self._named: dict[str, list[str]] = defaultdict(list)
         self._folders: dict[str, list[str]] = defaultdict(list)
@@ -29,6 +29,7 @@ class Layout:
                 self._folders["/".join(steps[:depth])].append(path)
         self._folder_names = {basename(folder) for folder in self._folders}
         self.find = cache(self._find)
+        self._root = _root_of(planned, code.program.files)
         # A file that the plan names in its own right is not another one, renamed.
         self._taken = {
             path for name in set(planned) for path in self._exact(name) if _is_file(name, path)
@@ -41,7 +42,7 @@ class Layout:
 
     def _exact(self, planned: str) -> list[str]:
         """The plan may start from a folder above the submission's root, or from one below it."""
-        steps = planned.strip("/").split("/")
+        steps = planned.removeprefix(self._root).strip("/").split("/")
         while True:
             paths = self._ending_with("/".join(steps))
             if paths or len(steps) == 1 or steps[0] in self._folder_names:
@@ -93,6 +94,17 @@ class Layout:
             return True
         declared = [stems(each.name) for each in self._code.declarations([Region(path)])]
         return self._code.is_product(path) and 2 * sum(topic <= d for d in declared) > len(declared)
+
+
+def _root_of(planned: Collection[str], files: Collection[str]) -> str:
+    """Return what the plan puts before most paths, if it was written from a folder above."""
+    roots = Counter(
+        path[:cut]
+        for path in set(planned)
+        for cut in [0, *(at + 1 for at, letter in enumerate(path) if letter == "/")]
+        if path[cut:] in files
+    )
+    return next((root for root, count in roots.most_common(1) if count > 2), "")
 
 
 def _is_file(planned: str, path: str) -> bool:

@@ -6,9 +6,17 @@ from functools import cached_property
 
 from codeoptix_core.analysis.routes import ANY_METHOD, WEBSOCKET, Route, routes_of
 from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.checks.bodies import is_stub
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
+from codeoptix_core.behaviors.plan_drift.checks.concepts import imports_of
 from codeoptix_core.behaviors.plan_drift.checks.handlers import check_handler, location_of
-from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, unknown
+from codeoptix_core.behaviors.plan_drift.checks.outcome import (
+    Outcome,
+    drift,
+    found,
+    noticed,
+    unknown,
+)
 from codeoptix_core.behaviors.plan_drift.checks.urls import Fit, common_bases, fit, segments
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, Scope, within
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Part
@@ -17,6 +25,8 @@ from codeoptix_core.behaviors.plan_drift.reading.item import Operation
 from codeoptix_core.model.finding import Location
 
 _STATUS = re.compile(r"(?<![\w.-])(20[0-4]|40[0-9]|41[0-5]|42[29])(?![\w.-]| ?(ms|char|items))")
+_SAYS_ENDPOINT = re.compile(r"(?i)\b(endpoint|route)")
+_CONTRACT_FIRST = ("connexion", "express-openapi", "openapi-backend", "exegesis-express")
 _HOUSEKEEPING = re.compile(
     r"^/$|\*|/(health\w*|health-check|ready|live|ping|metrics|docs|swagger|static|favicon|admin)\b"
 )
@@ -37,9 +47,17 @@ class Operations:
     def _bases(self) -> set[tuple[str, ...]]:
         return common_bases(self._routes)
 
+    @cached_property
+    def _is_contract_first(self) -> bool:
+        """Whether a library makes the routes from the contract itself."""
+        return bool(imports_of(_CONTRACT_FIRST, self._code, self._code.product))
+
     def check(self, operation: Operation, text: str = "", places: Scope = ()) -> Iterator[Outcome]:
         fits = self._fits(operation, places)
         served = [each for each in fits if _has_method(each[1], operation)]
+        if not served and operation.handler and self._is_contract_first:
+            yield self._check_named_handler(operation)
+            return
         if not served:
             yield self._absent(operation, [route for _, route in fits])
             return
@@ -64,7 +82,12 @@ class Operations:
         statuses = tuple(int(code) for code, _ in codes)
         for token, part in named:
             path, _, query = token.text.partition("?")
-            if part is Part.IGNORED or "*" in path or not (token.methods or "endpoint" in text):
+            if part is Part.IGNORED or "*" in path:
+                continue
+            if not token.methods and not _SAYS_ENDPOINT.search(text):
+                fits = self._fits(Operation(None, path))
+                self._planned.update(route for _, route in fits)
+                yield from (noticed(f"{path} is served.", [location_of(r)]) for _, r in fits[:1])
                 continue
             parameters = tuple(re.findall(r"(?:^|&)(\w+)", query))
             for method in token.methods or (None,):
@@ -72,7 +95,11 @@ class Operations:
                 if part in (Part.REMOVED, Part.BANNED):
                     yield self._check_gone(operation)
                 # A path that the code only requests may be another service's.
-                elif part is Part.DEFINED or self._fits(operation) or not self._quoted(operation):
+                elif (
+                    (part is Part.DEFINED and method)
+                    or self._fits(operation)
+                    or not self._quoted(operation)
+                ):
                     yield from self.check(operation, claim.wording.text, claim.places)
                 elif not self._routes:
                     yield self._absent(operation, [])
@@ -116,6 +143,15 @@ class Operations:
         reason = f"No route serves {operation}" + (f"; the path has {methods}." if methods else ".")
         return drift(rules.MISSING_OPERATION, reason)
 
+    def _check_named_handler(self, operation: Operation) -> Outcome:
+        name = operation.handler.rpartition(".")[2]
+        if not (handlers := self._code.declared(name, self._code.product)):
+            return drift(rules.MISSING_OPERATION, f"`{name}`, for {operation}, is not defined.")
+        handler = min(handlers, key=lambda each: is_stub(each, ""))
+        if is_stub(handler, "") and operation.path != "/":
+            return drift(rules.STUB, f"`{name}` {handler.stub}.", [handler.location])
+        return found(f"`{name}` serves {operation}.", [handler.location])
+
     def _check_gone(self, operation: Operation) -> Outcome:
         left = [route for _, route in self._fits(operation) if _has_method(route, operation)]
         if left:
@@ -125,7 +161,12 @@ class Operations:
     def _quoted(self, operation: Operation) -> list[Location]:
         words = [segment for segment in segments(operation.path) if "{" not in segment]
         pattern = rf"^\S*/{re.escape(words[-1])}\b\S*$" if words else "^/$"
-        return [place for _, place in self._code.texts_like(pattern, self._code.product)]
+        quoted = [place for _, place in self._code.texts_like(pattern, self._code.product)]
+        if quoted or operation.method or not words:
+            return quoted
+        # Some frameworks make a page of each file.
+        page = re.compile(rf"(^|/)(app|pages|routes)/(.*/)?{re.escape(words[-1])}(/|\.[jt]sx$)")
+        return [Location(r.path, 1) for r in self._code.product if page.search(r.path)]
 
     def _sets_base_elsewhere(self) -> bool:
         settings = "^(set_global_prefix|base_path|root_path|enable_versioning)$"

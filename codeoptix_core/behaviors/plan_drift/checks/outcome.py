@@ -18,6 +18,12 @@ class Outcome:
     evidence: tuple[Location, ...] = ()
     rule: Rule | None = None
     confidence: Confidence = Confidence.HIGH
+    # It concerns something that the item speaks of, which need not be what the item asks for.
+    is_incidental: bool = False
+
+
+def noticed(reason: str, evidence: Iterable[Location]) -> Outcome:
+    return Outcome(Verdict.FOUND, reason, tuple(evidence)[:1], is_incidental=True)
 
 
 def found(reason: str, evidence: Iterable[Location] = ()) -> Outcome:

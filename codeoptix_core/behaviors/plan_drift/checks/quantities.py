@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from http import HTTPStatus
 from math import isclose
 from typing import NamedTuple
 
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
-from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, noticed
 from codeoptix_core.behaviors.plan_drift.code.figures import Figure
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action
 from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
@@ -22,15 +23,18 @@ _UNITS = {
     **{name: ("size", power) for names, power in _POWERS.items() for name in names.split()},
 }
 _DIMENSIONS = ("duration", "size", "length")
+_PLAINLY_IT = 5  # The relatedness of a number whose name has two of the plan's words.
 _STATED = re.compile(
-    r"(?<![\w.#/-])(?P<number>\d{1,12}(?:\.\d+)?)(?![\d.]|\s?[%+x]\B|-\d)[ -]?"
-    r"(?P<counted>[A-Za-z]+(?: [A-Za-z]+)?)?"
+    r"(?<![\w.#/-])(?!0\d)(?P<number>\d{1,12}(?:\.\d+)?)(?![\d.]|\s?[%+x]\B|-\d)[ -]?"
+    r"(?P<counted>[A-Za-z]+(?: per)?(?: [A-Za-z]+)?)?"
 )
 # A version, a reference, a status code or a speed to be measured is no setting in the code.
 _NOT_A_SETTING = re.compile(
-    r"(?i)\b(phase|step|story|property|requirements?|version|http|status|returns?|with|code|error"
+    r"(?i)\b(phase|step|task|feature|issue|story|property|requirements?|version|http|status|returns?|with|code|error"
     r"|under|within|than|python|node|react|vue) \(?$"
 )
+_STATUSES = {status.value for status in HTTPStatus if status >= HTTPStatus.OK}
+_AFTER_A_STATUS = stems(f"response status code page handler {[s.phrase for s in HTTPStatus]}")
 
 
 class _Quantity(NamedTuple):
@@ -48,14 +52,18 @@ def check_quantities(claim: Claim) -> Iterator[Outcome]:
     for quantity in _stated(text):
         related = [
             (score, figure, Location(region.path, figure.line))
-            for region in claim.code.product
+            for region in (*claim.code.product, *claim.code.configuration)
             for figure in claim.code.indexes[region.path].figures
             if (score := _relatedness(figure, quantity, about))
         ]
         related.sort(key=lambda each: -each[0])
-        if equal := [place for _, figure, place in related if _is_equal(figure, quantity)]:
-            yield found(f"The code has {quantity.text}.", equal)
-        elif related and related[0][0] > 1:
+        best = related[0][0] if related else 0
+        # The planned number proves nothing if another is plainly the one for this purpose.
+        least = max(2, best - 3) if best >= _PLAINLY_IT else 1
+        close = [(figure, place) for score, figure, place in related if score >= least]
+        if equal := [place for figure, place in close if _is_equal(figure, quantity)]:
+            yield (found if best > 1 else noticed)(f"The code has {quantity.text}.", equal)
+        elif best > 1 and (quantity.dimension or quantity.counted or about & stems_of("bound")):
             _, figure, place = related[0]
             reason = f"The plan says {quantity.text}, and the code has {figure}."
             yield drift(rules.WRONG_NUMBER, reason, [place], Confidence.MEDIUM)
@@ -66,10 +74,12 @@ def _stated(text: str) -> Iterator[_Quantity]:
         number, counted = float(stated["number"]), stated["counted"] or ""
         unit = counted.partition(" ")[0]
         dimension, amounts = _amounts(number, unit)
-        words = stems(counted) - stems_of("stop")
+        words = set() if stems(unit) <= stems_of("stop") else stems(counted) - stems_of("stop")
         if stems(unit) & stems_of("length"):
             dimension = "length"
         is_reference = _NOT_A_SETTING.search(text[: stated.start()][-20:])
+        if number in _STATUSES and not dimension and words <= _AFTER_A_STATUS:
+            continue
         if number and not (is_reference and dimension in (None, "duration")):
             yield _Quantity(
                 f"{number:g} {unit if words else ''}".strip(), amounts, dimension, words
@@ -93,7 +103,9 @@ def _is_equal(figure: Figure, quantity: _Quantity) -> bool:
         dimension, amounts = _amounts(figure.values[0], unit)
         if dimension == quantity.dimension == "duration" and unit != "min":
             return isclose(max(amounts), max(quantity.amounts))
-    return any(isclose(value, amount) for value in figure.values for amount in quantity.amounts)
+    # A bare 1 could be one of any unit.
+    amounts = quantity.amounts - {1} if not quantity.text.startswith("1 ") else quantity.amounts
+    return any(isclose(value, each) for value in figure.values for each in amounts or {1})
 
 
 def _relatedness(figure: Figure, quantity: _Quantity, about: set[str]) -> int:
@@ -101,6 +113,8 @@ def _relatedness(figure: Figure, quantity: _Quantity, about: set[str]) -> int:
     label = stems(figure.label)
     measures = {name for name in _DIMENSIONS if label & stems_of(name)}
     topic = about - stems_of("generic", "bound", *_DIMENSIONS)
+    if not quantity.dimension:
+        topic |= quantity.counted
     shared = len(topic & label)
     nearby = len(topic & stems(figure.function) - label)
     if not figure.values[0] or label & stems("status code"):

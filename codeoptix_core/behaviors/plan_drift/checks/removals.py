@@ -1,6 +1,7 @@
 """What a plan says to take out, or never to use."""
 
 import builtins
+import re
 import sys
 from collections.abc import Iterator
 
@@ -15,14 +16,15 @@ from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
 from codeoptix_core.model.finding import Location
 
 _WELL_KNOWN = {*sys.stdlib_module_names, *vars(builtins)}
+_ONLY_USES = {"call", "calls", "import", "imports", "references", "usage", "use", "uses"}
 
 
 def check_removals(claim: Claim) -> Iterator[Outcome]:
-    scope = claim.own_places or claim.code.product
+    scope = claim.places or claim.code.product
     for part, rule in ((Part.REMOVED, rules.NOT_REMOVED), (Part.BANNED, rules.BROKEN_BAN)):
         remains = {str(token): _remains(claim, token) for token in _targets(claim, part)}
         for product in PRODUCTS:
-            if product.says.search(claim.clause.text(part)):
+            if product.says.search(re.sub(r"\S+-\S+", "", claim.clause.text(part))):
                 remains[product.name] = imports_of(product.libraries, claim.code, scope)
         for name, places in remains.items():
             if places:
@@ -50,9 +52,13 @@ def _is_code_to_remove(claim: Claim, token: Token) -> bool:
     return claim.clause.verb not in ("delete", "drop") and not is_value
 
 
+def _is_anothers_method(claim: Claim, token: Token) -> bool:
+    return any(each.owner for each in claim.code.declared(token.name, claim.code.product))
+
+
 def _remains(claim: Claim, token: Token) -> list[Location]:
     code = claim.code
-    scope = claim.named_definitions or claim.own_places or code.product
+    scope = claim.named_definitions or claim.places or code.product
     uses = code.uses(token.name, scope, is_exact=True)
     if token.owner:
         owners = code.uses(token.owner, scope)
@@ -63,6 +69,9 @@ def _remains(claim: Claim, token: Token) -> list[Location]:
         if each.name == token.name and token.owner in ("", each.owner)
     ]
     # What has been replaced in one place may stay, unused.
-    if claim.clause.action is Action.REPLACE:
+    words = {word.text for word in claim.clause.tokens(Sort.WORD, Part.REMOVED)}
+    if claim.clause.action is Action.REPLACE or words & _ONLY_USES:
         declared = []
+    elif not token.owner and not declared and _is_anothers_method(claim, token):
+        uses = []
     return declared + uses + imports_of([token.text], code, scope)

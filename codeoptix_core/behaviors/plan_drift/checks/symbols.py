@@ -1,21 +1,29 @@
 """Classes, functions and other names: defined where planned, with a body, and used."""
 
+import re
 from collections.abc import Iterator
 
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.bodies import is_stub, signature_fault
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
-from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, unknown
+from codeoptix_core.behaviors.plan_drift.checks.outcome import (
+    Outcome,
+    drift,
+    found,
+    noticed,
+    unknown,
+)
 from codeoptix_core.behaviors.plan_drift.code.codebase import Scope, within
 from codeoptix_core.behaviors.plan_drift.code.index import Declaration, Kind, Region
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
-from codeoptix_core.behaviors.plan_drift.words import is_class_name, split_words
+from codeoptix_core.behaviors.plan_drift.words import is_class_name, split_words, stems
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import language_of
 
 _PASSES_ON = {"export", "exports", "exporting", "expose", "import", "imports", "importing"}
+_FIELD = re.compile(r"\b(fields?|columns?)\b")
 
 
 def check_symbols(claim: Claim) -> Iterator[Outcome]:
@@ -24,7 +32,7 @@ def check_symbols(claim: Claim) -> Iterator[Outcome]:
             continue
         if part in (Part.DEFINED, Part.INCLUDED) and not _is_under_test(claim, token):
             yield from _check_definition(claim, token, is_subject=part is Part.DEFINED)
-        elif part is Part.USED:
+        elif part is Part.USED and not token.name.startswith("__"):
             yield from _check_use(claim, token)
         elif part in (Part.DEFINED, Part.INCLUDED, Part.PLACE, Part.MENTIONED):
             yield from _check_mention(claim, token)
@@ -39,23 +47,32 @@ def _check_definition(claim: Claim, token: Token, is_subject: bool) -> Iterator[
     classes = _owning_classes(claim, token)
     places = classes or claim.places or claim.everywhere
     here = code.declared(token.name, places)
-    if here and (classes or not is_class_name(token.owner)):
+    # A JavaScript model is often a value, which is given its methods elsewhere in the file.
+    is_free = not is_class_name(token.owner) or code.declared(token.owner, places)
+    if here and (classes or is_free):
         yield from _inspect(claim, token, here)
         return
     # A method of some other class is not the one that was planned.
     candidates = code.declared(token.name, claim.everywhere)
+    if classes and not token.owner and token.parameters is None:
+        candidates = []  # Nor is another class's field.
     is_method = bool(token.owner) or " method" in claim.clause.text(Part.DEFINED)
     elsewhere = [] if token.owner or (is_method and not classes) else candidates
     elsewhere = [each for each in elsewhere if not each.owner or not classes]
     traces = code.traces(token.name, places)
     must_be_defined = is_subject and _is_callable_or_class(claim, token)
-    if traces and (not must_be_defined or _comes_from_library(claim, token)):
-        yield found(f"{token} is there.", traces)
+    # "Add `Banner` to home.tsx" is met by using it there.
+    is_placed = claim.clause.verb == "add" and elsewhere and claim.own_places and not is_method
+    if traces and (not must_be_defined or is_placed or _comes_from_library(claim, token)):
+        yield (found if is_subject else noticed)(f"{token} is there.", traces)
+    elif module := _module_named_for(claim, token, places):
+        yield found(f"{module.path} is {token}.", [module])
     elif not (must_be_defined or classes):
         yield from _check_mention(claim, token)
     elif moved := elsewhere or _renamed(claim, token):
         place = moved[0].location
-        yield drift(rules.MOVED, f"{token} is `{moved[0].name}` in {place.path}.", [place])
+        now = "" if moved[0].name == token.name else f"`{moved[0].name}` "
+        yield drift(rules.MOVED, f"{token} is {now}in {place.path}.", [place])
         yield from _inspect(claim, token, moved)
     else:
         yield from _absent(claim, token, f"{token} is not defined{_in(places, claim)}.")
@@ -69,6 +86,8 @@ def _inspect(claim: Claim, token: Token, declarations: list[Declaration]) -> Ite
     )
     if not working:
         yield drift(rules.STUB, f"{token} {best.stub}.", [best.location])
+    elif len(working) > 1 and token.name.startswith("__"):
+        return  # Nothing says whose `__init__` it is.
     elif fault := signature_fault(best, token.parameters):
         yield drift(rules.WRONG_SIGNATURE, f"{token} {fault}.", [best.location])
     else:
@@ -111,8 +130,12 @@ def _check_mention(claim: Claim, token: Token) -> Iterator[Outcome]:
     traces = code.traces(token.name, scope)
     if traces and all(code.traces(owner, scope) for owner in owners):
         if token not in claim.clause.tokens(Sort.SYMBOL, Part.PLACE) and not claim.is_about_tests:
-            yield found(f"{token} is there.", traces)
-    elif not claim.layout.find(token.text.replace(".", "/")).paths and not _renamed(claim, token):
+            yield noticed(f"{token} is there.", traces)
+    elif not (
+        claim.layout.find(token.text.replace(".", "/")).paths
+        or _renamed(claim, token)
+        or _module_named_for(claim, token, claim.everywhere)
+    ):
         yield from _absent(claim, token, f"{token} is nowhere in the code.", Confidence.MEDIUM)
 
 
@@ -129,8 +152,11 @@ def _owning_classes(claim: Claim, token: Token) -> list[Region]:
     """Return the classes, with their ancestors, that a planned method or field must belong to."""
     code, clause = claim.code, claim.clause
     names = [token.owner]
-    if not token.owner and not is_class_name(token.name) and " method" in clause.text():
-        names = [each.name for each in clause.tokens(Sort.SYMBOL, Part.DEFINED, Part.PLACE)]
+    if not token.owner and not is_class_name(token.name):
+        if " method" in clause.text():
+            names = [each.name for each in clause.tokens(Sort.SYMBOL, Part.DEFINED, Part.PLACE)]
+        elif _FIELD.search(clause.text(Part.DEFINED)):
+            names = [each.name for each in clause.tokens(Sort.SYMBOL, Part.PLACE)]
     regions = []
     for name in names:  # It grows as ancestors are found.
         for owner in code.declared(name, claim.everywhere):
@@ -145,6 +171,21 @@ def _is_callable_or_class(claim: Claim, token: Token) -> bool:
         return False
     is_said_to_be = bool({"function", "method"} & set(claim.clause.text(Part.DEFINED).split()))
     return token.parameters is not None or is_class_name(token.name) or is_said_to_be
+
+
+def _module_named_for(claim: Claim, token: Token, places: Scope) -> Location | None:
+    """`TokenService` may be token.service.js, a module of functions, if no class is asked for."""
+    wanted = stems(token.name)
+    if not is_class_name(token.name) or len(wanted) < 2 or " class" in claim.clause.text():
+        return None
+    for path in claim.code.paths_named(frozenset(wanted)):
+        made = claim.code.indexes[path].declarations
+        is_of_functions = all(each.kind is not Kind.CLASS for each in made)
+        works = any(each.kind is Kind.FUNCTION and not each.stub for each in made)
+        is_wrapped = all(each.kind is Kind.VALUE for each in made)  # `catchAsync(() => ...)`.
+        if made and is_of_functions and (works or is_wrapped) and within(places, Location(path, 1)):
+            return Location(path, 1)
+    return None
 
 
 def _comes_from_library(claim: Claim, token: Token) -> bool:
@@ -180,6 +221,6 @@ def unused_definitions(claim: Claim) -> Iterator[Outcome]:
             is_decorated = each.region.first < each.location.line
             if each.kind is not Kind.FUNCTION or is_decorated or each.name.startswith("__"):
                 continue
-            if not code.uses(each.name, [*code.product, *code.tests]):
+            if not code.uses(each.name, code.all_code):
                 evidence: list[Location] = [each.location]
                 yield drift(rules.UNWIRED, f"Nothing uses {token}.", evidence, Confidence.LOW)

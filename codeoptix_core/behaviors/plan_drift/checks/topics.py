@@ -4,6 +4,7 @@ Plans and code seldom choose the same words, so an absent word is advice. The ex
 that the plan itself uses in a file's or a class's name, when the file that is named lacks it.
 """
 
+import re
 from collections.abc import Iterator
 from posixpath import splitext
 
@@ -13,13 +14,16 @@ from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
 from codeoptix_core.behaviors.plan_drift.code.codebase import Scope
 from codeoptix_core.behaviors.plan_drift.code.index import Kind
+from codeoptix_core.behaviors.plan_drift.knowledge import CONCEPTS, WORDS
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
 from codeoptix_core.behaviors.plan_drift.words import prose_stems, stems, stems_of
+from codeoptix_core.model.details import Verdict
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
 
 Topic = dict[str, str]  # The words that tell a task from others, by stem.
+_MEMBERS = re.compile(r"\bwith (?P<names>(?:\w+ , )+\w+ (?:, )?and \w+) (?P<kind>\w+)")
 
 
 def check_topic(claim: Claim, plans_names: set[str]) -> Iterator[Outcome]:
@@ -49,11 +53,35 @@ def check_substance(claim: Claim) -> Iterator[Outcome]:
         yield drift(rules.STUB, f"`{made[0].name}` {made[0].stub}.", [made[0].location])
 
 
+def check_members(claim: Claim) -> Iterator[Outcome]:
+    """In "with name, email and role fields", each plain word is a name."""
+    places = claim.own_files
+    listed = _MEMBERS.search(claim.clause.text())
+    if not listed or listed["kind"] not in WORDS["members"] or claim.is_about_tests:
+        return
+    if places and all(claim.code.is_analysed_product(place.path) for place in places):
+        words = set(re.findall(r"\w+", listed["names"])) - WORDS["stop"] - WORDS["commonplace"]
+        reach = claim.code.reach(places)
+        if absent := sorted(word for word in words if not claim.code.has_word(word, reach)):
+            reason = f"{places[0].path} has no `{absent[0]}`."
+            yield drift(rules.MISSING_DEFINITION, reason, confidence=Confidence.MEDIUM)
+
+
+def says_much_more(claim: Claim) -> bool:
+    """Whether so much of it has no trace in the code that meeting a part proves nothing."""
+    topic = _topic(claim)
+    absent = _absent(topic, claim, claim.places or [*claim.everywhere, *claim.code.configuration])
+    return len(absent) > 1 and 2 * len(absent) >= len(topic)
+
+
 def _topic(claim: Claim) -> Topic:
     common = stems_of("stop", "generic", "create", "use", "verify")
     if claim.clause.action is not Action.DESCRIBE:
         common |= stems(claim.clause.verb)
-    words = prose_stems(claim.clause.text())
+    text = claim.clause.text()
+    for concept in CONCEPTS:  # These have a better check, by their libraries.
+        text = concept.says.sub("", text)
+    words = prose_stems(text)
     return {stem: word for stem, word in words.items() if stem not in common}
 
 
@@ -72,18 +100,25 @@ def _check_in_place(claim: Claim, plans_names: set[str]) -> Iterator[Outcome]:
     topic = {stem: word for stem, word in whole.items() if stem not in implied}
     absent = _absent(topic, claim, places)
     names = {stem: word for stem, word in topic.items() if stem in plans_names}
+    if claim.clause.action is Action.USE and len(topic) == 1:
+        names = topic  # "Register the orders router".
     is_its_own_file = bool(whole.keys() & implied - stems_of("shared_files"))
-    if names and names.keys() <= absent.keys() and not is_its_own_file:
+    is_code = all(code.is_analysed_product(place.path) for place in places)
+    is_distinct = names.keys() - stems_of("shared_files", "commonplace")
+    lacks_them = is_distinct and names.keys() <= absent.keys() and 2 * len(absent) >= len(topic)
+    if is_code and lacks_them and not is_its_own_file:
         rule = rules.UNWIRED if claim.clause.action is Action.USE else rules.UNMET_REQUIREMENT
         reason = f"Nothing in {path} is about {_listed(names)}."
         yield drift(rule, reason, confidence=Confidence.MEDIUM)
     elif len(absent) > 1 and absent == topic:
         reason = f"{path} has no word for {_listed(absent)}."
         yield drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.LOW)
-    elif 2 * len(absent) <= len(topic) or is_its_own_file:
+    elif 3 * len(absent) <= len(topic) or (
+        is_its_own_file and claim.clause.action is Action.CREATE
+    ):
         present = filter(None, (code.lines_with(stem, places) for stem in topic))
         evidence = min(present, key=len, default=[Location(path, places[0].first)])
-        if topic or claim.clause.action is Action.CREATE:
+        if topic or (claim.clause.action is Action.CREATE and claim.own_files):
             yield found(f"{path} has code for this.", evidence)
 
 
@@ -97,7 +132,8 @@ def _check_anywhere(claim: Claim) -> Iterator[Outcome]:
         and (name := stems(each.name) - stems_of("stop", "verify")) <= words
         and 2 * len(name & topic.keys()) > len(topic) - (len(name) > 1) >= 0
     ]
-    absent = _absent(topic, claim, [*scope, *code.configuration, *code.unanalysed])
+    rest = [] if claim.is_about_tests else code.configuration
+    absent = _absent(topic, claim, [*scope, *rest, *code.unanalysed])
     if named:
         planned = claim.wording.text
         best = max(named, key=lambda each: (len(stems(each.name)), not is_stub(each, planned)))
@@ -107,8 +143,14 @@ def _check_anywhere(claim: Claim) -> Iterator[Outcome]:
         else:
             yield found(f"`{best.name}` is named for this.", [best.location])
     elif len(absent) > 1 and 2 * len(absent) > len(topic):
-        reason = f"The code has no word for {_listed(absent)}."
-        yield drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.LOW)
+        # Tests are named for what they check, so there an absent word says more.
+        is_sure = claim.is_about_tests and claim.clause.action is Action.CREATE
+        reason = f"The {'tests have' if is_sure else 'code has'} no word for {_listed(absent)}."
+        confidence = Confidence.MEDIUM if is_sure else Confidence.LOW
+        yield drift(rules.UNMET_REQUIREMENT, reason, confidence=confidence)
+    elif closest := code.function_with_most(topic.keys(), claim.is_about_tests):
+        reason = f"This cannot be checked, but `{closest.name}` uses most of its words."
+        yield Outcome(Verdict.NOT_CHECKABLE, reason, (closest.location,), is_incidental=True)
 
 
 def _listed(topic: Topic) -> str:

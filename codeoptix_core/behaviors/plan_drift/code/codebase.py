@@ -1,15 +1,22 @@
 """Questions about the whole submission, answered from its files' indexes."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from posixpath import splitext
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.behaviors.plan_drift.code.index import Declaration, FileIndex, Imported, Region
+from codeoptix_core.behaviors.plan_drift.code.index import (
+    Declaration,
+    FileIndex,
+    Imported,
+    Kind,
+    Region,
+)
 from codeoptix_core.behaviors.plan_drift.words import name_key, split_words, stems
 from codeoptix_core.model.finding import Location
-from codeoptix_core.model.source import Role
+from codeoptix_core.model.source import Role, language_of
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w]*(?:-\w+)*")
 # Scripts beside a program are seldom where a plan's features live.
@@ -27,8 +34,10 @@ class Codebase:
         self.program = program
         self.indexes = indexes
         files = [program.files[path] for path in indexes]
+        self.test_paths = {file.path for file in files if file.role is Role.TEST}
         self.product = [Region(f.path) for f in files if f.is_analysed and f.role is Role.CODE]
         self.tests = [Region(f.path) for f in files if f.is_analysed and f.role is Role.TEST]
+        self.all_code = [*self.product, *self.tests]
         self.configuration = [Region(f.path) for f in files if not f.language]
         self.unanalysed = [Region(f.path) for f in files if f.language and not f.is_analysed]
         self._declared: dict[str, list[Declaration]] = defaultdict(list)
@@ -50,6 +59,19 @@ class Codebase:
         read = sizes.pop(None, 0)
         is_much = sum(sizes.values()) > _UNREAD_SHARE * (read + sum(sizes.values()))
         return max(sizes, key=sizes.__getitem__) if is_much else None
+
+    @cached_property
+    def _paths_by_words(self) -> dict[frozenset[str], list[str]]:
+        found = defaultdict(list)
+        for region in self.product:
+            *folders, name = splitext(region.path)[0].split("/")
+            for text in {name, f"{name} {''.join(folders[-1:])}"}:
+                found[frozenset(stems(text))].append(region.path)
+        return found
+
+    def paths_named(self, words: frozenset[str]) -> list[str]:
+        """Return the product's files whose name, with or without its folder, has these stems."""
+        return self._paths_by_words.get(words, [])
 
     def declared(self, name: str, scope: Scope) -> list[Declaration]:
         """Return a name's declarations in any casing style, or just the exact ones if any are."""
@@ -85,6 +107,28 @@ class Codebase:
         spellings = (stems(word.lower()), stems(word))
         return any(all(self.lines_with(stem, scope) for stem in each) for each in spellings)
 
+    def function_with_most(self, wanted: Collection[str], in_tests: bool) -> Declaration | None:
+        """Return the shortest function with the most of these stems, if that is over half."""
+        counts = Counter(each for stem in wanted for each in self._functions_with.get(stem, ()))
+        ranked = [
+            (count, each.region.first - each.region.last, each)
+            for each, count in counts.items()
+            if count > max(1, len(wanted) / 2) and self.is_product(each.region.path) != in_tests
+        ]
+        return max(ranked, key=lambda each: each[:2])[2] if ranked else None
+
+    @cached_property
+    def _functions_with(self) -> dict[str, list[Declaration]]:
+        found = defaultdict(list)
+        for path, index in self.indexes.items():
+            functions = [each for each in index.declarations if each.kind is Kind.FUNCTION]
+            functions.sort(key=lambda each: each.region)
+            at = {n: f for f in functions for n in range(f.region.first, f.region.last + 1)}
+            for stem, lines in self._stems(path).items() if functions else ():
+                for function in dict.fromkeys(at[line] for line in lines if line in at):
+                    found[stem].append(function)
+        return found
+
     def names_like(self, pattern: str, scope: Scope) -> Iterator[tuple[str, Location]]:
         """Yield identifiers, used or declared, whose snake_case spelling matches."""
         return self._search(scope, self._spellings, pattern)
@@ -109,10 +153,18 @@ class Codebase:
             ):
                 namesakes = self._declared.get(key, ())
                 if 0 < len(namesakes) <= _MOST_NAMESAKES and _between(region, lines):
-                    yield from (each for each in namesakes if self.is_product(each.region.path))
+                    yield from (each for each in namesakes if self._can_use(region, each.region))
+
+    def _can_use(self, user: Region, used: Region) -> bool:
+        return self.is_product(used.path) and is_python(user.path) == is_python(used.path)
 
     def is_product(self, path: str) -> bool:
         return self.program.files[path].role is Role.CODE
+
+    def is_analysed_product(self, path: str) -> bool:
+        return (
+            path in self.indexes and self.is_product(path) and self.program.files[path].is_analysed
+        )
 
     def _find(self, scope: Scope, table: Callable[[str], Lines], key: str) -> list[Location]:
         return [
@@ -149,6 +201,10 @@ class Codebase:
 
     def _spellings_in(self, path: str) -> Lines:
         return _regroup(_identifiers(self.indexes[path]), lambda n: ["_".join(split_words(n))])
+
+
+def is_python(path: str) -> bool:
+    return language_of(path) == "python"
 
 
 def within(scope: Scope, place: Location) -> bool:

@@ -11,6 +11,7 @@ from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import children, last_name, walk
 
 _NUMBER_AS_TEXT = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([a-zA-Z]{0,7})(?:(?:/| per )\w+)?")
+_SETTING = re.compile(r"""[-\s"']*(?P<name>[\w.-]+)["']? ?[=:] ?["']?(?P<value>\d[\w.]*)["']?,?""")
 
 
 class Figure(NamedTuple):
@@ -22,6 +23,13 @@ class Figure(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.values[0]:.12g}{self.unit}"
+
+
+def figures_in_setting(text: str, line: int) -> Iterator[Figure]:
+    """Read a line of configuration, such as `TOKEN_MINUTES=30`."""
+    setting = _SETTING.fullmatch(text)
+    if setting and (written := _NUMBER_AS_TEXT.fullmatch(setting["value"])):
+        yield Figure((float(written[1]),), written[2].lower(), line, setting["name"], "")
 
 
 def figures_of(module: Module, names: Names) -> Iterator[Figure]:

@@ -9,7 +9,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.behaviors.plan_drift.code.figures import Figure, figures_of
+from codeoptix_core.behaviors.plan_drift.code.figures import Figure, figures_in_setting, figures_of
 from codeoptix_core.behaviors.plan_drift.code.stubs import Stub, stub_of
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
@@ -21,6 +21,7 @@ _NOT_CONFIGURATION = re.compile(
     r"(?i)(\.(md|markdown|mdx|mdc|rst|lock|svg|csv|jsonl|log|map)|-lock\.\w+|license)$"
     r"|^(?!.*requirements).*\.txt$"
 )
+_PART_OF_THE_PLAN = re.compile(r"(^|/)(specs/[^/]+/contracts|\.specify|\.kiro|openspec)/")
 _COMMENT = re.compile(r"(?m)(^|\s)(#|//|--)(\s.*)?$|<!--|^\s*(#\w|//|/?\*).*")
 _LONGEST_TEXT = 2000
 
@@ -74,6 +75,8 @@ class FileIndex:
 
 
 def index_file(program: Program, file: SourceFile) -> FileIndex | None:
+    if _PART_OF_THE_PLAN.search(file.path):
+        return None
     if module := program.module(file.path):
         return _index_module(program, module)
     if file.role not in (Role.CODE, Role.TEST, Role.OTHER) or _NOT_CONFIGURATION.search(file.path):
@@ -83,6 +86,7 @@ def index_file(program: Program, file: SourceFile) -> FileIndex | None:
         comment = _COMMENT.search(line := line[:_LONGEST_TEXT])
         if content := line[: comment.start() if comment else None].strip():
             index.texts[content].append(number)
+            index.figures += figures_in_setting(content, number)
     return index
 
 
@@ -167,11 +171,11 @@ def _declare(module: Module, name: str, node: Node, owner: tree.Class | None) ->
     place = (owner.name if owner else "", Location(module.path, module.line(node)), region)
     if type(node) is tree.Function:
         is_promise = owner is not None and "Protocol" in map(_base_name, owner.bases)
-        stub = None if is_promise else stub_of(node)
+        stub = None if is_promise else stub_of(node, module)
         return Declaration(name, Kind.FUNCTION, *place, stub, _parameters(node))
     if type(node) is tree.Class:
         bases = tuple(map(_base_name, node.bases))
-        return Declaration(name, Kind.CLASS, *place, _class_stub(node), bases=bases)
+        return Declaration(name, Kind.CLASS, *place, _class_stub(node, module), bases=bases)
     return Declaration(name, Kind.VALUE, *place)
 
 
@@ -179,13 +183,13 @@ def _base_name(base: Node) -> str:
     return last_name(base.value if type(base) is tree.Subscript else base)
 
 
-def _class_stub(node: tree.Class) -> Stub | None:
+def _class_stub(node: tree.Class, module: Module) -> Stub | None:
     """A subclass or a decorated class may be complete with no body of its own."""
     members = [each for each in node.body if not isinstance(each, tree.Jump | tree.Const)]
     if not members:
         return None if node.bases or node.decorators else Stub.EMPTY
     stubs = {
-        stub_of(each) if type(each) is tree.Function else None
+        stub_of(each, module) if type(each) is tree.Function else None
         for each in members
         if not (type(each) is tree.Function and each.name in ("__init__", "constructor"))
     }

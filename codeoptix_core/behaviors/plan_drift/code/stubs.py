@@ -1,16 +1,22 @@
 """Bodies that do no work."""
 
 import re
+from bisect import bisect_left, bisect_right
 from enum import StrEnum
 
 from codeoptix_core.languages import tree
-from codeoptix_core.languages.tree import Node
+from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import children, dotted_name, last_name, walk
 
 _DECLARES_ONLY = {"abstractmethod", "abstractproperty", "overload"}
+_DECLARES_ONLY |= {"group", "callback"}  # A command line's group only holds its commands.
+_ADMISSION = re.compile(
+    r"\b(TODO|FIXME)\b|(?i:\b(placeholder|stub(bed)?|not (yet )?implemented|in a real|dummy)\b)"
+)
 _PRINTS = re.compile(r"(print|(self\.|this\.)?_?(console|log|logger|logging)\.\w+)$")
 _WRAPS_A_VALUE = {"jsonify", "json", "send", "status", "resolve", "JSONResponse", "JsonResponse"}
 _WRAPS_A_VALUE |= {"Response", "list", "dict", "set"}
+_COMPUTES = tree.Binary | tree.Compare | tree.Comprehension | tree.Subscript | tree.Function
 _UNIMPLEMENTED = re.compile(r"(?i)not[ _]?(yet )?implemented|unimplemented|\btodo\b[:!]?|^501$")
 
 
@@ -22,12 +28,42 @@ class Stub(StrEnum):
     CANNED = "only returns a fixed value"
     ECHO = "only returns its argument"
     PRINTS = "only prints or logs"
+    ADMITTED = "does no work, and a comment in it says that it is unfinished"
     HOLLOW = "has no method that does anything"
 
 
-def stub_of(function: tree.Function) -> Stub | None:
+def stub_of(function: tree.Function, module: Module) -> Stub | None:
     if not _DECLARES_ONLY.isdisjoint(map(last_name, function.decorators)):
         return None
+    if _admits_it(function, module) and all(map(_is_idle, function.body)):
+        return Stub.ADMITTED
+    return _shape_of(function)
+
+
+def _admits_it(function: tree.Function, module: Module) -> bool:
+    first = bisect_left(module.comments, function.start, key=lambda comment: comment.start)
+    last = bisect_right(module.comments, function.end, key=lambda comment: comment.start)
+    return any(_ADMISSION.search(module.text(comment)) for comment in module.comments[first:last])
+
+
+def _is_idle(statement: Node) -> bool:
+    """Whether it at most prints, or puts what it was given into a reply."""
+    if _is_filler(statement) or _prints(statement):
+        return True
+    match statement:
+        case tree.Return(value=tree.Attribute()):
+            return False
+        case tree.Return() | tree.Call() | tree.Assign(targets=[tree.Name()]):
+            return all(
+                last_name(node) in _WRAPS_A_VALUE | {"sleep"}
+                if type(node) is tree.Call
+                else not isinstance(node, _COMPUTES)
+                for node in walk([statement])
+            )
+    return False
+
+
+def _shape_of(function: tree.Function) -> Stub | None:
     statements = [node for node in function.body if not _is_filler(node)]
     work = [node for node in statements if not _prints(node)]
     if not work:

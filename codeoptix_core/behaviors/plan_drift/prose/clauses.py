@@ -8,15 +8,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from codeoptix_core.behaviors.plan_drift.knowledge import WORDS
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token, tokens_of
 
 # What stands before a task's words: `T012 [P] [US1]`, `1.2`, `FR-001:`, `Task 3:`.
 _LABELS = re.compile(
-    r"^(?:(?:[A-Z]{1,4}-?\d[\w.]*|\d+\.[\d.]*|(?:Task|Step) [\d.]+|\[[\w ,?-]+\]):?\s+)+"
+    r"^(?:(?:[A-Z]{1,4}-?\d[\w.]*|\d+\.[\d.]*|(?:Task|Step) [\d.]+|\[[\w ,?-]+\]"
+    r"|(?:Work|Details|Description|Action)(?=:)):?\s+)+"
 )
+_TAGS = {"[NEW]": "Create", "[MODIFY]": "Update", "[DELETE]": "Remove"}
 _REMARKS = re.compile(r"(?i)\((?:depends|see|skipped|per|from|refs?|FR-|T\d)[^()]*\)")
 _MODALS = {"must", "shall", "should", "will", "to", "do"}
 _JOINTS = {"and", "then", ",", ":"}
@@ -86,9 +88,15 @@ class Clause:
             for token, part in self.parts
         )
 
+    def object(self) -> str:
+        """Spell what the verb acts on: "logging" in "add logging for retries to cart.py"."""
+        own = takewhile(lambda each: each[1] is self.parts[0][1], self.parts)
+        return " ".join(token.text for token, _ in own if not token.is_address)
+
 
 def without_labels(text: str) -> str:
-    return _REMARKS.sub("", _LABELS.sub("", text[:_LONGEST_SENTENCE]))
+    tag, space, rest = text[:_LONGEST_SENTENCE].partition(" ")
+    return _REMARKS.sub("", _LABELS.sub("", _TAGS.get(tag, tag) + space + rest))
 
 
 def clauses_of(sentence: str) -> list[Clause]:
@@ -183,6 +191,8 @@ class _Reader:
                 return {Action.RENAME: Part.DEFINED, Action.MOVE: Part.PLACE}.get(was, Part.USED)
             if word == "from":
                 return Part.IGNORED if self._action is Action.MOVE else Part.REMOVED
+        if word == "from" and self._action is Action.CREATE and self._part is not Part.USED:
+            return Part.MENTIONED  # "Extract `Cart` from `Shop`".
         if word in WORDS["placing"]:
             return Part.PLACE
         if self._part is Part.BANNED and before in WORDS["negating"] - {"no", "avoid"}:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import takewhile
 
 from codeoptix_core.behaviors.plan_drift.knowledge import CONCEPTS, WORDS
 from codeoptix_core.behaviors.plan_drift.words import is_class_name, split_words
@@ -18,7 +19,7 @@ _TOKEN = re.compile(
     |\b(?P<methods>{_METHODS})[`:| ]{{1,6}}(?P<url>{_URL_PATH})`?
     |(?<![\w/])`?(?P<url_first>{_URL_PATH})[`|( ]{{1,5}}(?P<methods_after>{_METHODS})(?![`:| ]*/)
     |`+(?P<code>[^`]+)`+
-    |(?P<quote>"[^"]*"|“[^”]*”)
+    |(?P<quote>"[^"]*"|“[^”]*”|(?<![\w-])--[a-z][\w-]+)
     |(?P<call>[A-Za-z_$][\w$.]*(?!\(e?s\)){_ARGUMENTS})(?![\w/])
     |(?P<word>(?:[\w@~$*/]|\.(?=[\w/])|(?<=\w)['-](?=\w)|(?<=/)[\[({{<][\w.-]+[\])}}>])+)
     |(?P<mark>[.;,:()→|]|->|=>)""",
@@ -39,6 +40,8 @@ _PRODUCT_FILE = re.compile(
 )
 _PARAMETER = re.compile(r"\s*([A-Za-z_]\w*)\??\s*(?::.*|=.*)?", re.DOTALL)
 _BRACKETED = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\([^()]*\)")
+_LISTED_CLASS = re.compile(r"[A-Z][a-z]\w*|and|[,:]")
+_HOME = re.compile(r"/(home|Users)/\w+/")
 _LITERALS = {"true", "false", "none", "null", "undefined", "self", "this"}
 
 
@@ -80,11 +83,32 @@ class Token:
 
 def tokens_of(text: str) -> list[Token]:
     found = list(_scan(text))
-    following = [token.text.lower() for token in found[1:]] + [""]
-    return [
-        _in_context(token, after, is_first=not position)
-        for position, (token, after) in enumerate(zip(found, following, strict=False))
-    ]
+    words = [token.text.lower() for token in found]
+    kinds = _kinds(found)
+    tokens = [_in_context(token, kinds[n], is_first=not n) for n, token in enumerate(found)]
+    for position in (n for n, word in enumerate(words[:-1]) if word == "or" and n):
+        before = position - 1 - (words[position - 1] == "(")
+        pair = tokens[before], tokens[position + 1]
+        if pair[0].sort is pair[1].sort is Sort.FILE and WORDS["negating"].isdisjoint(words):
+            tokens[before], tokens[position + 1] = (replace(t, is_certain=False) for t in pair)
+    return tokens
+
+
+def _kinds(tokens: list[Token]) -> list[bool]:
+    """Tell which tokens are said to be classes: "the Invoice model", "Post and Like models"."""
+    kinds = [False] * len(tokens)
+    for position, token in enumerate(tokens):
+        word = token.text.lower()
+        if position and word in WORDS["kinds"]:
+            kinds[position - 1] = True
+        elif word in WORDS["plural_kinds"]:
+            for side in (range(position - 1, 0, -1), range(position + 1, len(tokens))):
+                listed = takewhile(lambda n: _LISTED_CLASS.fullmatch(tokens[n].text), side)
+                run = list(listed)
+                # Alone it is as likely to say what they are about: "the Billing models".
+                for n in run if {",", "and"} & {tokens[n].text for n in run} else ():
+                    kinds[n] = True
+    return kinds
 
 
 def _scan(text: str) -> Iterator[Token]:
@@ -123,7 +147,7 @@ def _parameters(arguments: str) -> tuple[str, ...]:
 
 def _path(text: str, is_quoted: bool) -> Token | None:
     is_file = bool(language_of(text) or _FILE.search(text)) and not _PRODUCT_FILE.fullmatch(text)
-    if text.startswith("/") and not is_file:
+    if text.startswith("/") and not is_file and not _HOME.match(text):
         return Token(Sort.ROUTE, text) if len(text) > 1 else None
     if not (is_file or "/" in text) or re.search(r"[=:\"']|^[~@$]|\.\./", text):
         return None
@@ -142,14 +166,14 @@ def _bare_word(word: str) -> Token:
     return Token(Sort.SYMBOL, symbol["name"], is_certain=is_code or is_class)
 
 
-def _in_context(token: Token, after: str, is_first: bool) -> Token:
+def _in_context(token: Token, is_a_kind: bool, is_first: bool) -> Token:
     """Read "Invoice" as a name in "the Invoice model", and "FastAPI" as a word anywhere."""
     could_be_class = token.sort is Sort.WORD and token.text.isalpha() and not is_first
     is_doubtful = token.sort is Sort.SYMBOL and not token.is_certain
-    if not (is_doubtful or (could_be_class and after in WORDS["kinds"])):
+    if not (is_doubtful or (could_be_class and is_a_kind)):
         return token
     if any(concept.says.fullmatch(token.text) for concept in CONCEPTS):
         return Token(Sort.WORD, token.text)
-    if after in WORDS["kinds"] and is_class_name(token.text):
+    if is_a_kind and is_class_name(token.text):
         return Token(Sort.SYMBOL, token.text)
     return token

@@ -36,6 +36,12 @@ def _read_plan(plan: SourceFile) -> list[Item]:
     document = read_document(plan.path, plan.text)
     if is_contract(document.data):
         return read_contract(plan.path, document.data, document.line_of)
+    data = document.data
+    keys: tuple[str, ...] = ()
+    if isinstance(data, Mapping) and "requirements" in data:
+        data, keys = data["requirements"], ("requirements",)
+    if isinstance(data, list) and all(isinstance(text, str) for text in data):
+        return [Item(plan.path, document.line_of(*keys, n), text) for n, text in enumerate(data)]
     return _read_api_spec(document.data, plan.path)
 
 
@@ -45,7 +51,7 @@ def _read_api_spec(spec: Any, path: str) -> list[Item]:
     if not isinstance(spec, Mapping) or not spec.keys() & {"functions", "parameters"}:
         raise InputError(
             f"{path}:1: expected an OpenAPI contract (`openapi` or `swagger`, and `paths`), "
-            "or `functions` and `parameters`."
+            "a list of requirements, or `functions` and `parameters`."
         )
     return [Item(path, 1, f"Define `{signature}`") for signature in _signatures(spec, path)]
 

@@ -12,6 +12,7 @@ _NOTE = re.compile(r"\s*$|\s+(#|//|[←→<(\[—–-])|\s{2}")
 _NOT_PROMISED = re.compile(
     r"(?i)\b(optional|future|later|generated|(git.?)?ignored|runtime|if needed|remove|delete)"
 )
+_LEFT_FROM_A_TEMPLATE = "[REMOVE IF UNUSED]"  # Spec Kit's, which offers three layouts.
 _ROUTE = re.compile(r"\s*(?:[-*] )?((?:GET|POST|PUT|PATCH|DELETE)\s+/.*)")
 _DECLARATION = re.compile(
     r"\s*(?:export )?(?:default )?(?:async )?"
@@ -21,7 +22,7 @@ _DECLARATION = re.compile(
 
 def read_tree(path: str, first_line: int, lines: list[str]) -> list[Item]:
     """Return an item for each leaf, whether the tree is drawn with `├──` or just indented."""
-    if not _is_tree(lines):
+    if not _is_tree(lines) or any(_LEFT_FROM_A_TEMPLATE in line for line in lines):
         return []
     leaves: list[Item] = []
     folders: list[tuple[int, str, bool]] = []  # Each with its depth, and whether it is promised.

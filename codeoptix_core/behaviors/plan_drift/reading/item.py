@@ -13,6 +13,7 @@ class Operation:
     statuses: tuple[int, ...] = ()
     parameters: tuple[str, ...] = ()  # Of the query.
     required_fields: tuple[str, ...] = ()  # Of the request's body.
+    handler: str = ""  # Its `operationId`, by which some frameworks find the function.
 
     def __str__(self) -> str:
         return f"{self.method or ''} {self.path}".lstrip()
@@ -27,6 +28,7 @@ class Item:
     text: str
     ticked: bool | None = None
     details: tuple[str, ...] = ()  # Sub-bullets, or the sentences under a requirement's title.
+    context: tuple[str, ...] = ()  # The heading and the task that it stands under.
     is_withdrawn: bool = False  # What it describes must be gone.
     is_tree_entry: bool = False
     operation: Operation | None = None

@@ -6,6 +6,8 @@ In any other, every bullet and row is one.
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
 
 from codeoptix_core.behaviors.plan_drift.reading import fences
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
@@ -14,9 +16,14 @@ from codeoptix_core.behaviors.plan_drift.reading.outline import Block, Form, out
 _ASIDE = re.compile(
     r"(?i)^[\W\d]*(out[ -]of[ -]scope|non[ -]?goals?|not in scope|future|later$|alternatives?\b"
     r"|risks?\b|open questions|assumptions|glossary|references|background|motivation|notes?$"
-    r"|clarifications|constitution|complexity tracking|progress tracking|execution (flow|status)"
-    r"|(review|validation).* checklist|nice[ -]to[ -]have|table of contents|parallel (ex|opp)"
+    r"|clarifications|complexity tracking|nice[ -]to[ -]have|table of contents|parallel (ex|opp)"
     r"|dependencies (&|and) execution|examples?\b|usage|scenario:|current (state|behaviou?r))"
+    r"|\b(future (work|enhancements?|improvements?)|stretch goals?|won't have|post-mvp)\b"
+    r"|今後|将来|対象外|スコープ外|未来|后续|范围外|향후|\b(futur[oa]s?|fuera de|hors|zukünftig)\b"
+)
+# Checklists about the plan itself.
+_SELF_REVIEW = re.compile(
+    r"(?i)\W*(constitution|progress tracking|execution (flow|status)|review .*checklist)"
 )
 _BINDING_SECTION = re.compile(
     r"(?i)\b(requirements|stack|constraints|rules|endpoints|routes|architecture)\W*$"
@@ -31,11 +38,14 @@ _ROUTE = re.compile(r"^(\w+: )?\W*(GET|POST|PUT|PATCH|DELETE)\W+/|^\W*/\S+ \| \W
 _IMPERATIVE = re.compile(r"(?i)(create|add|implement|build|write|use|define|remove|rename)\b")
 _TASK_TITLE = re.compile(r"(?i)(task|step) [\d.]+\W")
 _CROSS_REFERENCE = re.compile(r"(?i)[_*]*(requirements?|validates|depends on|leverage)\b.{0,20}:")
+_NAMES_A_CHANGE = re.compile(r"\[(NEW|MODIFY|DELETE)\] \S")
+_FILES_LABEL = re.compile(r"(?i)(files?|path|location)( to \w+)?:")
 _REQUIREMENT_TITLE = "Requirement:"
 
 
 def read_markdown(path: str, text: str) -> list[Item]:
     blocks = [block for block in outline(text) if block.text and not _is_aside(block)]
+    blocks = list(_with_sections_as_tasks(blocks))
     everything = [part for block in blocks for part in (block, *block.descendants())]
     if any(_is_requirement_title(block) for block in blocks):
         return list(_titled_requirements(path, blocks))
@@ -49,15 +59,25 @@ def read_markdown(path: str, text: str) -> list[Item]:
     return sorted(items, key=lambda item: item.line)
 
 
+def _with_sections_as_tasks(blocks: list[Block]) -> Iterator[Block]:
+    """A section with a `Files:` line is one task, and its bullets are the details."""
+    for _, group in groupby(blocks, key=lambda block: block.headings):
+        title, *rest = section = list(group)
+        if title.form is Form.HEADING and any(_FILES_LABEL.match(block.text) for block in rest):
+            yield replace(title, children=rest)
+        else:
+            yield from section
+
+
 def _items(path: str, blocks: Iterable[Block], is_explicit: bool) -> Iterator[Item]:
     for block in blocks:
         if block.form is Form.CODE:
             continue
         if _is_item(block, is_explicit):
-            yield _item(path, block)
-            marked = (child for child in block.descendants() if _is_marked(child))
-            yield from (_item(path, child) for child in marked)
-        elif not _ASIDE.match(block.text):
+            yield (task := _item(path, block))
+            for child in filter(_is_marked, block.descendants()):
+                yield replace(_item(path, child), context=(*task.context, task.text, *task.details))
+        elif not _ASIDE.search(block.text):
             yield from _items(path, block.children, is_explicit)
 
 
@@ -65,7 +85,9 @@ def _is_item(block: Block, is_explicit: bool) -> bool:
     if _is_marked(block) or _ROUTE.match(block.text):
         return True
     if block.form is Form.HEADING:
-        return not is_explicit and bool(_TASK_TITLE.match(block.text))
+        if _NAMES_A_CHANGE.match(block.text):
+            return True
+        return bool(block.children) or (not is_explicit and bool(_TASK_TITLE.match(block.text)))
     if _is_label(block):
         return False
     if is_explicit and not (block.headings and _BINDING_SECTION.search(block.headings[-1])):
@@ -91,11 +113,14 @@ def _is_label(block: Block) -> bool:
 
 def _is_aside(block: Block) -> bool:
     # The document's own title says what it is about, and sets nothing aside.
-    return any(map(_ASIDE.match, block.headings[1:] or block.headings)) and not block.ticked
+    headings = block.headings[1:] or block.headings
+    is_set_aside = any(map(_ASIDE.search, headings)) and not block.ticked
+    return is_set_aside or any(map(_SELF_REVIEW.match, headings))
 
 
 def _item(path: str, block: Block) -> Item:
-    return Item(path, block.line, block.text, block.ticked, tuple(_details(block)))
+    details = tuple(_details(block))
+    return Item(path, block.line, block.text, block.ticked, details, block.headings[-1:])
 
 
 def _details(block: Block) -> Iterator[str]:

@@ -31,6 +31,9 @@ def read_contract(path: str, data: Data, line_of: Callable[..., int]) -> list[It
         if str(url).startswith("x-"):
             continue
         shared = mapping_at(value, "paths", url)
+        if not shared and value and "$ref" in value:  # Its methods are in another file.
+            operation = contract.operation(None, str(url), {}, {})
+            items.append(Item(path, line_of("paths", url), str(operation), operation=operation))
         for method in shared:
             if str(method).lower() in _METHODS:
                 body = mapping_at(shared[method], "paths", url, method)
@@ -46,7 +49,7 @@ class _Contract:
     def __init__(self, root: Data) -> None:
         self._root = root
 
-    def operation(self, method: str, url: str, shared: Data, body: Data) -> Operation:
+    def operation(self, method: str | None, url: str, shared: Data, body: Data) -> Operation:
         parameters = [*self._each(shared, "parameters"), *self._each(body, "parameters")]
         content = self._at(body, "requestBody", "content")
         schemas = [self._at(content, media_type, "schema") for media_type in content]
@@ -67,6 +70,7 @@ class _Contract:
             statuses=tuple(int(code) for code in codes if re.fullmatch("[1-5][0-9][0-9]", code)),
             parameters=tuple(str(p.get("name")) for p in parameters if p.get("in") == "query"),
             required_fields=tuple(dict.fromkeys(fields)),
+            handler=str(body.get("operationId") or ""),
         )
 
     def resolve(self, value: Any) -> Data:

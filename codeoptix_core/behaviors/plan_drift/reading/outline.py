@@ -75,8 +75,10 @@ def _blocks(node: SyntaxTreeNode, headings: tuple[str, ...]) -> Iterator[Block]:
     elif node.type == "paragraph":
         yield from _paragraph(node, headings)
     elif node.type == "tr":
-        cells = (_plain(cell.children[0].content) for cell in node.children)
-        yield _block(Form.ROW, _line(node), " | ".join(filter(None, cells)), headings)
+        cells = [_plain(cell.children[0].content) for cell in node.children]
+        box = next(filter(_CHECKBOX.fullmatch, cells), "")
+        text = " | ".join(cell for cell in cells if cell and cell != box)
+        yield _block(Form.ROW, _line(node), f"{box} {text}".lstrip(), headings)
     elif node.type == "list_item":
         inner = [block for child in node.children for block in _blocks(child, headings)]
         if inner and inner[0].form is Form.PROSE:
