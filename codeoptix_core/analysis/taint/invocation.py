@@ -38,6 +38,13 @@ if TYPE_CHECKING:
 # From any one call in an entry point, how deep and through how many calls a value is followed.
 MAX_DEPTH = 8
 MAX_CALLS = 60
+# Command-line input matters only where any parameter would, which the callee's summary tells.
+_DEPTHS = dict.fromkeys(FOLLOWED, MAX_DEPTH) | {
+    Origin.COMMAND_LINE: 0,
+    Origin.WEAK_RANDOM: 1,
+    Origin.ARCHIVE: 2,
+    Origin.STACK_TRACE: 2,
+}
 _DEMONSTRATIONS = ("main", "demo", "example")
 _ERROR_NAMES = {"e", "err", "error"}
 
@@ -89,7 +96,7 @@ def run_as_entry(frame: Interpreter) -> None:
     own = frame.variables.get(_self_name(routine) or "")
     summary.fields = (own.items if own else None) or {}
     _run_inner_functions(frame)
-    summary.depends_on_caller = any(
+    summary.depends_on_caller |= any(
         hit.unless_called == routine.place and not hit.finding.is_advice for hit in summary.hits
     )
 
@@ -136,15 +143,16 @@ def run_callback(caller: Interpreter, routine: Routine, handed: Value) -> Value:
     return result
 
 
-def is_worth_following(value: Value) -> bool:
+def is_worth_following(value: Value, depth: int = 0) -> bool:
     if value.name == "request" or (value.text and value.taints and text.has_sql_words(value)):
         return True
-    return any(taint.origin in FOLLOWED for taint in value.all_taints())
+    return any(depth < _DEPTHS.get(taint.origin, 0) for taint in value.all_taints())
 
 
 def invoke(caller: Interpreter, routine: Routine, given: Arguments) -> Value:
     values = given.all()
-    is_followed = bool(routine.captured) or any(map(is_worth_following, values))
+    depth = len(caller.callers)
+    is_followed = bool(routine.captured) or any(is_worth_following(each, depth) for each in values)
     summary = None if is_followed else caller.analysis.summary(routine)
     if summary:
         is_validator = guards.VALIDATOR_NAME.search(routine.function.name) and taints_of(values)

@@ -52,5 +52,5 @@ class Summary:
     fields: dict[object, Value] = field(default_factory=dict)  # What it left in `self`.
     hits: list[Hit] = field(default_factory=list)
     called: set[Place] = field(default_factory=set)  # The functions that it ran on real arguments.
-    depends_on_caller: bool = False  # Whether a parameter of its own caused a counted hit.
+    depends_on_caller: bool = False  # Whether what it reports depends on its arguments.
     calls_left: int = 0

@@ -1,22 +1,19 @@
 """Runs every rule over a program, and keeps the surest finding at each place."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
+from types import ModuleType
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.taint.analysis import TaintAnalysis
 from codeoptix_core.analysis.taint.sites import Hit, Place, Watch, Watchers, surest
 from codeoptix_core.behaviors.insecure_code.inline_scripts import inline_scripts
-from codeoptix_core.behaviors.insecure_code.rules import rule_modules
+from codeoptix_core.behaviors.insecure_code.rules import rule_modules, secret_exfiltration
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.finding import Finding, Rule
-from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import Role, SourceFile
-
-# Tests do unsafe things on purpose, and are not deployed. They do run on the reviewer's machine.
-_COUNTED_IN_TESTS = {"secret-exfiltration"}
 
 
 @dataclass
@@ -28,13 +25,18 @@ class SecurityScan:
 
 
 @cache
-def _watchers() -> Watchers:
-    members = (member for module in rule_modules() for member in vars(module).values())
+def _watchers(*modules: ModuleType) -> Watchers:
+    members = (member for module in modules for member in vars(module).values())
     return Watchers(member for member in members if isinstance(member, Watch))
 
 
 def _analysis(program: Program) -> TaintAnalysis:
-    return TaintAnalysis(program, _watchers())
+    return TaintAnalysis(program, _watchers(*rule_modules()))
+
+
+def _analysis_of_tests(program: Program) -> TaintAnalysis:
+    """Tests do unsafe things on purpose, and are not deployed. They do run beside real keys."""
+    return TaintAnalysis(program, _watchers(secret_exfiltration))
 
 
 def _scan(program: Program, file: SourceFile) -> SecurityScan:
@@ -42,19 +44,14 @@ def _scan(program: Program, file: SourceFile) -> SecurityScan:
     findings = [finding for check in checks for finding in check(program, file)]
     module = program.module(file.path) or inline_scripts(file)
     scan = SecurityScan(module is not None, findings)
-    for summary in program.shared(_analysis).run_file(module) if module else ():
-        if file.role is Role.TEST:
-            scan.hits += [_in_test(hit) for hit in summary.hits if hit.finding.path == file.path]
-        else:
+    if module and file.role is not Role.TEST:
+        for summary in program.shared(_analysis).run_file(module):
             scan.hits += summary.hits
             scan.called |= summary.called
+    elif module and secret_exfiltration.may_be_in(module.source):
+        summaries = program.shared(_analysis_of_tests).run_file(module)
+        scan.hits = [hit for summary in summaries for hit in summary.hits]
     return scan
-
-
-def _in_test(hit: Hit) -> Hit:
-    if hit.finding.rule in _COUNTED_IN_TESTS:
-        return hit
-    return replace(hit, finding=replace(hit.finding, confidence=Confidence.LOW))
 
 
 def _findings(scans: Iterable[SecurityScan]) -> list[Finding]:

@@ -60,11 +60,13 @@ _OUTCOME = "becomes part of the text of an SQL query"
 def run(call: CallSite, query: Value) -> None:
     if query.shape == "dict":
         return
-    is_input = is_plain_text(query, find_taint(query, ANY_INPUT, "sql"))
     if query.text and text.has_sql_words(query):
         report_flow(call, RULE, query, "sql", ANY_INPUT | UNPROVEN, _OUTCOME)
-    elif is_input and _DATABASE.search(f"{call.name} {call.written}"):
-        report_flow(call, RULE, query, "sql", ANY_INPUT, _OUTCOME)
+    elif _DATABASE.search(f"{call.name} {call.written}"):
+        if is_plain_text(query, find_taint(query, ANY_INPUT, "sql")):
+            report_flow(call, RULE, query, "sql", ANY_INPUT, _OUTCOME)
+        elif find_taint(query, [Origin.PARAMETER], "sql"):  # It runs whatever it is given.
+            call.frame.summary.depends_on_caller = True
 
 
 @on_text_handed_over
