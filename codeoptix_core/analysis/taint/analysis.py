@@ -21,7 +21,8 @@ from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.model.source import Role
 
 _FIELD_WRITE = re.compile(rb"\b(?:self|this)\.(\w+)\s*(?::[^=\n]+)?\+?=(?!=)")
-_METHOD_NAME = re.compile(r"^[ \t]+(?:async |static |public |private |def )*(\w+)\(.*[:{,(]$", re.M)
+_PYTHON_METHOD = re.compile(r"def (\w+)\(\s*(?:self|cls)\b")
+_SCRIPT_METHOD = re.compile(r"\n[ \t]+(?:async |static |public |private )*(\w+) ?\(.*[{,(]$", re.M)
 _MAX_GUESSED_METHODS = 3
 _STACK_FRAMES = 12_000
 
@@ -138,7 +139,8 @@ class TaintAnalysis:
         found = defaultdict(list)
         for path, file in self.program.files.items():
             if file.role is Role.CODE and file.is_analysed:
-                for name in set(_METHOD_NAME.findall(file.text)):
+                method = _PYTHON_METHOD if file.language == "python" else _SCRIPT_METHOD
+                for name in set(method.findall(file.text)):
                     found[name].append(path)
         return found
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
+
+import re2
 
 from codeoptix_core.analysis.taint.knowledge import Sink
 from codeoptix_core.analysis.taint.patterns import Patterns
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 # A function: its file and where it starts.
 Place = tuple[str, int]
 _MAX_TRACE = 12
+_REMEMBERED_LABELS = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +150,7 @@ def on_call(*patterns: str) -> Callable[[CallCheck], Watch]:
 
 
 def on_store(label_regex: str) -> Callable[[Callable[[StoreSite], None]], Watch]:
+    """Watch values that are given a label which this RE2 pattern finds, in either case."""
     return _watching("store", (label_regex,))
 
 
@@ -170,10 +173,13 @@ class Watchers:
     def __init__(self, watches: Iterable[Watch]) -> None:
         self._watches = list(watches)
         self._calls = Patterns((p, w.check) for w in self._of("call") for p in w.subjects)
-        self._stores = [(re.compile(w.subjects[0], re.I), w.check) for w in self._of("store")]
-        self._any_store = re.compile("|".join(f"(?:{r.pattern})" for r, _ in self._stores), re.I)
+        self._stores = self._of("store")
+        self._labels = re2.Set.SearchSet()
+        for watch in self._stores:
+            self._labels.Add(f"(?i){watch.subjects[0]}".encode())
+        self._labels.Compile()
         self.of_call = self._calls.matching
-        self.of_store = cache(self._of_store)
+        self.of_store = lru_cache(_REMEMBERED_LABELS)(self._of_store)
         self.of_text = [watch.check for watch in self._of("text")]
         self.of_compare = [watch.check for watch in self._of("compare")]
         self.of_return = [watch.check for watch in self._of("return")]
@@ -182,9 +188,8 @@ class Watchers:
         return [watch for watch in self._watches if watch.event == event]
 
     def _of_store(self, label: str) -> list[Callable[[StoreSite], None]]:
-        if not self._any_store.search(label):
-            return []
-        return [check for regex, check in self._stores if regex.search(label)]
+        matching = self._labels.Match(label.encode(errors="replace")) or ()
+        return [self._stores[index].check for index in sorted(matching)]
 
     def of_sink(self, sink: Sink) -> list[SinkCheck]:
         return [watch.check for watch in self._of("sink") if sink.kind in watch.subjects]

@@ -44,9 +44,7 @@ def cookie_set(call: CallSite) -> None:
         call.report(RULE, f"The cookie is set without {' or '.join(lacking)}.")
 
 
-@on_store(
-    r"(SESSION|REMEMBER|JWT)_COOKIE_(SECURE|HTTPONLY)$|CSRF_COOKIE_SECURE$|(?<!set_cookie\(\))\.httponly$"
-)
+@on_store(r"(SESSION|REMEMBER|JWT)_COOKIE_(SECURE|HTTPONLY)$|CSRF_COOKIE_SECURE$|\.httponly$")
 def turned_off(store: StoreSite) -> None:
-    if store.value.const is False:
+    if store.value.const is False and not store.label.startswith("set_cookie"):
         store.report(RULE, f"`{store.label.rpartition('.')[2]}` is turned off.")

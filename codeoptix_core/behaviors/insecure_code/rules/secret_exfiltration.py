@@ -37,8 +37,9 @@ RULE = Rule(
     ),
 )
 _HOLDS_SECRETS = re2.compile(
-    rb"\.(ssh|aws|env|netrc|npmrc|pypirc|git-credentials|kube|docker)\b[^.\[]|id_(rsa|e)|/etc/(passwd|shadow)"
-    rb"|(credentials|secrets?)\.[jyte]|os\.environ([^.\[]|\.(copy|items|values))|\b(print)?env ?[|)`]"
+    rb"\.(ssh|aws|env|netrc|npmrc|pypirc|git-credentials|kube|docker)\b[^.\[]|id_(rsa|e)"
+    rb"|/etc/(passwd|shadow)|(credentials|secrets?)\.[jyte]"
+    rb"|os\.environ([^.\[]|\.(copy|items|values))|\b(print)?env ?[|)`]"
 )
 _SENDS = re2.compile(
     rb"requests|httpx|aiohttp|urlopen|Request\(|Connection\(|\.send|fetch|axios|got|superagent"

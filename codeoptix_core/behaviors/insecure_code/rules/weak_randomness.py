@@ -38,7 +38,7 @@ RULE = Rule(
     ),
 )
 _SECURITY_WORDS = (
-    r"token|secret|passw(or)?d|(?<![a-z])(otp|pin|salt|iv)|nonce|session|csrf|cookie|remember_?me"
+    r"token|secret|passw(or)?d|(^|[^a-z])(otp|pin|salt|iv)|nonce|session|csrf|cookie|remember_?me"
     r"|(api|private|access|encryption|auth)_?key|(reset|verification|confirmation|auth|invite)_?code"
 )
 # The last word says what a thing is: `reset_token` is a token, and `token_lifetime` is not.
