@@ -8,7 +8,7 @@ from codeoptix_core.analysis.names import Names
 from codeoptix_core.languages import lower
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.errors import Unanalysable
-from codeoptix_core.model.source import Role
+from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.model.submission import Submission
 
 Fact = TypeVar("Fact")
@@ -29,10 +29,14 @@ class Program:
             if file is None or not file.is_analysed or path in self.unparsed:
                 return None
             try:
-                self._modules[path] = lower(path, file.text)
+                self._modules[path] = lower(path, file.text, is_fragment=self._is_fragment(file))
             except Unanalysable as reason:
                 self.unparsed[path] = str(reason)
         return self._modules.get(path)
+
+    def _is_fragment(self, file: SourceFile) -> bool:
+        """A patch shows a file whole only if it adds every line."""
+        return self.submission.is_patch and len(file.added_lines or ()) < file.text.count("\n")
 
     def abandon(self, path: str, reason: str) -> None:
         """From now on, treat a file as one that could not be parsed."""

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+UNSEEN = "_"
 _GAP = re.compile(rb"(\A\n+|\n{4,})")
 _CLOSERS = {b"(": b")", b"[": b"]", b"{": b"}"}
 _MOST_ATTEMPTS = 48

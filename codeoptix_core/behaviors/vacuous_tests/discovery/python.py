@@ -8,6 +8,7 @@ from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite, TestCase
 from codeoptix_core.languages import tree
+from codeoptix_core.languages.fragments import UNSEEN
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import dotted_name, last_name, walk
 
@@ -70,7 +71,7 @@ def _collect(program: Program, suite: Suite, body: list[Node]) -> list[TestCase]
         if not (type(node) is tree.Class and node.name in map(last_name, node.bases)):
             for earlier in by_name.get(node.name, ()):
                 earlier.left_out = f"a later {node.name} replaces it"
-        by_name[node.name] = found
+        by_name[node.name] = found if node.name != UNSEEN else []
         tests += found
     return tests
 
@@ -82,7 +83,8 @@ def _is_test(function: tree.Function, suite: Suite) -> bool:
 
 def _class_suite(program: Program, parent: Suite, node: tree.Class) -> Suite:
     owner = Definition(parent.module, node.name, node, parent.owner)
-    suite = Suite(parent.module, parent, node.name, owner, decorators=list(node.decorators))
+    title = "" if node.name == UNSEEN else node.name
+    suite = Suite(parent.module, parent, title, owner, decorators=list(node.decorators))
     suite.is_skipped = _skips(program, parent.module, node.decorators)
     return suite
 
