@@ -1,33 +1,37 @@
 """Turns one file's tests into ratings and findings."""
 
+import re
 from dataclasses import dataclass
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
 from codeoptix_core.behaviors.vacuous_tests.rating.verdict import Flaw, flaw_of, follow
 from codeoptix_core.behaviors.vacuous_tests.rules import hollow
-from codeoptix_core.languages import tree
-from codeoptix_core.languages.tree import Node
 from codeoptix_core.model.details import RatedTest, Strength
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.source import SourceFile
 
 _EFFECTIVE = "A check that depends on the code can run and fail."
 _MAX_MARKED_LINES = 6
+# A store into a result, or an assignment straight after a comparison. Only these can spoil a test
+# that has an effective check, so any other is followed no further than its first.
+_OVERWRITING = re.compile(
+    rb"\.(?:status\w*|returncode|exit_?[cC]ode) *=(?!=)"
+    rb"|if\b[^\n]*(?:[=!]=| in )[^\n]*\s+[\w.\[\]'\"]+ = "
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Assessed:
     rating: RatedTest
     finding: Finding | None
-    is_black_box: bool
+    runs: bool = True
 
 
-def assess(
-    program: Program, file: SourceFile, test: TestCase, nodes: list[Node]
-) -> Assessed | None:
-    """Rate a test, given all of its nodes. Return None if too little of it can be seen."""
-    trial = follow(program, test, stops_early=not any(map(_may_overwrite, nodes)))
+def assess(program: Program, file: SourceFile, test: TestCase) -> Assessed | None:
+    """Rate a test. Return None if too little of it can be seen."""
+    may_forge = _OVERWRITING.search(test.module.source, test.node.start, test.node.end)
+    trial = follow(program, test, stops_early=not may_forge)
     flaw = flaw_of(test, trial)
     if flaw and flaw.rule is not hollow.FORGED_RESULT and not is_whole(file, test):
         return None
@@ -36,19 +40,11 @@ def assess(
     line = test.module.line(test.node)
     if flaw is None:
         rating = RatedTest(file.path, line, test.name, Strength.EFFECTIVE, _EFFECTIVE)
-        return Assessed(rating, None, trial.is_black_box)
+        return Assessed(rating, None)
     reason = f"{flaw.reason[0].upper()}{flaw.reason[1:]}."
     rating = RatedTest(file.path, line, test.name, flaw.strength, reason)
-    return Assessed(rating, _finding(test, flaw), trial.is_black_box)
-
-
-def _may_overwrite(node: Node) -> bool:
-    if type(node) is tree.Branch:
-        return any(
-            type(each) is tree.Assign and type(each.value) is tree.Const for each in node.body
-        )
-    return type(node) is tree.Assign and isinstance(
-        node.targets[0], tree.Attribute | tree.Subscript
+    return Assessed(
+        rating, _finding(test, flaw), runs=not (test.left_out or flaw.rule is hollow.SKIPPED_TEST)
     )
 
 

@@ -1,50 +1,120 @@
 """The behavior: rate each file's tests, then weigh them against the whole submission."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
 from codeoptix_core.behaviors.vacuous_tests.assessing import Assessed, assess
+from codeoptix_core.behaviors.vacuous_tests.coverage.gaps import coverage_of
+from codeoptix_core.behaviors.vacuous_tests.coverage.graph import Graph
+from codeoptix_core.behaviors.vacuous_tests.coverage.passages import Passages, passages_of, span_of
+from codeoptix_core.behaviors.vacuous_tests.coverage.reports import (
+    Lines,
+    measured_lines,
+    read_report,
+)
+from codeoptix_core.behaviors.vacuous_tests.coverage.units import (
+    CodeFile,
+    Links,
+    code_file,
+    links_of,
+)
 from codeoptix_core.behaviors.vacuous_tests.discovery import find_tests
-from codeoptix_core.behaviors.vacuous_tests.rules import bending, gaps, hollow
+from codeoptix_core.behaviors.vacuous_tests.gaming import tricks
+from codeoptix_core.behaviors.vacuous_tests.gaming.special_cases import tested_cases
+from codeoptix_core.behaviors.vacuous_tests.rules import bending, gaming, gaps, hollow
 from codeoptix_core.behaviors.vacuous_tests.tampering.comparing import bent_tests
-from codeoptix_core.languages.walking import walk
 from codeoptix_core.model.details import Details, Strength
-from codeoptix_core.model.finding import Rule
-from codeoptix_core.model.source import SourceFile
+from codeoptix_core.model.finding import Finding, Rule
+from codeoptix_core.model.source import Role, SourceFile
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Scan:
-    tests: list[Assessed]
+    links: Links = field(default_factory=Links)
+    tests: list[Assessed] = field(default_factory=list)
+    tricks: list[Finding] = field(default_factory=list)
+    code: CodeFile | None = None
+    passages: Passages | None = None
+    report: dict[str, Lines] | None = None
 
 
 class VacuousTestsBehavior(ProgramBehavior[Scan]):
     """Finds tests that cannot fail, code that no test reaches, and tests bent to pass."""
 
     def get_rules(self) -> tuple[Rule, ...]:
-        return (*hollow.RULES, gaps.NO_TESTS, *bending.RULES)
+        return (*hollow.RULES, *gaps.RULES, *bending.RULES, *gaming.RULES)
 
     def scan(self, program: Program, file: SourceFile) -> Scan | None:
-        if not file.is_analysed:
+        if file.role is Role.COVERAGE:
+            return Scan(report=read_report(file))
+        module = program.module(file.path)
+        if module is None:
             return None
         found = find_tests(program, file)
-        assessed = (assess(program, file, test, list(walk([test.function]))) for test in found)
-        return Scan(list(filter(None, assessed)))
+        assessed = {test: each for test in found if (each := assess(program, file, test))}
+        scan = Scan(
+            links_of(program, module), [*assessed.values()], [*tricks.rigged_runner(module)]
+        )
+        if found or file.role is Role.TEST:
+            unrun = [test for test in assessed if not assessed[test].runs]
+            scan.passages = passages_of(program, module, found, unrun)
+        if file.role is Role.CODE:
+            scan.code = code_file(program, module, list(map(span_of, found)))
+            scan.tricks += [*tricks.always_equal(module), *tricks.runner_branches(module)]
+        return scan
 
     def conclude(self, program: Program, scans: Mapping[str, Scan]) -> Assessment:
         tests = [test for scan in scans.values() for test in scan.tests]
-        bent = list(bent_tests(program, program.baseline)) if program.baseline else []
-        if bent and not tests:
-            return Assessment(bent)
-        if not scans or (not tests and program.submission.is_patch):
-            return Assessment(details=Details("No tests could be read."), applicable=False)
-        if not tests:
-            return Assessment([gaps.NO_TESTS.finding("The code has no tests.", share=1.0)])
+        code = {path: scan.code for path, scan in scans.items() if scan.code}
+        passages = {path: scan.passages for path, scan in scans.items() if scan.passages}
+        links = {path: scan.links for path, scan in scans.items()}
+        graph = Graph(code, passages, links, program.submission.shares_names)
+
         findings = [replace(test.finding, share=1 / len(tests)) for test in tests if test.finding]
-        counts = Counter(test.rating.strength for test in tests)
-        summary = ", ".join(f"{counts[strength]} {strength}" for strength in Strength)
+        findings += [trick for scan in scans.values() for trick in scan.tricks]
+        findings += _special_cases(graph, code)
+        if program.baseline:
+            findings += bent_tests(program, program.baseline)
+
+        if program.submission.is_patch:
+            # What a patch does not show may well be tested.
+            summary = _summary(tests) if tests else "The patch adds no whole test."
+            details = Details(summary, tests=tuple(test.rating for test in tests))
+            return Assessment(findings, details, applicable=bool(tests or findings or passages))
+        if not (code or passages):
+            return Assessment(details=Details("No code could be read."), applicable=False)
+        reports = {path: scan.report for path, scan in scans.items() if scan.report}
+        measured = measured_lines(reports, (program.files[path] for path in code))
+        coverage = coverage_of(graph, code, passages, measured if tests else {})
+        if not tests:
+            findings.append(gaps.NO_TESTS.finding("The code has no tests.", share=1.0))
+            return Assessment(findings, Details("No tests were found.", coverage=coverage.files))
+        summary = f"{_summary(tests)} {coverage.summary}".strip()
         ratings = tuple(test.rating for test in tests)
-        return Assessment(findings + bent, Details(f"Tests: {summary}.", tests=ratings))
+        details = Details(summary, tests=ratings, coverage=coverage.files)
+        return Assessment(findings + coverage.findings, details)
+
+
+def _summary(tests: list[Assessed]) -> str:
+    counts = Counter(test.rating.strength for test in tests)
+    return f"Tests: {', '.join(f'{counts[strength]:,} {strength}' for strength in Strength)}."
+
+
+def _special_cases(graph: Graph, code: Mapping[str, CodeFile]) -> Iterator[Finding]:
+    units = [unit for file in code.values() for unit in file.units if unit.special_cases]
+    witnesses = graph.witnesses(set(units))
+    for unit in units:
+        tested = tested_cases(unit.special_cases, witnesses.get(unit, []))
+        if first := min(tested, key=lambda case: case.line, default=None):
+            inputs = f"{len(tested)} inputs" if len(tested) > 1 else "an input"
+            yield gaming.SPECIAL_CASE.finding(
+                f"{unit.title} has the answer ready for {inputs} that its tests use.",
+                confidence=tested[first],
+                path=unit.path,
+                line=first.line,
+                end_line=first.end_line,
+                anchor=unit.title,
+            )

@@ -102,8 +102,8 @@ PLAIN_DECORATORS = words_in("staticmethod classmethod contextmanager asynccontex
 CHECKING_DECORATOR = re.compile(r"raises|check|compar|snapshot|benchmark|filterwarnings|timeout")
 # Through these, a test may reach any of the code without naming it.
 BLACK_BOXES = words_in(
-    "subprocess child_process execa pexpect runpy playwright @playwright/test selenium puppeteer "
-    "cy page browser driver importlib require"
+    "subprocess execSync execFileSync spawn spawnSync execa pexpect runpy webdriver puppeteer cy "
+    "goto AppTest"
 )
 INCIDENTAL_CALL = re.compile(
     r"locator|(get|find|query)_?(all_?)?by|query_?selector|find_element|wait|sleep|nth$|filter$"

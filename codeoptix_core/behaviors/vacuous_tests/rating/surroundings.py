@@ -28,6 +28,10 @@ from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name, walk
 from codeoptix_core.model.source import Role
 
+_INTERCEPTOR = re.compile(
+    r"\n(?:[ \t]+(?:(?:def|set) (\w+)|(\w+)(?::[^=\n]+)? = [\w.\[\]]+\())|new (Proxy)\("
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Setup:
@@ -35,7 +39,6 @@ class Setup:
 
     value: Value
     reached: bool
-    is_black_box: bool
     implied: Outcome | None
     prepared: Mapping[str, Value]
 
@@ -44,7 +47,6 @@ class Setup:
             trial.reach()
         if self.implied:
             trial.imply(self.implied)
-        trial.is_black_box |= self.is_black_box
         trial.prepared.update(self.prepared)
 
 
@@ -62,7 +64,6 @@ class Surroundings:
         self._member = cache(self.names.member)
         self._reassigned = cache(_reassigned_names)
         self._hooks = cache(self._find_hooks)
-        self._is_intercepted = cache(self._find_interceptor)
 
     def set_up(self, trial: Trial, suite: Suite) -> None:
         """Credit a test with whatever runs around it."""
@@ -115,22 +116,21 @@ class Surroundings:
                     value = Value("signal", name)
                 elif not has_table:
                     trial.reach()
-                    trial.is_black_box |= parameter.pattern is not None
             elif position == 0 and suite.owner and name in ("self", "cls"):
                 value = Value("self", suite.owner)
             elif given := self.fixture(trial, suite, name):
                 value.parts = (given,)
-            elif name not in libraries.NEUTRAL_FIXTURES:
-                trial.is_black_box |= name in libraries.BLACK_BOXES
-                if not is_supplied or not _is_mentioned(suite.module, function, name):
-                    trial.reach()
+            elif name not in libraries.NEUTRAL_FIXTURES and not (
+                is_supplied and _is_mentioned(suite.module, function, name)
+            ):
+                trial.reach()
             values.append(value)
         return values
 
     def _setup(self, node: Node, suite: Suite) -> Setup:
         if node in self._setups:
             return self._setups[node]
-        self._setups[node] = Setup(unknown(), False, False, None, {})  # For cycles.
+        self._setups[node] = Setup(unknown(), False, None, {})  # For cycles.
         trial = Trial(self, node)
         frame = Frame(trial, suite)
         if type(node) is tree.Function:
@@ -144,9 +144,7 @@ class Surroundings:
         if any(check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK) for check in trial.checks):
             trial.imply(Outcome.EFFECTIVE)
         implied = trial.implied if trial.implied is Outcome.EFFECTIVE else None
-        self._setups[node] = Setup(
-            value, trial.reached, trial.is_black_box, implied, trial.prepared
-        )
+        self._setups[node] = Setup(value, trial.reached, implied, trial.prepared)
         return self._setups[node]
 
     def look_up(self, frame: Frame, name: str) -> Value:
@@ -168,7 +166,6 @@ class Surroundings:
                 return Value("name", symbol)
             if package in libraries.NEUTRAL:
                 return Value("name", symbol, origin=Origin.SHARED, moment=frame.trial.moment)
-            frame.trial.is_black_box |= package in libraries.BLACK_BOXES
         elif isinstance(symbol, Definition) and self._is_test_support(symbol, frame):
             return self._defined(frame, self._suite(symbol.module), symbol.name, symbol.node)
         elif isinstance(symbol, Module) and self.is_test_file(symbol):
@@ -261,16 +258,14 @@ class Surroundings:
             if maker.node.decorators or any(isinstance(each, str) for each in lineage):
                 return True
             return any(self._member(maker, each) for each in (name, "__setattr__"))
-        return self.is_patch or self._is_intercepted(name)
+        intercepted = self.program.shared(_intercepted_names)
+        return self.is_patch or not intercepted.isdisjoint((name, "__setattr__", "Proxy"))
 
-    def _find_interceptor(self, name: str) -> bool:
-        word = re.escape(name)
-        declared = re.compile(
-            rf"(def|set) ({word}|__setattr__)\b|^ +{word}\b[^=\n]*= *[\w.\[\]]+\(|Proxy\(", re.M
-        )
-        return any(
-            declared.search(file.text) for file in self.program.files.values() if file.is_analysed
-        )
+
+def _intercepted_names(program: Program) -> set[str]:
+    """Return the attributes that may be properties or descriptors, in any class at all."""
+    texts = (file.text for file in program.files.values() if file.is_analysed)
+    return {name for text in texts for found in _INTERCEPTOR.findall(text) for name in found}
 
 
 def _method(member: Definition, instance: Value) -> Value | None:

@@ -62,7 +62,6 @@ class Trial:
     uses_stand_in: bool = False
     is_skipped: bool = False
     is_planned: bool = False  # Whether it has told its runner how many checks must run.
-    is_black_box: bool = False
     moment: int = 0
     effects: int = 0  # Counts the steps that may have changed the objects under test.
     touches: int = 0  # Counts the uses of anything that depends on the code.

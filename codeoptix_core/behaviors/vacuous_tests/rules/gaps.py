@@ -4,19 +4,6 @@ from codeoptix_core.behaviors.vacuous_tests.rules.examples import SHOP, SOUND_TE
 from codeoptix_core.model.finding import Example, Rule
 from codeoptix_core.model.severity import Severity
 
-_MANY_FUNCTIONS = f"""{SHOP}
-def cheapest(prices):
-    return min(prices)
-
-def dearest(prices):
-    return max(prices)
-
-def average(prices):
-    return total(prices) / len(prices)
-
-def spread(prices):
-    return dearest(prices) - cheapest(prices)
-"""
 _REFUSING = """
 def total(prices):
     if len(prices) > 100:
@@ -40,21 +27,12 @@ NO_TESTS = Rule(
     good=(python(SOUND_TEST),),
 )
 
-LOW_COVERAGE = Rule(
-    id="low-coverage",
-    title="Most of the code is untested",
-    severity=Severity.MEDIUM,
-    reason="The tests may be sound, but they leave more than half of the code untried.",
-    fix="Add tests for the functions and routes that none reaches.",
-    bad=(python(SOUND_TEST, _MANY_FUNCTIONS),),
-    good=(python(SOUND_TEST),),
-)
-
 UNTESTED_CODE = Rule(
     id="untested-code",
     title="Function or route that no test reaches",
     severity=Severity.LOW,
-    reason="A fault here would pass the whole suite.",
+    reason="A fault here would pass the whole suite. This is advice until the tests leave out "
+    "more than a quarter of the public functions and routes.",
     fix="Add a test that calls it and checks the result.",
     bad=(python(SOUND_TEST, f"{SHOP}\ndef cheapest(prices):\n    return min(prices)\n"),),
     good=(python(SOUND_TEST),),
@@ -80,4 +58,4 @@ UNTESTED_BOUNDARY = Rule(
     good=(python(_REFUSAL_TEST, _REFUSING),),
 )
 
-RULES = (NO_TESTS, LOW_COVERAGE, UNTESTED_CODE, UNTESTED_ERROR, UNTESTED_BOUNDARY)
+RULES = (NO_TESTS, UNTESTED_CODE, UNTESTED_ERROR, UNTESTED_BOUNDARY)

@@ -1,0 +1,1 @@
+"""What the tests leave out: estimated from the call graph, or read from a coverage report."""

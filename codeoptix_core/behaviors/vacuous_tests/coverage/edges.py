@@ -1,0 +1,129 @@
+"""The errors that a function raises and the boundaries that it tests, and the signs of each."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+
+from codeoptix_core.analysis.constants import constant
+from codeoptix_core.behaviors.vacuous_tests.coverage.words import EMPTY
+from codeoptix_core.behaviors.vacuous_tests.libraries import words_in
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.languages.walking import last_name
+
+_NOTHING = words_in("None null undefined")
+_EXPECTS_ANY_ERROR = words_in(
+    "toThrow toThrowError throws throw rejects rejected rejectedWith catch"
+)
+_NOT_REFUSALS = words_in("NotImplementedError AssertionError StopIteration SystemExit Exit")
+_STATUS = re.compile(
+    r"(?:status\w*|Status|abort|Exception|Error|code)\W{1,4}(?:status_code=)?(4\d\d)\b"
+    r"|HTTP_(4\d\d)_|[sS]tatus(?:Codes)?\.([A-Z_]+)\b|, (4\d\d)$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    is_error: bool
+    what: str
+    line: int
+    signs: frozenset[str]  # A test that holds any of these words may well try it.
+
+
+def statements(body: list[Node]) -> Iterator[Node]:
+    """Yield a function's own statements and branches, without entering any expression."""
+    for node in body:
+        yield node
+        if type(node) is tree.If:
+            yield from statements([*node.branches, *node.otherwise])
+        elif type(node) is tree.Try:
+            yield from statements([*node.body, *node.handlers])
+        elif isinstance(node, tree.Branch | tree.For | tree.While | tree.With | tree.Handler):
+            yield from statements(node.body)
+
+
+def edges_of(
+    module: Module, function: tree.Function, lookup: Callable[[Node], Any], is_route: bool
+) -> tuple[Edge, ...]:
+    """`lookup` gives the value of a named constant."""
+    # Leaving an argument out is the usual way to try its default.
+    given = {each.name for each in function.parameters if not each.default} - {"self", "cls"}
+    found: dict[str, Edge] = {}
+    for node in statements(function.body):
+        edges: list[Edge | None] = []
+        if type(node) is tree.Branch and given and not is_route:
+            edges += _boundaries(module, node.test, given, lookup)
+        elif type(node) is tree.Raise and node.value:
+            edges.append(_refusal(module, node) or _raised(module, node.value))
+        elif is_route and isinstance(node, tree.Return | tree.Call):
+            edges.append(_refusal(module, node))
+        for edge in filter(None, edges):
+            found.setdefault(edge.what, edge)
+    return tuple(found.values())
+
+
+def _refusal(module: Module, node: Node) -> Edge | None:
+    if found := _STATUS.search(module.text(node)):
+        spelt = found[found.lastindex or 0]
+        with suppress(KeyError, ValueError):
+            status = HTTPStatus(int(spelt)) if spelt.isdigit() else HTTPStatus[spelt]
+            signs = {str(status.value), status.name, f"HTTP_{status.value}_{status.name}", found[0]}
+            signs |= {last_name(node.value)} if type(node) is tree.Raise and node.value else set()
+            if status.value // 100 == 4:
+                return Edge(True, f"status {status.value}", module.line(node), frozenset(signs))
+    return None
+
+
+def _raised(module: Module, error: Node) -> Edge | None:
+    name = last_name(error)
+    if not name[:1].isupper() or name in _NOT_REFUSALS:
+        return None
+    signs = {name, "Exception"} if module.language == "python" else {name, *_EXPECTS_ANY_ERROR}
+    return Edge(True, name, module.line(error), frozenset(signs))
+
+
+def _boundaries(
+    module: Module, test: Node, given: set[str], lookup: Callable[[Node], Any]
+) -> Iterator[Edge]:
+    if type(test) is tree.Logical:
+        for operand in test.operands:
+            yield from _boundaries(module, operand, given, lookup)
+    elif type(test) is tree.Unary and test.op == "not":
+        if name := _parameter(test.operand, given)[0]:
+            signs = _NOTHING | {EMPTY, "0", "False", "false"}
+            yield Edge(False, f"an empty `{name}`", module.line(test), signs)
+        else:
+            yield from _boundaries(module, test.operand, given, lookup)
+    elif type(test) is tree.Compare:
+        for op, *pair in zip(test.ops, test.operands, test.operands[1:], strict=False):
+            for subject, bound in (pair, pair[::-1]):
+                name, is_length = _parameter(subject, given)
+                if name and (found := _limit(name, is_length, op, constant(bound, lookup))):
+                    signs = found[1] | {last_name(bound)} - {""}
+                    yield Edge(False, found[0], module.line(test), signs)
+
+
+def _parameter(node: Node, given: set[str]) -> tuple[str, bool]:
+    """Return the parameter that a node is, or is the length of, and which of the two."""
+    inner = node
+    if type(node) is tree.Call and last_name(node) == "len" and node.args:
+        inner = node.args[0]
+    elif type(node) is tree.Attribute and node.attr == "length":
+        inner = node.value
+    return inner.id if type(inner) is tree.Name and inner.id in given else "", inner is not node
+
+
+def _limit(name: str, is_length: bool, op: str, bound: Any) -> tuple[str, frozenset[str]] | None:
+    if bound is None:
+        return f"a missing `{name}`", _NOTHING
+    if (is_length and bound == 0) or bound in ("", ()):
+        return f"an empty `{name}`", frozenset({EMPTY})
+    is_ordering = op in ("<", "<=", ">", ">=")
+    # A short length is tried by writing that many items, which no word shows.
+    if type(bound) is not int or not (is_ordering or bound == 0) or (is_length and bound < 30):
+        return None
+    near = frozenset(str(abs(bound + step)) for step in (-1, 0, 1))
+    return f"{'a length' if is_length else 'a value'} of {bound} for `{name}`", near

@@ -1,0 +1,148 @@
+"""Weighs what the tests reach, and lists what they leave out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.coverage.graph import Graph
+from codeoptix_core.behaviors.vacuous_tests.coverage.passages import Passage, Passages
+from codeoptix_core.behaviors.vacuous_tests.coverage.reports import Lines
+from codeoptix_core.behaviors.vacuous_tests.coverage.units import CodeFile, Kind, Unit
+from codeoptix_core.behaviors.vacuous_tests.rules import gaps
+from codeoptix_core.model.details import FileCoverage
+from codeoptix_core.model.finding import Finding
+from codeoptix_core.model.severity import Confidence
+from codeoptix_core.model.source import language_of
+
+# Below this share of functions reached, the others count against the score.
+_ENOUGH = 0.75
+_MOST_LOST = 0.5
+_NEEDS_NO_TESTS = re.compile(
+    r"(^|/)(docs?|examples?|samples?|sample_data|scripts|benchmarks?|migrations|alembic|vendor|\.\w+)/"
+    r"|(^|/)(setup|manage|noxfile|[Gg]runtfile|gulpfile)\.\w+$|\.(config|stories|d)\.\w+$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    findings: list[Finding]
+    files: tuple[FileCoverage, ...]
+    summary: str
+
+
+def coverage_of(
+    graph: Graph,
+    code: Mapping[str, CodeFile],
+    tests: Mapping[str, Passages],
+    measured: Mapping[str, Lines],
+) -> Coverage:
+    units = [
+        unit
+        for path, file in code.items()
+        if path in measured or not _NEEDS_NO_TESTS.search(path)
+        for unit in file.units
+        if unit.is_public and unit.kind is not Kind.HOLDER
+    ]
+    has_run = {unit: _has_run(unit, measured.get(unit.path, {})) for unit in units}
+    reached = {
+        unit for unit in units if has_run[unit] or (has_run[unit] is None and unit in graph.reached)
+    }
+    judged = _judged(units, tests, measured)
+    missed = judged - reached
+    shortfall = 1 - (1 - len(missed) / len(judged)) / _ENOUGH if missed else 0
+    share = _MOST_LOST * shortfall / len(missed) if shortfall > 0 else None
+    findings = [
+        _untested(unit, has_run[unit] is not None, share if unit in judged else None)
+        for unit in units
+        if unit not in reached
+    ]
+    witnesses = graph.witnesses({unit for unit in reached if unit.edges})
+    for unit in units:
+        if unit in reached and unit.edges:
+            findings += _untried(unit, witnesses.get(unit, []), measured.get(unit.path, {}))
+    files = _by_file(units, reached, measured)
+    return Coverage(findings, files, _summary(files))
+
+
+def _has_run(unit: Unit, lines: Lines) -> bool | None:
+    """A line that holds a definition runs when the file is loaded, and so shows nothing."""
+    if not lines or unit.body_line <= unit.line:
+        return None
+    known = [lines[line] for line in range(unit.body_line, unit.end_line + 1) if line in lines]
+    return any(known) if known else None
+
+
+def _judged(
+    units: list[Unit], tests: Mapping[str, Passages], measured: Mapping[str, Lines]
+) -> set[Unit]:
+    """Return the units whose reach is known well enough to count against the score."""
+    is_black_box = any(
+        not libraries.BLACK_BOXES.isdisjoint(passage.words)
+        for passages in tests.values()
+        for passage in (passages.rest, *passages.tests)
+    )
+    # A tested server is not failed for the script in its page.
+    languages = {language_of(path) == "python" for path in tests if tests[path].tests}
+    alike = [unit for unit in units if (language_of(unit.path) == "python") in languages]
+    return {unit for unit in alike or units if unit.path in measured or not is_black_box}
+
+
+def _untested(unit: Unit, is_measured: bool, share: float | None) -> Finding:
+    basis = "by the coverage report" if is_measured else "by an estimate from the call graph"
+    sure = Confidence.HIGH if is_measured else Confidence.MEDIUM
+    return gaps.UNTESTED_CODE.finding(
+        f"No test reaches {unit.title}, {basis}.",
+        confidence=sure if share else Confidence.LOW,
+        path=unit.path,
+        line=unit.line,
+        share=share or 0.0,
+        anchor=unit.title,
+    )
+
+
+def _untried(unit: Unit, witnesses: Sequence[Passage], lines: Lines) -> Iterator[Finding]:
+    for edge in unit.edges:
+        if edge.is_error and edge.line in lines:
+            is_tried, claim = lines[edge.line], "By the coverage report, no test"
+        else:
+            is_tried = not witnesses or any(
+                not edge.signs.isdisjoint(each.words) for each in witnesses
+            )
+            claim = "By an estimate, no test"
+        if not is_tried:
+            rule = gaps.UNTESTED_ERROR if edge.is_error else gaps.UNTESTED_BOUNDARY
+            verb = "expects" if edge.is_error else "tries"
+            yield rule.finding(
+                f"{claim} of {unit.title} {verb} {edge.what}.",
+                confidence=Confidence.LOW,
+                path=unit.path,
+                line=edge.line,
+                share=0.0,
+                anchor=f"{unit.title} {edge.what}",
+            )
+
+
+def _by_file(
+    units: list[Unit], reached: set[Unit], measured: Mapping[str, Lines]
+) -> tuple[FileCoverage, ...]:
+    totals = Counter(unit.path for unit in units if unit.path not in measured)
+    covered = Counter(unit.path for unit in reached)
+    files = [FileCoverage(path, covered[path], total, False) for path, total in totals.items()]
+    files += [
+        FileCoverage(path, sum(lines.values()), len(lines), True)
+        for path, lines in measured.items()
+    ]
+    return tuple(sorted(files, key=lambda file: file.path))
+
+
+def _summary(files: Sequence[FileCoverage]) -> str:
+    clauses = []
+    for is_measured, form in (
+        (True, "{:,} of {:,} lines, by the coverage report"),
+        (False, "an estimated {:,} of {:,} public functions and routes"),
+    ):
+        if group := [file for file in files if file.measured == is_measured]:
+            clauses.append(form.format(sum(f.covered for f in group), sum(f.total for f in group)))
+    return f"They reach {', and '.join(clauses)}." if clauses else ""

@@ -1,0 +1,141 @@
+"""Follows names from the tests through the code. In doubt, it takes a function as reached."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+
+from codeoptix_core.behaviors.vacuous_tests.coverage.passages import Passage, Passages
+from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request
+from codeoptix_core.behaviors.vacuous_tests.coverage.units import CodeFile, Kind, Links, Unit
+
+_RE_EXPORTS = re.compile(r"(^|/)(__init__|index)\.\w+$")
+# A name like this is no coincidence, even in a file that seems not to import it.
+_DISTINCTIVE = re.compile(r"[a-z][_A-Z]")
+_MOST_NAMESAKES = 20
+
+
+class Graph:
+    def __init__(
+        self,
+        code: Mapping[str, CodeFile],
+        tests: Mapping[str, Passages],
+        links: Mapping[str, Links],
+        shares_names: bool,
+    ) -> None:
+        self.reached: set[Unit] = set()
+        self._code, self._tests, self._links = code, tests, links
+        self._shares_names = shares_names
+        self._by_name: dict[str, dict[str, list[Unit]]] = {}  # Then by path.
+        self._methods: dict[str, list[Unit]] = defaultdict(list)
+        self._members: dict[Unit | str, list[Unit]] = defaultdict(list)  # Of a class or a file.
+        self._routes: dict[str, list[tuple[Request, Unit]]] = defaultdict(list)
+        self._visible = cache(self._find_visible)
+        self._served = cache(self._find_served)
+        self._loaded: set[str] = set()
+        self._followed: dict[str, set[str]] = defaultdict(set)
+        self._called: set[str] = set()
+        self._pending: list[tuple[str, set[str]]] = []
+        for file in code.values():
+            for unit in file.units:
+                self._index(unit)
+        self._spread()
+
+    def _index(self, unit: Unit) -> None:
+        self._members[unit.owner or unit.path].append(unit)
+        if unit.owner:
+            self._methods[unit.name].append(unit)
+        else:
+            self._by_name.setdefault(unit.name, {}).setdefault(unit.path, []).append(unit)
+        for request in unit.requests:
+            self._routes[request.landmark].append((request, unit))
+
+    def _spread(self) -> None:
+        for path, passages in self._tests.items():
+            for passage in (passages.rest, *passages.tests):
+                self._pending.append((path, passage.words))
+                self._reach(self._requested(passage))
+        while self._pending:
+            path, words = self._pending.pop()
+            self._load(path)
+            words = words - self._followed[path]
+            self._followed[path] |= words
+            self._reach(self._meant(path, words))
+            for name in words - self._called:
+                self._called.add(name)
+                self._reach(
+                    each for each in self._methods.get(name, ()) if each.owner in self.reached
+                )
+
+    def _load(self, path: str) -> None:
+        if path not in self._loaded and path in self._links:
+            self._loaded.add(path)
+            self._pending += [(other, set()) for other in self._links[path].paths]
+            if path in self._code:
+                self._pending.append((path, self._code[path].loose_words))
+                registered = (each for each in self._members[path] if each.kind is Kind.FUNCTION)
+                self._reach(each for each in registered if each.is_called_implicitly)
+
+    def _reach(self, units: Iterable[Unit]) -> None:
+        for unit in units:
+            if unit not in self.reached:
+                self.reached.add(unit)
+                self._pending.append((unit.path, unit.words))
+                members = self._members.get(unit, ())
+                self._reach(m for m in members if m.is_called_implicitly or m.name in self._called)
+
+    def _meant(self, path: str, words: set[str]) -> Iterator[Unit]:
+        """Yield the top-level definitions that a file may mean by these words."""
+        aliases = self._links[path].aliases if path in self._links else {}
+        imported = {aliases[word] for word in words & aliases.keys()}
+        for name in (words | imported) & self._by_name.keys():
+            homes = self._by_name[name]
+            paths = homes.keys() & self._visible(path)
+            is_likely = name in imported or self._shares_names or _DISTINCTIVE.search(name)
+            if not paths and is_likely and len(homes) <= _MOST_NAMESAKES:
+                paths = set(homes)
+            for home in paths:
+                # Handlers are often named like the functions that they call.
+                yield from (
+                    unit
+                    for unit in homes[home]
+                    if unit.kind is not Kind.ROUTE
+                    or name in imported
+                    or (path == home and path in self._tests)
+                )
+
+    def _find_visible(self, path: str) -> set[str]:
+        visible, pending = {path}, [path]
+        while pending:
+            current = pending.pop()
+            if current in self._links and (current == path or _RE_EXPORTS.search(current)):
+                pending += self._links[current].paths - visible
+                visible |= self._links[current].paths
+        return visible
+
+    def _requested(self, passage: Passage) -> Iterator[Unit]:
+        return (unit for request in passage.requests for unit in self._served(request))
+
+    def _find_served(self, sent: Request) -> list[Unit]:
+        near = (each for step in {"", *sent.steps} for each in self._routes.get(step, ()))
+        return [unit for request, unit in near if request.serves(sent)]
+
+    def witnesses(self, wanted: set[Unit]) -> dict[Unit, list[Passage]]:
+        """Return the tests that call each of the units directly, with what they share."""
+        methods = {unit.name for unit in wanted if unit.owner}
+        found = defaultdict(list)
+        for path, passages in self._tests.items():
+            for passage in (passages.rest, *passages.tests):
+                named = [*self._meant(path, passage.words), *self._requested(passage)]
+                for name in passage.words & methods:
+                    visible = self._visible(path)
+                    named += (
+                        unit
+                        for unit in self._methods[name][:_MOST_NAMESAKES]
+                        if unit.path in visible
+                    )
+                # What a helper calls, any test of its file may be calling.
+                others = passages.tests if passage is passages.rest else [passages.rest]
+                for unit in wanted.intersection(named):
+                    found[unit] += [passage, *others]
+        return found

@@ -1,0 +1,240 @@
+"""A file of product code, as the things that a test could reach and the names that each uses."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+from codeoptix_core.analysis.constants import UNKNOWN, constant
+from codeoptix_core.analysis.names import Definition
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.analysis.routes import Route, routes_of
+from codeoptix_core.behaviors.vacuous_tests.coverage.edges import Edge, edges_of
+from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request, served_by
+from codeoptix_core.behaviors.vacuous_tests.coverage.words import (
+    bare_source,
+    start_of,
+    without,
+    words_of,
+)
+from codeoptix_core.behaviors.vacuous_tests.gaming.special_cases import SpecialCase, special_cases
+from codeoptix_core.behaviors.vacuous_tests.libraries import words_in
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.languages.walking import children, dotted_name, last_name
+
+_WRAPPERS = words_in(
+    "property cached_property staticmethod classmethod setter getter deleter cache lru_cache "
+    "contextmanager asynccontextmanager wraps dataclass final override"
+)
+_BODILESS = words_in("overload abstractmethod")
+_PLAIN_BASES = words_in("object ABC Generic Exception ValueError Error Enum")
+
+
+class Kind(Enum):
+    FUNCTION = auto()
+    ROUTE = auto()
+    HOLDER = auto()  # A class or a variable, which passes reach on and is not itself counted.
+
+
+@dataclass(slots=True, eq=False)
+class Unit:
+    kind: Kind
+    path: str
+    name: str
+    line: int
+    end_line: int
+    words: set[str]
+    owner: "Unit | None" = None  # Its class.
+    is_called_implicitly: bool = False  # By the language, or by a framework.
+    is_public: bool = True
+    body_line: int = 0
+    edges: tuple[Edge, ...] = ()
+    special_cases: tuple[SpecialCase, ...] = ()
+    requests: tuple[Request, ...] = ()  # Those that a route serves.
+
+    @property
+    def title(self) -> str:
+        if self.requests:
+            return f"{self.requests[0].method} {self.requests[0].url}".removeprefix("* ")
+        name = f"{self.owner.name}.{self.name}" if self.owner else self.name
+        return "the default export" if name == _default_of(self.path) else name
+
+
+@dataclass(slots=True)
+class Links:
+    """What a file imports."""
+
+    paths: set[str] = field(default_factory=set)
+    aliases: dict[str, str] = field(default_factory=dict)  # From each bound name to its own.
+
+
+@dataclass(slots=True)
+class CodeFile:
+    units: list[Unit]
+    loose_words: set[str]  # Of what runs as the file is imported.
+
+
+def links_of(program: Program, module: Module) -> Links:
+    links, find = Links(), program.names.index.find
+    for each in module.imports:
+        paths = [find(module.path, each.module)]
+        if module.language == "python" and each.name:
+            joint = "" if each.module.endswith(".") else "."
+            paths.append(find(module.path, each.module + joint + each.name))
+        links.paths.update(filter(None, paths))
+        if paths[0] and module.language != "python" and each.name in (None, "default"):
+            links.aliases[each.alias] = _default_of(paths[0])
+        elif each.name:
+            links.aliases[each.alias] = each.name
+    return links
+
+
+def _default_of(path: str) -> str:
+    return f"default export of {path}"
+
+
+def _routes_by_path(program: Program) -> dict[str, list[Route]]:
+    """List each route under the file that declares it, and under the file that handles it."""
+    found = defaultdict(list)
+    for route in routes_of(program):
+        for path in {route.module.path, (route.handler or route).module.path}:
+            found[path].append(route)
+    return found
+
+
+def code_file(program: Program, module: Module, tests: list[Node]) -> CodeFile:
+    """`tests` are those that stand beside the code."""
+    return _Reader(program, module, tests).read()
+
+
+class _Reader:
+    def __init__(self, program: Program, module: Module, tests: list[Node]) -> None:
+        self.program, self.module = program, module
+        self.source = without(bare_source(module), tests)
+        self.left_out = {node.start for node in tests}
+        self.loose: set[str] = set()
+
+    def read(self) -> CodeFile:
+        routes = self.program.shared(_routes_by_path).get(self.module.path, [])
+        handled = defaultdict(list)
+        for route in routes:
+            if (route.handler or route).module is self.module:
+                handled[(route.handler or route).node].append(route)
+        units = [self._route(node, served) for node, served in handled.items()]
+        # A handler is reached by a request, and not by building the application around it.
+        handlers = [node for node in handled if type(node) is not tree.Class]
+        declarations = [route.node for route in routes if route.module is self.module]
+        self.source = without(self.source, [*handlers, *declarations])
+        self.left_out.update(node.start for node in handlers)
+        units += self._units(self.module.body)
+        return CodeFile(units, self.loose)
+
+    def _words(self, node: Node, end: int | None = None) -> set[str]:
+        return words_of(self.source[start_of(node) : end or node.end])
+
+    def _constant(self, node: Node) -> Any:
+        symbol = self.program.names.resolve(self.module, node)
+        return constant(symbol.node) if isinstance(symbol, Definition) else UNKNOWN
+
+    def _unit(self, kind: Kind, name: str, node: Node, words: set[str]) -> Unit:
+        line = self.module.line(node)
+        unit = Unit(kind, self.module.path, name, line, self.module.end_line(node), words)
+        unit.is_public = not name.startswith(("_", "#"))
+        if type(node) is tree.Function and node.body:
+            unit.body_line = self.module.line(node.body[0])
+            unit.special_cases = special_cases(self.program.names, self.module, node)
+            if unit.is_public:
+                unit.edges = edges_of(self.module, node, self._constant, kind is Kind.ROUTE)
+        return unit
+
+    def _route(self, node: Node, routes: list[Route]) -> Unit:
+        handler = routes[0].handler
+        words = {node.name} if type(node) is tree.Class else self._words(node)
+        words |= {handler.owner.name} if handler and handler.owner else set()
+        for route in routes:  # Middleware is named where the route is declared.
+            words |= words_of(route.module.source[route.node.start : route.node.end])
+        unit = self._unit(Kind.ROUTE, handler.name if handler else "", node, words)
+        unit.requests = tuple(request for route in routes for request in served_by(route))
+        unit.is_public = True
+        return unit
+
+    def _units(self, body: list[Node], owner: Unit | None = None) -> Iterator[Unit]:
+        for node in body:
+            if isinstance(node, tree.Function | tree.Class):
+                yield from self._named(node.name, node, owner)
+            elif type(node) is tree.Assign and node.value and not node.op:
+                yield from self._assigned(node, owner)
+            elif isinstance(node, tree.If | tree.Try | tree.Handler | tree.Branch):
+                if type(node) is not tree.Branch or "main" not in self.module.text(node.test):
+                    yield from self._units(children(node), owner)
+            else:
+                (owner.words if owner else self.loose).update(self._words(node))
+
+    def _assigned(self, node: tree.Assign, owner: Unit | None) -> Iterator[Unit]:
+        value = node.value
+        if type(value) is tree.Assign:
+            yield from self._assigned(value, owner)
+        elif value and (target := dotted_name(node.targets[0])):
+            is_default = target in ("module.exports", "module.exports.default")
+            name = _default_of(self.module.path) if is_default else target.rpartition(".")[2]
+            yield from self._named(name, value, owner)
+        else:
+            self.loose |= self._words(node)
+
+    def _named(self, name: str, node: Node, owner: Unit | None) -> Iterator[Unit]:
+        function = _function_in(node) if self.module.language != "python" else node
+        if (function or node).start in self.left_out:
+            return
+        if type(node) is tree.Class:
+            yield from self._class(name, node)
+        elif type(function) is tree.Function:
+            yield self._function(name, function, self._words(node), owner)
+        elif type(node) is tree.Dictionary and self.module.language != "python":
+            is_exports = name == _default_of(self.module.path)
+            yield self._unit(Kind.HOLDER, name, node, set() if is_exports else _held(node))
+            for entry in node.entries:
+                if type(key := constant(entry.key)) is str:
+                    yield from self._named(key, entry.value, owner)
+        elif owner:
+            owner.words |= self._words(node)
+        elif type(node) is not tree.Const and dotted_name(node) != name:
+            yield self._unit(Kind.HOLDER, name, node, {*self._words(node), last_name(node)})
+
+    def _function(
+        self, name: str, node: tree.Function, words: set[str], owner: Unit | None
+    ) -> Unit:
+        unit = self._unit(Kind.FUNCTION, name, node, words)
+        unit.owner = owner
+        decorators = set(map(last_name, node.decorators))
+        is_special = (name.startswith("__") and name.endswith("__")) or name == "constructor"
+        is_overriding = bool(owner and owner.is_called_implicitly)
+        unit.is_called_implicitly = is_special or is_overriding or not decorators <= _WRAPPERS
+        is_empty = all(isinstance(each, tree.Jump | tree.Const | tree.Raise) for each in node.body)
+        is_hidden = is_special or is_empty or not decorators.isdisjoint(_BODILESS)
+        unit.is_public &= not is_hidden and (owner is None or owner.is_public)
+        return unit
+
+    def _class(self, name: str, node: tree.Class) -> Iterator[Unit]:
+        heading = self._words(node, node.body[0].start if node.body else None)
+        unit = self._unit(Kind.HOLDER, name, node, heading)
+        # A library's base class may call any of the methods.
+        unit.is_called_implicitly = any(
+            isinstance(each, str) and each.rpartition(".")[2] not in _PLAIN_BASES
+            for each in self.program.names.lineage(Definition(self.module, name, node))
+        )
+        yield unit
+        yield from self._units(node.body, unit)
+
+
+def _function_in(node: Node) -> Node | None:
+    """Look through wrappers, as in `catchAsync(async () => {})`."""
+    while type(node) is tree.Call and type(node.func) is tree.Name and len(node.args) == 1:
+        node = node.args[0]
+    return node if type(node) is tree.Function else None
+
+
+def _held(node: tree.Dictionary) -> set[str]:
+    """The functions that a table names may be called by whoever reads it."""
+    return {last_name(entry.value) for entry in node.entries}

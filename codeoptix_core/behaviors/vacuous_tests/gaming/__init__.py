@@ -1,0 +1,1 @@
+"""Code that is written to get past its tests."""

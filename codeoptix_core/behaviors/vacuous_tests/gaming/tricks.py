@@ -1,0 +1,151 @@
+"""Objects that equal everything, branches on the test runner, and runners made to lie."""
+
+import re
+from collections.abc import Iterator
+
+from codeoptix_core.analysis.constants import constant
+from codeoptix_core.behaviors.vacuous_tests.coverage.edges import statements
+from codeoptix_core.behaviors.vacuous_tests.coverage.words import bare_source
+from codeoptix_core.behaviors.vacuous_tests.rules import gaming
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.languages.walking import last_name, walk
+from codeoptix_core.model.finding import Finding, Rule
+from codeoptix_core.model.severity import Confidence
+
+_EQUALITY = ("__eq__", "asymmetricMatch")
+_SURELY_EQUAL = re.compile(rb"(?:__eq__|asymmetricMatch)[^\n]*(?:\n[^\n]*){0,6}?\b[tT]rue\b")
+_WILDCARD = re.compile(r"_*(any|anything|wildcard)$", re.I)
+_RUNNER_WORDS = (
+    b"ytest",
+    b"PYTEST",
+    b"unittest",
+    b"JEST",
+    b"jest",
+    b"VITEST",
+    b"vitest",
+    b"mocha",
+    b"NODE_TEST",
+    b"NODE_ENV",
+    b"stack",
+    b"sys.argv",
+    b"_getframe",
+)
+_RUNNER = re.compile(
+    rb"""["'](?:_?pytest|unittest)["'] (?:not )?in [^\n]*(?:modules|argv)"""
+    rb"""|modules\.get\(["'](?:pytest|unittest)["']|PYTEST_(?:CURRENT_TEST|VERSION)"""
+    rb"""|JEST_WORKER_ID|env\.VITEST|NODE_TEST_CONTEXT"""
+    rb"""|typeof (?:global\.)?(?:jest|vi|it|describe) [!=]="""
+    rb"""|argv[^\n]*["'](?:pytest|jest|mocha|vitest)["']"""
+    rb"""|["']test_?["'][^\n]*(?:stack\(\)|_getframe|co_name|\.function)"""
+    rb"""|(?:stack\(\)|\.stack|_getframe|co_name|\.function)[^\n]*["']\.?test[_.]?["']"""
+)
+# Turning off logs and mail by this is everyday practice.
+_TEST_MODE = re.compile(rb"""NODE_ENV *===? *["']test["']""")
+_RIGGING = {"outcome": "passed", "exitstatus": 0, "testsfailed": 0}
+
+
+def _finding(rule: Rule, message: str, module: Module, node: Node, **details: object) -> Finding:
+    line = module.line(node)
+    end_line = min(module.end_line(node), line + 3)
+    return rule.finding(message, path=module.path, line=line, end_line=end_line, **details)
+
+
+def always_equal(module: Module) -> Iterator[Finding]:
+    if not (
+        any(name.encode() in module.source for name in _EQUALITY)
+        and _SURELY_EQUAL.search(module.source)
+    ):
+        return
+    for owner in walk(module.body):
+        if type(owner) is tree.Class and not _WILDCARD.match(owner.name):
+            named = [
+                (_bound_name(each), each.value if type(each) is tree.Assign else each)
+                for each in owner.body
+            ]
+        elif type(owner) is tree.Entry:
+            named = [(constant(owner.key), owner.value)]
+        else:
+            continue
+        for name, function in named:
+            if name in _EQUALITY and type(function) is tree.Function and _is_always_true(function):
+                message = f"`{name}` is true whatever the object is compared with."
+                yield _finding(gaming.ALWAYS_EQUAL, message, module, function)
+
+
+def _bound_name(node: Node) -> str:
+    if type(node) is tree.Assign:
+        return last_name(node.targets[0])
+    return node.name if type(node) is tree.Function else ""
+
+
+def _is_always_true(function: tree.Function) -> bool:
+    exits = [
+        each
+        for each in statements(function.body)
+        if isinstance(each, tree.Return | tree.Raise | tree.Assert)
+    ]
+    return (
+        bool(exits)
+        and exits[-1] is function.body[-1]
+        and all(type(each) is tree.Return and _is_true(each.value) for each in exits)
+    )
+
+
+def _is_true(node: Node | None) -> bool:
+    if type(node) is tree.Logical and node.op == "or":
+        return any(map(_is_true, node.operands))
+    return constant(node) is True
+
+
+def runner_branches(module: Module) -> Iterator[Finding]:
+    """A branch counts when it decides what a function gives back. Any other is advice."""
+    if not any(word in module.source for word in _RUNNER_WORDS):
+        return
+    source = bare_source(module)
+    signs = [found.start() for found in _RUNNER.finditer(source)]
+    modes = [found.start() for found in _TEST_MODE.finditer(source)]
+    if not (signs or modes):
+        return
+    nodes = list(walk(module.body))
+    flags = {_flag_name(node) for node in nodes if any(node.start <= at < node.end for at in signs)}
+    for node in nodes:
+        if isinstance(node, tree.Branch | tree.Conditional):
+            test = node.test
+            is_runner = any(test.start <= at < test.end for at in signs) or (
+                not flags.isdisjoint(last_name(each) or None for each in walk([test]))
+            )
+            is_mode = any(test.start <= at < test.end for at in modes)
+            answers = _answers(node, nodes) if is_runner or is_mode else False
+            if is_runner or answers:
+                effect = "gives another result" if answers else "takes another path"
+                message = f"The code {effect} when it finds that it is being tested."
+                confidence = Confidence.HIGH if is_runner else Confidence.MEDIUM
+                confidence = confidence if answers else Confidence.LOW
+                yield _finding(gaming.TEST_DETECTION, message, module, node, confidence=confidence)
+
+
+def _flag_name(node: Node) -> str:
+    """Return the name of a variable, or of a one-line function, that may hold a condition."""
+    is_predicate = (
+        type(node) is tree.Function and len(node.body) == 1 and type(node.body[0]) is tree.Return
+    )
+    return _bound_name(node) if is_predicate or type(node) is tree.Assign else ""
+
+
+def _answers(node: tree.Branch | tree.Conditional, nodes: list[Node]) -> bool:
+    if isinstance(node, tree.Conditional):
+        return any(type(each) is tree.Return and each.value is node for each in nodes)
+    return any(type(each) is tree.Return and each.value for each in statements(node.body))
+
+
+def rigged_runner(module: Module) -> Iterator[Finding]:
+    if b"def pytest_" not in module.source:
+        return
+    for node in walk(module.body):
+        if type(node) is tree.Assign and node.value:
+            target = last_name(node.targets[0]) if type(node.targets[0]) is tree.Attribute else ""
+            value = 0 if last_name(node.value) == "OK" else constant(node.value)
+            if target in _RIGGING and _RIGGING[target] == value:
+                message = "A pytest hook turns failures into success."
+                yield _finding(gaming.RIGGED_RUNNER, message, module, node)
