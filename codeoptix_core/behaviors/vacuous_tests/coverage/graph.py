@@ -123,7 +123,7 @@ class Graph:
     def witnesses(self, wanted: set[Unit]) -> dict[Unit, list[Passage]]:
         """Return the tests that call each of the units directly, with what they share."""
         methods = {unit.name for unit in wanted if unit.owner}
-        found = defaultdict(list)
+        found: dict[Unit, list[Passage]] = defaultdict(list)
         for path, passages in self._tests.items():
             for passage in (passages.rest, *passages.tests):
                 named = [*self._meant(path, passage.words), *self._requested(passage)]

@@ -64,8 +64,8 @@ def measured_lines(
 ) -> dict[str, Lines]:
     """Lay the reports, each under its own path, over the submitted files."""
     by_name = defaultdict(list)
-    for file in files:
-        by_name[posixpath.basename(file.path)].append(file)
+    for each in files:
+        by_name[posixpath.basename(each.path)].append(each)
     measured: dict[str, Lines] = {}
     for home, report in reports.items():
         for spelt, lines in report.items():

@@ -105,7 +105,7 @@ class _Texts:
         if not depth:
             return text
         if isinstance(node, tree.Template | tree.Binary):
-            parts = node.parts if type(node) is tree.Template else node.operands
+            parts = node.parts if isinstance(node, tree.Template) else node.operands
             parts = parts[:1] if type(node) is tree.Binary and node.ops[0] == "%" else parts[:8]
             text = "".join(self.of(module, part, depth - 1) for part in parts)
         elif type(node) is tree.Call and type(node.func) is tree.Attribute:

@@ -68,7 +68,7 @@ def _in_result(
                 table = _assigned(names, module, function, table)
             if type(table) is tree.Dictionary and _names(key, given):
                 for entry in table.entries:
-                    yield entry.key and _case(module, result, [entry.key], entry.value)
+                    yield _case(module, result, [entry.key] if entry.key else [], entry.value)
 
 
 def _assigned(names: Names, module: Module, function: tree.Function, name: tree.Name) -> Node:

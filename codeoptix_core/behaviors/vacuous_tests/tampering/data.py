@@ -69,7 +69,7 @@ def is_action(value: Value) -> bool:
 def data_in(values: Iterable[Value], into_actions: bool = False) -> Data:
     """Return the data in order. What was passed to an action counts only with `into_actions`."""
     found: list[Datum] = []
-    pending: list[tuple[Value, object]] = [(value, None) for value in values][::-1]
+    pending: list[tuple[Value, object]] = [(value, None) for value in reversed([*values])]
     seen: set[Value] = set()
     while pending and len(seen) < _MAX_STEPS:
         value, key = pending.pop()
