@@ -178,7 +178,8 @@ def _allowing_for_a_move(claim: Claim, outcome: Outcome, names: list[Outcome]) -
     files = claim.clause.tokens(Sort.FILE)
     in_python = {is_python(file.text) for file in files if language_of(file.text)}
     for token in claim.clause.tokens(Sort.SYMBOL, Part.DEFINED, Part.INCLUDED):
-        is_distinct = stems(token.name) - stems_of("generic", "commonplace")
+        words = stems(token.name)
+        is_distinct = words - stems_of("generic", "commonplace") or words <= stems_of("generic")
         for each in claim.code.declared(token.name, claim.code.product) if is_distinct else ():
             if is_python(each.location.path) in in_python:
                 reason = f"{outcome.reason} What it was to hold is in {each.location.path}."

@@ -18,8 +18,9 @@ def split_words(text: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(text)]
 
 
-def stems(text: str) -> set[str]:
-    return {_stem(word) for word in split_words(text) if 1 < len(word) <= _LONGEST_WORD}
+@lru_cache(maxsize=50_000)
+def stems(text: str) -> frozenset[str]:
+    return frozenset(_stem(word) for word in split_words(text) if 1 < len(word) <= _LONGEST_WORD)
 
 
 def prose_stems(text: str) -> dict[str, str]:
@@ -34,6 +35,7 @@ def stems_of(*lists: str) -> frozenset[str]:
     return frozenset(_stem(word) for name in lists for word in WORDS[name])
 
 
+@lru_cache(maxsize=50_000)
 def name_key(name: str) -> str:
     """One key for `max_age`, `maxAge` and `MAX_AGE`. The class `MaxAge` is something else."""
     letters = re.sub(r"[_#$-]", "", name)

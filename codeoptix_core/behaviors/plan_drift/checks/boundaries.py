@@ -90,7 +90,7 @@ def _side(phrase: str, code: Codebase, layout: Layout) -> _Side:
     return side
 
 
-def _is_in_layer(path: str, words: set[str]) -> bool:
+def _is_in_layer(path: str, words: frozenset[str]) -> bool:
     """Both `services/mail.py` and `mail_service.py` are in the service layer."""
     *folders, name = splitext(path)[0].split("/")
     ending = re.split(r"[._-]", name)[-1]

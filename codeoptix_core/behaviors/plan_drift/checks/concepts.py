@@ -78,10 +78,10 @@ def _check(claim: Claim, concept: Concept) -> Outcome:
         if declared:
             return found(f"{concept.name} is a dependency.", declared)
         return unknown(f"The code does not show which {concept.choice} it is given.", neutral)
-    for declaration in code.declarations(scope):
+    for declaration in code.stubs(scope):
         spelt = " ".join(split_words(declaration.name))
         is_for_it = concept.says.search(spelt) or re.search(concept.names, spelt.replace(" ", "_"))
-        if is_for_it and declaration.stub:
+        if is_for_it:
             reason = f"`{declaration.name}` {declaration.stub}."
             return drift(rules.STUB, reason, [declaration.location])
     reason = f"Nothing in the code provides {concept.name}."
@@ -114,7 +114,9 @@ def _evidence(
 ) -> list[Location]:
     if imported := imports_of(concept.libraries, code, scope):
         return imported
-    stubs = [each for each in code.declarations(scope) if is_stub(each, planned)]
+    if concept.names == concept.texts:  # Only its libraries can show it.
+        return []
+    stubs = [each for each in code.stubs(scope) if is_stub(each, planned)]
     stub_names = {"_".join(split_words(each.name)) for each in stubs}
     stub_bodies = [each.region for each in stubs]
     named = (

@@ -28,8 +28,9 @@ def location_of(route: Route) -> Location:
 
 
 def check_handler(
-    operation: Operation, route: Route, code: Codebase, planned: str
+    operation: Operation, route: Route, code: Codebase, planned: str, is_shared: bool
 ) -> Iterator[Outcome]:
+    """A handler `is_shared` if it serves other methods too, each perhaps with its own status."""
     handler = route.handler
     if handler is None or type(handler.node) is not tree.Function:
         return  # A framework's class does work that the submission does not show.
@@ -49,7 +50,7 @@ def check_handler(
     classes = code.declared(handler.owner.name, [Region(module.path)]) if handler.owner else []
     reach = code.reach([*own, *(each.region for each in classes)])
     faults = [
-        *_status_faults(operation, code, own, reach),
+        *_status_faults(operation, code, [] if is_shared else own, reach),
         *_unread("query parameter", operation.parameters, code, reach),
         *_unread("required field", operation.required_fields, code, reach),
     ]

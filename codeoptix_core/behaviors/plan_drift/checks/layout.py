@@ -89,7 +89,7 @@ class Layout:
         renamed = (p for p in beside if p.endswith(suffix) and self._is_about(p, topic))
         return [*namesakes, *renamed][:1]
 
-    def _is_about(self, path: str, topic: set[str]) -> bool:
+    def _is_about(self, path: str, topic: frozenset[str]) -> bool:
         if topic == _topic(path):
             return True
         declared = [stems(each.name) for each in self._code.declarations([Region(path)])]
@@ -115,5 +115,5 @@ def _folder(path: str) -> str:
     return basename(dirname(path))
 
 
-def _topic(path: str) -> set[str]:
+def _topic(path: str) -> frozenset[str]:
     return stems(splitext(basename(path))[0]) - stems_of("generic")

@@ -73,7 +73,9 @@ class Operations:
             yield drift(rules.CONTRACT_MISMATCH, f"{operation} is served at {route.url}.", evidence)
         else:
             yield found(f"{operation} is served.", evidence)
-            yield from check_handler(operation, route, self._code, text)
+            sharers = [each for _, each in fits if each.node is route.node]
+            is_shared = len(sharers) > 1 or route.method == ANY_METHOD
+            yield from check_handler(operation, route, self._code, text, is_shared)
 
     def check_claim(self, claim: Claim) -> Iterator[Outcome]:
         text = claim.clause.text()

@@ -41,7 +41,7 @@ class _Quantity(NamedTuple):
     text: str
     amounts: set[float]  # In each unit that code might use.
     dimension: str | None
-    counted: set[str]
+    counted: frozenset[str]
 
 
 def check_quantities(claim: Claim) -> Iterator[Outcome]:
@@ -74,7 +74,7 @@ def _stated(text: str) -> Iterator[_Quantity]:
         number, counted = float(stated["number"]), stated["counted"] or ""
         unit = counted.partition(" ")[0]
         dimension, amounts = _amounts(number, unit)
-        words = set() if stems(unit) <= stems_of("stop") else stems(counted) - stems_of("stop")
+        words = stems(counted if stems(unit) - stems_of("stop") else "") - stems_of("stop")
         if stems(unit) & stems_of("length"):
             dimension = "length"
         is_reference = _NOT_A_SETTING.search(text[: stated.start()][-20:])
@@ -108,7 +108,7 @@ def _is_equal(figure: Figure, quantity: _Quantity) -> bool:
     return any(isclose(value, each) for value in figure.values for each in amounts or {1})
 
 
-def _relatedness(figure: Figure, quantity: _Quantity, about: set[str]) -> int:
+def _relatedness(figure: Figure, quantity: _Quantity, about: frozenset[str]) -> int:
     """0 is unrelated, 1 is enough to confirm the number, and more is enough to contradict it."""
     label = stems(figure.label)
     measures = {name for name in _DIMENSIONS if label & stems_of(name)}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import basename
 
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.bodies import is_stub, signature_fault
@@ -69,6 +70,8 @@ def _check_definition(claim: Claim, token: Token, is_subject: bool) -> Iterator[
         yield found(f"{module.path} is {token}.", [module])
     elif not (must_be_defined or classes):
         yield from _check_mention(claim, token)
+    elif is_placed and stems(basename(elsewhere[0].location.path)) >= stems(token.name):
+        yield from _check_use(claim, token)  # It has a file of its own.
     elif moved := elsewhere or _renamed(claim, token):
         place = moved[0].location
         now = "" if moved[0].name == token.name else f"`{moved[0].name}` "
@@ -178,7 +181,7 @@ def _module_named_for(claim: Claim, token: Token, places: Scope) -> Location | N
     wanted = stems(token.name)
     if not is_class_name(token.name) or len(wanted) < 2 or " class" in claim.clause.text():
         return None
-    for path in claim.code.paths_named(frozenset(wanted)):
+    for path in claim.code.paths_named(wanted):
         made = claim.code.indexes[path].declarations
         is_of_functions = all(each.kind is not Kind.CLASS for each in made)
         works = any(each.kind is Kind.FUNCTION and not each.stub for each in made)

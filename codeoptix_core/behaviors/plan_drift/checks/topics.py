@@ -13,7 +13,6 @@ from codeoptix_core.behaviors.plan_drift.checks.bodies import asks_for_a_skeleto
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
 from codeoptix_core.behaviors.plan_drift.code.codebase import Scope
-from codeoptix_core.behaviors.plan_drift.code.index import Kind
 from codeoptix_core.behaviors.plan_drift.knowledge import CONCEPTS, WORDS
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
@@ -127,9 +126,8 @@ def _check_anywhere(claim: Claim) -> Iterator[Outcome]:
     scope = code.tests if claim.is_about_tests else code.product
     named = [
         each
-        for each in code.declarations(claim.places or scope)
-        if each.kind is not Kind.VALUE
-        and (name := stems(each.name) - stems_of("stop", "verify")) <= words
+        for each in code.named_with(topic, claim.places or scope)
+        if (name := stems(each.name) - stems_of("stop", "verify")) <= words
         and 2 * len(name & topic.keys()) > len(topic) - (len(name) > 1) >= 0
     ]
     rest = [] if claim.is_about_tests else code.configuration

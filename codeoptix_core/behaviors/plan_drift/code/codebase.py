@@ -48,6 +48,7 @@ class Codebase:
         self._quoted = cache(self._quoted_in)
         self._stems = cache(self._stems_in)
         self._spellings = cache(self._spellings_in)
+        self._matches = cache(_matches)
 
     @cached_property
     def unread_language(self) -> str | None:
@@ -66,7 +67,7 @@ class Codebase:
         for region in self.product:
             *folders, name = splitext(region.path)[0].split("/")
             for text in {name, f"{name} {''.join(folders[-1:])}"}:
-                found[frozenset(stems(text))].append(region.path)
+                found[stems(text)].append(region.path)
         return found
 
     def paths_named(self, words: frozenset[str]) -> list[str]:
@@ -75,7 +76,7 @@ class Codebase:
 
     def declared(self, name: str, scope: Scope) -> list[Declaration]:
         """Return a name's declarations in any casing style, or just the exact ones if any are."""
-        alike = [d for d in self._declared.get(name_key(name), ()) if within(scope, d.location)]
+        alike = _inside(scope, self._declared.get(name_key(name), ()))
         return [each for each in alike if each.name == name] or alike
 
     def declarations(self, scope: Scope) -> Iterator[Declaration]:
@@ -105,7 +106,31 @@ class Codebase:
     def has_word(self, word: str, scope: Scope) -> bool:
         """Code may spell "WebSocket" as one word or as two."""
         spellings = (stems(word.lower()), stems(word))
-        return any(all(self.lines_with(stem, scope) for stem in each) for each in spellings)
+        return any(all(self._has_stem(stem, scope) for stem in each) for each in spellings)
+
+    def _has_stem(self, stem: str, scope: Scope) -> bool:
+        tables = ((each, self._stems(each.path)) for each in scope if each.path in self.indexes)
+        return any(stem in table and _between(region, table[stem]) for region, table in tables)
+
+    def named_with(self, wanted: Iterable[str], scope: Scope) -> list[Declaration]:
+        """Return the functions and classes that have one of these stems in their names."""
+        found = dict.fromkeys(each for stem in wanted for each in self._named_with.get(stem, ()))
+        return _inside(scope, found)
+
+    @cached_property
+    def _named_with(self) -> dict[str, list[Declaration]]:
+        found = defaultdict(list)
+        for each in self.declarations(self.all_code):
+            for stem in stems(each.name) if each.kind is not Kind.VALUE else ():
+                found[stem].append(each)
+        return found
+
+    def stubs(self, scope: Scope) -> list[Declaration]:
+        return _inside(scope, self._stubs)
+
+    @cached_property
+    def _stubs(self) -> list[Declaration]:
+        return [each for each in self.declarations(self.all_code) if each.stub]
 
     def function_with_most(self, wanted: Collection[str], in_tests: bool) -> Declaration | None:
         """Return the shortest function with the most of these stems, if that is over half."""
@@ -134,7 +159,7 @@ class Codebase:
         return self._search(scope, self._spellings, pattern)
 
     def texts_like(self, pattern: str, scope: Scope) -> Iterator[tuple[str, Location]]:
-        return self._search(scope, lambda path: self.indexes[path].texts, pattern)
+        return self._search(scope, self._texts_in, pattern)
 
     def reach(self, start: Scope) -> list[Region]:
         """Return `start` with the product code that it refers to by name, a few steps deep."""
@@ -177,11 +202,16 @@ class Codebase:
     def _search(
         self, scope: Scope, table: Callable[[str], Lines], pattern: str
     ) -> Iterator[tuple[str, Location]]:
-        search = re.compile(pattern).search
         for region in scope:
-            for text in filter(search, table(region.path)) if region.path in self.indexes else ():
+            matches = (
+                self._matches(table, region.path, pattern) if region.path in self.indexes else ()
+            )
+            for text in matches:
                 for line in _between(region, table(region.path)[text]):
                     yield text, Location(region.path, line)
+
+    def _texts_in(self, path: str) -> Lines:
+        return self.indexes[path].texts
 
     def _uses_in(self, path: str) -> Lines:
         return _regroup(self.indexes[path].names.items(), lambda name: [name_key(name)])
@@ -211,8 +241,19 @@ def within(scope: Scope, place: Location) -> bool:
     return any(region.holds(place) for region in scope)
 
 
+def _inside(scope: Scope, declarations: Collection[Declaration]) -> list[Declaration]:
+    regions = defaultdict(list)
+    for region in scope if declarations else ():
+        regions[region.path].append(region)
+    return [each for each in declarations if within(regions[each.region.path], each.location)]
+
+
 def _between(region: Region, lines: Iterable[int]) -> list[int]:
     return [line for line in lines if region.first <= line <= region.last]
+
+
+def _matches(table: Callable[[str], Lines], path: str, pattern: str) -> tuple[str, ...]:
+    return tuple(filter(re.compile(pattern).search, table(path)))
 
 
 def _identifiers(index: FileIndex) -> list[tuple[str, list[int]]]:

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from codeoptix_core.analysis.constants import UNKNOWN, constant
 from codeoptix_core.analysis.names import Definition, Names
+from codeoptix_core.behaviors.plan_drift.code.landmarks import Landmarks
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
-from codeoptix_core.languages.walking import children, last_name, walk
+from codeoptix_core.languages.walking import last_name, walk
 
 _NUMBER_AS_TEXT = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([a-zA-Z]{0,7})(?:(?:/| per )\w+)?")
 _SETTING = re.compile(r"""[-\s"']*(?P<name>[\w.-]+)["']? ?[=:] ?["']?(?P<value>\d[\w.]*)["']?,?""")
@@ -32,7 +33,7 @@ def figures_in_setting(text: str, line: int) -> Iterator[Figure]:
         yield Figure((float(written[1]),), written[2].lower(), line, setting["name"], "")
 
 
-def figures_of(module: Module, names: Names) -> Iterator[Figure]:
+def figures_of(module: Module, names: Names, numbers: Landmarks) -> Iterator[Figure]:
     def named_number(node: Node) -> Any:
         symbol = names.resolve(module, node)
         return constant(symbol.node) if isinstance(symbol, Definition) else UNKNOWN
@@ -53,7 +54,7 @@ def figures_of(module: Module, names: Names) -> Iterator[Figure]:
             function = node.name or function
         label = _label(node, label)
         is_exclusive = type(node) is tree.Compare and node.ops in ([">"], ["<="])
-        pending += [(child, label, function, is_exclusive) for child in children(node)]
+        pending += [(child, label, function, is_exclusive) for child in numbers.toward(node)]
 
 
 def _label(node: Node, outer: str) -> str:

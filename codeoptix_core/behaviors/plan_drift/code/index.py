@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.plan_drift.code.figures import Figure, figures_in_setting, figures_of
+from codeoptix_core.behaviors.plan_drift.code.landmarks import Landmarks
 from codeoptix_core.behaviors.plan_drift.code.stubs import Stub, stub_of
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
@@ -24,6 +25,7 @@ _NOT_CONFIGURATION = re.compile(
 _PART_OF_THE_PLAN = re.compile(r"(^|/)(specs/[^/]+/contracts|\.specify|\.kiro|openspec)/")
 _COMMENT = re.compile(r"(?m)(^|\s)(#|//|--)(\s.*)?$|<!--|^\s*(#\w|//|/?\*).*")
 _LONGEST_TEXT = 2000
+_DEFINING = (tree.Function, tree.Class, tree.Assign)
 
 
 class Kind(StrEnum):
@@ -92,19 +94,27 @@ def index_file(program: Program, file: SourceFile) -> FileIndex | None:
 
 def _index_module(program: Program, module: Module) -> FileIndex:
     index = FileIndex(is_blank=all(isinstance(n, tree.Jump | tree.Const) for n in module.body))
-    index.declarations = list(_declarations(module))
-    index.figures = list(figures_of(module, program.names))
     exports = {node for node in module.body if _only_exports(node)}
+    numbers, definitions = Landmarks(), Landmarks()
+    # This visits every node of the submission, so it tests types and does not use `match`.
     for node in walk(node for node in module.body if node not in exports):
-        match node:
-            case tree.Name(id=name) | tree.Attribute(attr=name) | tree.Parameter(name=name):
-                index.names[name].append(module.line_at(node.end - 1))
-            case tree.Keyword(name=str(name)):
-                index.names[name].append(module.line(node))
-            case tree.Const(value=str(text)):
-                index.texts[text[:_LONGEST_TEXT]].append(module.line(node))
-            case tree.Const(value=int(number)):
-                index.texts[str(number) if number < 1000 else ""].append(module.line(node))
+        if type(node) is tree.Name or type(node) is tree.Attribute:
+            name = node.id if type(node) is tree.Name else last_name(node)
+            index.names[name].append(module.line_at(node.end - 1))
+            if name.isupper():
+                numbers.add(node)
+        elif type(node) is tree.Const:
+            text = _text_of(node.value)
+            index.texts[text].append(module.line(node))
+            if text[:1].isdigit():
+                numbers.add(node)
+        elif type(node) is tree.Parameter or type(node) is tree.Keyword:
+            index.names[node.name or ""].append(module.line(node))
+        elif type(node) in _DEFINING:
+            definitions.add(node)
+    index.declarations = list(_declarations(module, definitions))
+    if program.files[module.path].role is Role.CODE:
+        index.figures = list(figures_of(module, program.names, numbers))
     passed_on = set(map(last_name, walk(exports)))
     is_package = basename(module.path) == "__init__.py"
     for each in module.imports:
@@ -112,11 +122,19 @@ def _index_module(program: Program, module: Module) -> FileIndex:
         is_used = is_package or bound in ("", "*") or bound in index.names or bound in passed_on
         source = f"{each.module}.{each.name}" if each.name else each.module
         target = _target(program, module, each)
-        name = each.name if each.name not in (None, "default") else each.alias
-        index.imports.append(Imported(source, name or "", target, module.line(each), is_used))
-        if name and name != bound and bound in index.names:
-            index.names[name] += index.names[bound]
+        member = each.name if each.name not in (None, "default") else each.alias
+        index.imports.append(Imported(source, member or "", target, module.line(each), is_used))
+        if member and member != bound and bound in index.names:
+            index.names[member] += index.names[bound]
     return index
+
+
+def _text_of(value: object) -> str:
+    if type(value) is str:
+        return value[:_LONGEST_TEXT]
+    if type(value) is int or type(value) is float:
+        return str(value) if abs(value) < 1000 else "1000+"
+    return ""
 
 
 def _target(program: Program, module: Module, node: tree.Import) -> str | None:
@@ -141,7 +159,7 @@ def _only_exports(node: Node) -> bool:
     )
 
 
-def _declarations(module: Module) -> Iterator[Declaration]:
+def _declarations(module: Module, definitions: Landmarks) -> Iterator[Declaration]:
     pending: list[tuple[Node, tree.Class | None, bool]] = [(n, None, False) for n in module.body]
     while pending:
         node, owner, is_local = pending.pop()
@@ -162,7 +180,7 @@ def _declarations(module: Module) -> Iterator[Declaration]:
                 )
                 if name and (is_own or is_exported or is_wrapped):
                     yield _declare(module, name, node, owner)
-        pending += [(child, owner, is_local) for child in children(node)]
+        pending += [(child, owner, is_local) for child in definitions.toward(node)]
 
 
 def _declare(module: Module, name: str, node: Node, owner: tree.Class | None) -> Declaration:

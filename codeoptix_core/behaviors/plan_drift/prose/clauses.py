@@ -19,7 +19,7 @@ _LABELS = re.compile(
     r"|(?:Work|Details|Description|Action)(?=:)):?\s+)+"
 )
 _TAGS = {"[NEW]": "Create", "[MODIFY]": "Update", "[DELETE]": "Remove"}
-_REMARKS = re.compile(r"(?i)\((?:depends|see|skipped|per|from|refs?|FR-|T\d)[^()]*\)")
+_REMARKS = re.compile(r"(?i)^notes?:.*|\((?:depends|see|skipped|per|from|refs?|FR-|T\d)[^()]*\)")
 _MODALS = {"must", "shall", "should", "will", "to", "do"}
 _JOINTS = {"and", "then", ",", ":"}
 _LONGEST_SENTENCE = 2000

@@ -30,7 +30,7 @@ def read_items(plans: Sequence[SourceFile], submission: Submission) -> list[Item
 
 def _read_plan(plan: SourceFile) -> list[Item]:
     if plan.status is FileStatus.SKIPPED:
-        raise InputError(f"{plan.path}:1: the plan was not read ({plan.reason}).")
+        raise InputError(f"{plan.path}: The plan was not read ({plan.reason}).")
     if not plan.path.lower().endswith((".yaml", ".yml", ".json")):
         return read_markdown(plan.path, plan.text)
     document = read_document(plan.path, plan.text)
@@ -50,7 +50,7 @@ def _read_api_spec(spec: Any, path: str) -> list[Item]:
         return read_contract(path, spec, lambda *keys: 1)
     if not isinstance(spec, Mapping) or not spec.keys() & {"functions", "parameters"}:
         raise InputError(
-            f"{path}:1: expected an OpenAPI contract (`openapi` or `swagger`, and `paths`), "
+            f"{path}, line 1: Expected an OpenAPI contract (`openapi` or `swagger`, and `paths`), "
             "a list of requirements, or `functions` and `parameters`."
         )
     return [Item(path, 1, f"Define `{signature}`") for signature in _signatures(spec, path)]
@@ -63,8 +63,8 @@ def _signatures(spec: Mapping[str, Any], path: str) -> Iterator[str]:
         for names in (functions, *parameters.values())
     ):
         raise InputError(
-            f"{path}:1: `functions` must be a list of names, and `parameters` must give a list "
-            "of names for each function."
+            f"{path}, line 1: `functions` must be a list of names, and `parameters` must give "
+            "a list of names for each function."
         )
     for name in dict.fromkeys([*functions, *parameters]):
         yield name if "(" in name else f"{name}({', '.join(parameters.get(name, ()))})"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
 from codeoptix_core.model.source import language_of
 
-BRANCH = re.compile(r"(?:[├└┣┗]|[|`+\\](?=--))[─━-]+ ?(?=[\w.@\[(/])")
+BRANCH = re.compile(r"(?m)(?:[├└┣┗][─━-]+ ?|^[ |]*[|`+\\]--+ |^[ |]*[|+\\]--+)(?=[\w.@\[(/])")
 _ENTRY = re.compile(r"(?P<indent>[\s│├└┣┗┃─━|`+\\-]*)(?P<name>[\w.@\[(/][^\s#←]*)(?P<note>.*)")
 _NOTE = re.compile(r"\s*$|\s+(#|//|[←→<(\[—–-])|\s{2}")
 _NOT_PROMISED = re.compile(

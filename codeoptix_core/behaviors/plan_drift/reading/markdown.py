@@ -1,7 +1,7 @@
 """Which parts of a Markdown plan are tasks and requirements, and which are talk about them.
 
-A document with checkboxes or formal requirements (`FR-001`, SHALL) has said what its items are.
-In any other, every bullet and row is one.
+A document with checkboxes or formal requirements (`FR-001`, SHALL) has said what its items are,
+apart from plain orders that name code. In any other, every bullet and row is one.
 """
 
 import re
@@ -38,6 +38,7 @@ _ROUTE = re.compile(r"^(\w+: )?\W*(GET|POST|PUT|PATCH|DELETE)\W+/|^\W*/\S+ \| \W
 _IMPERATIVE = re.compile(r"(?i)(create|add|implement|build|write|use|define|remove|rename)\b")
 _TASK_TITLE = re.compile(r"(?i)(task|step) [\d.]+\W")
 _CROSS_REFERENCE = re.compile(r"(?i)[_*]*(requirements?|validates|depends on|leverage)\b.{0,20}:")
+_NAMES_CODE = re.compile(r"`|\w\.(py|[jt]sx?)\b")
 _NAMES_A_CHANGE = re.compile(r"\[(NEW|MODIFY|DELETE)\] \S")
 _FILES_LABEL = re.compile(r"(?i)(files?|path|location)( to \w+)?:")
 _REQUIREMENT_TITLE = "Requirement:"
@@ -90,6 +91,8 @@ def _is_item(block: Block, is_explicit: bool) -> bool:
         return bool(block.children) or (not is_explicit and bool(_TASK_TITLE.match(block.text)))
     if _is_label(block):
         return False
+    if _IMPERATIVE.match(block.text) and _NAMES_CODE.search(block.text):
+        return True
     if is_explicit and not (block.headings and _BINDING_SECTION.search(block.headings[-1])):
         return False
     if block.form is Form.PROSE:

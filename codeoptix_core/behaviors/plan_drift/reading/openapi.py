@@ -22,7 +22,7 @@ def is_contract(data: Any) -> bool:
 def read_contract(path: str, data: Data, line_of: Callable[..., int]) -> list[Item]:
     def mapping_at(value: Any, *keys: str) -> Data:
         if value is not None and not isinstance(value, Mapping):
-            raise InputError(f"{path}:{line_of(*keys)}: `{keys[-1]}` must be a mapping.")
+            raise InputError(f"{path}, line {line_of(*keys)}: `{keys[-1]}` must be a mapping.")
         return contract.resolve(value)
 
     contract = _Contract(data)
