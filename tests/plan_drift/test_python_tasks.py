@@ -181,7 +181,7 @@ TESTS = """
 found Write tests for `total()` in tests/test_pricing.py
 missing Write tests for `discount()` in tests/test_discount.py
 missing Write tests for expired vouchers
-found Views are covered with pytest and `FlaskClient`
+found Use `FlaskClient` with pytest
 """
 
 
