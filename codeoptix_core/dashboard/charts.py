@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+# Plotly uses pandas once it is in sys.modules, even while another session is still importing it.
+import pandas  # noqa: F401
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -35,6 +37,7 @@ class Cell:
     text: str
     shade: Shade
     hover: str = ""
+    ink: str = palette.INK
 
 
 def show(figure: go.Figure, *, key: str, alt: str) -> Any:
@@ -101,7 +104,7 @@ def heatmap(
             x=[0.97] * len(places),
             width=0.88,
             marker={"color": palette.soft(shade.colour), "line": {"width": 0}},
-            textfont={"color": palette.INK, "size": 13},
+            textfont={"color": [cells[place].ink for place in places], "size": 13},
             text=[chart_text(cells[place].text) for place in places],
             textposition="inside",
             insidetextanchor="middle",
@@ -154,6 +157,7 @@ def stacked_bars(
             x=[counts[row] for row in filled],
             width=0.62,
             marker={"color": shade.colour, "line": {"width": 0}},
+            textfont={"color": palette.ink_on(shade.colour), "size": 13},
             text=[f"{mark}{counts[row]:,}" for row in filled],
             textposition="inside",
             insidetextanchor="middle",

@@ -16,6 +16,8 @@ GREY = "#8b93a1"
 MIST = "#ccd2e0"
 INDIGO = "#6472e4"
 INK = "#1d2330"
+GREEN_INK = "#0b6141"
+RED_INK = "#a3162e"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,3 +43,7 @@ def soft(colour: str) -> str:
     """Mix a colour with white, as a ground for text in INK."""
     channels = bytes.fromhex(colour.removeprefix("#"))
     return "#" + bytes(round(0.48 * channel + 0.52 * 255) for channel in channels).hex()
+
+
+def ink_on(colour: str) -> str:
+    return "#ffffff" if colour == RED else "#10141c"

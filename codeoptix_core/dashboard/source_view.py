@@ -11,6 +11,7 @@ from pygments.lexers import TextLexer, find_lexer_class_for_filename
 
 from codeoptix_core.dashboard import components, palette
 from codeoptix_core.model.source import SourceFile
+from codeoptix_core.review.changes import code_diff
 from codeoptix_core.review.wording import place_text
 
 # Colouring takes about a second for 10,000 lines, so a long file opens at an excerpt.
@@ -45,6 +46,24 @@ def source_view(
         components.mount("source_view", data=data, key=f"{key}-source")
 
 
+def diff_view(path: str, before: str, after: str, *, height: int) -> None:
+    """Show what changed between two masked versions of a file."""
+    rows: list[dict[str, Any]] = []
+    for stretch in code_diff(before, after):
+        shown = stretch[: max(0, _EXCERPT_LINES - len(rows))]
+        coloured = _coloured(path, "\n".join(_clipped(line.text) for line in shown))
+        rows += [{"divider": "⋯"}] if rows else []
+        rows += [
+            {"number": line.number, "html": html, "sign": line.sign}
+            for line, html in zip(shown, coloured, strict=False)
+        ]
+        if len(shown) < len(stretch):
+            rows.append({"divider": f"Only the first {_EXCERPT_LINES:,} lines are shown."})
+            break
+    data = {"title": path, "rows": rows, "colour": palette.BLUE, "height": height}
+    components.mount("source_view", data=data, key="diff")
+
+
 def _rows(
     file: SourceFile, lines: list[str], shown: range, marked: range
 ) -> Iterator[dict[str, Any]]:
@@ -68,7 +87,7 @@ def _rows(
             "number": number - cell_start + 1,
             "html": html,
             "marked": number in marked,
-            "added": added,
+            "sign": "+" if added else " ",
         }
 
 

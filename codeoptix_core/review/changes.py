@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import unified_diff
+from difflib import SequenceMatcher
 from enum import StrEnum
-from itertools import islice
+from typing import Literal
 
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.finding import Finding
@@ -54,9 +54,24 @@ def finding_changes(before: Evaluation, after: Evaluation) -> list[FindingChange
     return sorted(changes, key=lambda one: (list(Fate).index(one.fate), -one.finding.severity.rank))
 
 
-def code_diff(before: str, after: str) -> Iterator[str]:
-    """Yield the lines of a unified diff, without the two that would name the files."""
-    return islice(unified_diff(_lines(before), _lines(after), lineterm=""), 2, None)
+@dataclass(frozen=True, slots=True)
+class DiffLine:
+    sign: Literal["+", "-", " "]
+    number: int  # In the later version, unless the line was removed.
+    text: str
+
+
+def code_diff(before: str, after: str) -> Iterator[list[DiffLine]]:
+    """Yield each stretch of changed lines, with a few unchanged ones around it."""
+    old, new = _lines(before), _lines(after)
+    for group in SequenceMatcher(None, old, new).get_grouped_opcodes():
+        stretch = []
+        for kind, old_start, old_end, new_start, new_end in group:
+            if kind != "equal":
+                stretch += [DiffLine("-", n + 1, old[n]) for n in range(old_start, old_end)]
+            sign: Literal["+", " "] = " " if kind == "equal" else "+"
+            stretch += [DiffLine(sign, n + 1, new[n]) for n in range(new_start, new_end)]
+        yield stretch
 
 
 def _lines(text: str) -> list[str]:

@@ -1,6 +1,8 @@
 """What a user does on any page."""
 
-from playwright.sync_api import expect
+from contextlib import suppress
+
+from playwright.sync_api import Error, expect
 
 
 def settle(page):
@@ -21,18 +23,33 @@ def chart(page, key):
 
 
 def click_chart(page, key, text):
-    """Click the bar or heatmap cell that shows `text`. Plotly takes clicks on an overlay."""
-    label = chart(page, key).locator(".bartext", has_text=text).first
-    label.scroll_into_view_if_needed()
-    label.hover(force=True)
-    expect(chart(page, key).locator(".hovertext")).to_be_visible()
-    label.click(force=True)
+    """Click the bar or heatmap cell that shows `text`."""
+    _click(page, key, chart(page, key).locator(".bartext", has_text=text).first)
+
+
+def click_point(page, key, index=0):
+    _click(page, key, chart(page, key).locator(".scatterlayer .point").nth(index))
+
+
+def _click(page, key, target):
+    """Plotly clicks what it is hovering on, and draws afresh whenever the page's layout shifts."""
+    settle(page)
+    expect(target).to_be_attached()
+    for _ in range(60):
+        with suppress(AssertionError, Error):
+            page.mouse.move(0, 0)
+            target.hover(force=True)
+            expect(chart(page, key).locator(".hovertext")).to_be_visible(timeout=1500)
+            return target.click(force=True)
+    raise AssertionError(f"Nothing in the chart {key} answers to the mouse.")
 
 
 def choose(page, label, option):
     """Pick an option of a selectbox or multiselect."""
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option).first.click()
+    if page.get_by_role("listbox").count():  # A multiselect's list stays open.
+        page.keyboard.press("Escape")
 
 
 def press(page, label):
@@ -48,3 +65,17 @@ def upload(page, name, content):
 def marked_line(page):
     """The first marked line in the source viewer."""
     return page.locator(".line.marked").first
+
+
+def score_upload(page, server, name, content):
+    """Upload work as it is, and wait on the Overview until it is scored."""
+    visit(page, server.url("upload"))
+    upload(page, name, content)
+    page.get_by_role("button", name="Score").click()
+    wait_for_scores(page)
+
+
+def wait_for_scores(page):
+    expect(chart(page, "scores").locator(".bartext").first).to_be_visible()
+    expect(page.get_by_test_id("stProgress")).to_have_count(0)
+    settle(page)

@@ -3,19 +3,11 @@ import re
 from playwright.sync_api import expect
 
 from codeoptix_core.model.severity import Severity
-from tests.browser.actions import chart, choose, click_chart, settle, visit
+from tests.browser.actions import chart, choose, click_chart, click_point, settle, visit
 from tests.dashboard.examples import save_full
 from tests.store.builders import finding, save
 
 AWKWARD = "**b** <i>i</i> [a](b) "
-
-
-def click_point(page, key, index=0):
-    point = chart(page, key).locator(".scatterlayer .point").nth(index)
-    point.scroll_into_view_if_needed()
-    point.hover(force=True)
-    expect(chart(page, key).locator(".hovertext")).to_be_visible()
-    point.click(force=True)
 
 
 def arrives_at(page, path, *parameters):
@@ -50,7 +42,7 @@ def test_two_versions_and_their_trend(server, store, page):
     visit(page, server.url("compare", view="trend", of=new))
     page.get_by_role("link", name="What changed last").click()
     arrives_at(page, "/compare", f"before={old}", f"after={new}")
-    expect(page.get_by_test_id("stCode")).to_contain_text("-unsafe()")
+    expect(page.locator(".line.removed")).to_have_text("unsafe()")
     expect(page.get_by_text("Just added.")).to_be_visible()
 
     click_chart(page, "fates-all", "▲ 1")

@@ -59,7 +59,7 @@ def test_what_a_profile_adds_leads_to_its_evidence(store, server, page):
     ).to_be_visible()
     chart(page, "profile-difference").get_by_text("hardcoded-secret").click()
     expect(page).to_have_url(re.compile(r"/evidence\?.*finding="))
-    expect(page.get_by_text("UPLOAD_TOKEN").first).to_be_visible()
+    expect(page.get_by_text("UPLOAD_SECRET").first).to_be_visible()
     expect(page.get_by_text("gherkin")).to_have_count(0)
 
 

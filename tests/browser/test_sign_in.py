@@ -67,6 +67,12 @@ def test_no_cold_deep_link_opens_without_signing_in(server, page):
 
 def test_only_a_member_reaches_the_pages_and_their_downloads(server, new_page):
     member, outsider, stranger = new_page(), new_page(), new_page()
+    sign_in(outsider, server, "eve@example.org")
+    visit(outsider, server.url("submission", submission=1))
+    expect(outsider.get_by_text("eve@example.org is not allowed here")).to_be_visible()
+    assert NAME not in outsider.content()
+
+    # The member comes last, since any other session's run clears a finished download away.
     sign_in(member, server, "ana@example.com")
     expect(member.get_by_text(NAME).first).to_be_visible()
     visit(member, server.url("submission", submission=1))
@@ -74,11 +80,6 @@ def test_only_a_member_reaches_the_pages_and_their_downloads(server, new_page):
     with member.expect_download() as started:
         member.get_by_role("button", name="JSON").click()
     download = started.value.url
-
-    sign_in(outsider, server, "eve@example.org")
-    visit(outsider, server.url("submission", submission=1))
-    expect(outsider.get_by_text("eve@example.org is not allowed here")).to_be_visible()
-    assert NAME not in outsider.content()
 
     statuses = [each.request.get(download).status for each in (outsider, stranger, member)]
     assert statuses == [403, 403, 200]

@@ -44,8 +44,9 @@ def test_versions_open_on_the_latest_revision_with_its_diff(store):
     save(store, "ada", code="x = 1\n")
     save(store, "ada", code="x = 2\n")
     save(store, "bob")
-    (diff,) = open_page("compare", view="versions").code
-    assert diff.value.endswith("-x = 1\n+x = 2")
+    page = open_page("compare", view="versions")
+    assert [box.value for box in page.selectbox[:2]] == [1, 2]
+    assert "1 file changed" in str(page.main)
 
 
 @pytest.mark.parametrize(

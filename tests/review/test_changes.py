@@ -29,6 +29,10 @@ def test_a_finding_that_nothing_looked_for_is_not_fixed():
         assert fates(version(finding("old")), after) == [("not-rechecked", "old")]
 
 
-def test_a_diff_has_its_hunks_and_no_file_names():
-    assert list(code_diff("a\nb\n", "a\nc\n")) == ["@@ -1,2 +1,2 @@", " a", "-b", "+c"]
-    assert list(code_diff("", "a\n")) == ["@@ -0,0 +1 @@", "+a"]
+def test_a_diff_numbers_each_line_in_its_own_version():
+    def spelt(before, after):
+        return [[f"{x.sign}{x.number}{x.text}" for x in each] for each in code_diff(before, after)]
+
+    assert spelt("a\nb\n", "z\na\nc\n") == [["+1z", " 2a", "-2b", "+3c"]]
+    assert spelt("", "a\n") == [["+1a"]]
+    assert spelt("a\n", "a\n") == []

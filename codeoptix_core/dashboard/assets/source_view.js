@@ -24,8 +24,9 @@ export default function ({ data, parentElement }) {
       continue;
     }
     const line = add(lines, "div", "line");
-    line.classList.toggle("marked", row.marked);
-    line.classList.toggle("added", row.added);
+    line.classList.toggle("marked", Boolean(row.marked));
+    line.classList.toggle("added", row.sign === "+");
+    line.classList.toggle("removed", row.sign === "-");
     line.dataset.number = row.number;
     add(line, "code", "").innerHTML = row.html;
   }

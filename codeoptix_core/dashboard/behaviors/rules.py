@@ -48,11 +48,11 @@ def show(shared: SharedSettings, name: str, behavior: BehaviorSpec) -> None:
         _record(name, current.id, fired[current.id])
         guidance(current)
         if current.bad or current.good:
-            flagged, accepted = st.columns(2)
+            flagged, accepted = st.tabs(["✕ Flagged", "✓ Not flagged"])
             with flagged:
-                _examples(":red[✕] **Flagged**", current.bad)
+                _examples(current.bad)
             with accepted:
-                _examples(":green[✓] **Not flagged**", current.good)
+                _examples(current.good)
 
 
 def _item(rule: Rule, fired: Counter[Triage], is_on: bool) -> Item:
@@ -98,9 +98,8 @@ def _record(name: str, rule_id: str | None, fired: Counter[Triage]) -> None:
     link(Page.EVIDENCE, label, behavior=name, rule=rule_id, advice=1)
 
 
-def _examples(title: str, examples: Sequence[Example]) -> None:
+def _examples(examples: Sequence[Example]) -> None:
     with st.container(gap="xsmall"):
-        st.markdown(title)
         for example in examples:
             parts = list(_parts(example))
             with st.container(border=len(parts) > 1, gap="xxsmall"):

@@ -68,7 +68,7 @@ def form(shared: SharedSettings, name: str, behavior: BehaviorSpec) -> None:
 
     with st.form("behavior-settings", enter_to_submit=False):
         with st.container(gap="xxsmall"):
-            st.subheader(literal(name), anchor=False)
+            st.markdown(f"**{literal(name)}**")
             st.text(behavior.get_description())
         needs_server = "rubric" in config and not has_server
         if needs_server:

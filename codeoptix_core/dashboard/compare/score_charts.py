@@ -13,7 +13,9 @@ from codeoptix_core.review.wording import short_score
 from codeoptix_core.store.summaries import Score, Summary
 
 Named = Mapping[str, Summary]
-_HEIGHT = 380
+_HEIGHT = 320
+_RADAR_HEIGHT = 350
+_LEGEND_ROW = 20
 _ROOM_FOR_LEGEND = 84
 _SWARM_WIDTH = 0.7
 
@@ -39,8 +41,8 @@ def radar(named: Named, behaviors: Sequence[str]) -> Any:
         )
     grid = {"gridcolor": "rgba(139,147,161,0.35)", "showline": False, "ticks": ""}
     figure.update_layout(
-        height=_HEIGHT,
-        margin={"l": 90, "r": 90, "t": 28, "b": _ROOM_FOR_LEGEND},
+        height=_RADAR_HEIGHT + _LEGEND_ROW * len(named),
+        margin={"l": 70, "r": 70, "t": 28, "b": _LEGEND_ROW * (len(named) + 1)},
         polar={
             "bgcolor": "rgba(0,0,0,0)",
             # The range runs past 1, to keep the best scores clear of the names.

@@ -23,6 +23,7 @@ from codeoptix_core.store.findings import FindingFilter
 from codeoptix_core.store.summaries import Summary
 
 _MOST_RULES = 30
+_MOST_WITHOUT_SPREAD = 2 * MOST_SERIES
 _SPOKES_OF_A_RADAR = 3
 _SEVERITY_SHADES = {
     severity: Shade(severity_label(severity), SEVERITY_COLOURS[severity])
@@ -39,18 +40,24 @@ def side_by_side(store: Store) -> None:
     places = rank(contenders)
     ranked = {contenders[place.index].name: chosen[place.index] for place in places}
     behaviors = score_charts.behaviors_of(chosen)
-    if len(chosen) > MOST_SERIES:
+    if len(chosen) > _MOST_WITHOUT_SPREAD:
         with st.card(f"All {len(chosen):,} at a glance", caption="Click a dot for its evidence."):
             _follow(score_charts.spread(ranked, behaviors))
 
     offset = controls.page_offset(len(places), MOST_SERIES)
     on_page = slice(offset, offset + MOST_SERIES)
     shown = dict(list(ranked.items())[on_page])
-    _ranking(
-        [(place, contenders[place.index], chosen[place.index].id) for place in places[on_page]],
-        len(places),
-    )
-    _scores(shown, behaviors)
+    has_radar = len(behaviors) >= _SPOKES_OF_A_RADAR
+    title = "Strengths and weaknesses" if has_radar else "Scores"
+    left, right = st.columns([3, 2])
+    with left:
+        rows = [(each, contenders[each.index], chosen[each.index].id) for each in places[on_page]]
+        _ranking(rows, offset, len(places))
+    with right, st.card(title, caption="Click a score for its evidence.", height="stretch"):
+        _follow((score_charts.radar if has_radar else score_charts.grouped_bars)(shown, behaviors))
+    if has_radar:
+        with st.card("Scores", caption="Click a bar for its evidence."):
+            _follow(score_charts.grouped_bars(shown, behaviors))
     _severities(shown)
     _rules(store, shown)
 
@@ -73,15 +80,16 @@ def _contender(name: str, summary: Summary) -> Contender:
     return Contender(name, summary.passed, scores, summary.counts)
 
 
-def _ranking(rows: Sequence[tuple[Place, Contender, int]], total: int) -> None:
+def _ranking(rows: Sequence[tuple[Place, Contender, int]], offset: int, total: int) -> None:
     caption = "By critical findings first, then the verdict, the average and the other findings."
-    if total > MOST_SERIES:
-        caption += " The charts below show this page of the ranking."
-    card = st.card("Ranking", caption=caption)
-    with card.header_extras:
-        controls.pager(total, MOST_SERIES)
-    with card:
-        item_list.item_list([_ranking_item(*row) for row in rows], key="ranking")
+    with st.card("Ranking", caption=caption, height="stretch"):
+        item_list.item_list([_ranking_item(*row) for row in rows], key="ranking", height=700)
+        if total > MOST_SERIES:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption(
+                    f"The charts show these: {offset + 1} to {offset + len(rows)} of {total}."
+                )
+                controls.pager(total, MOST_SERIES)
     if opened := item_list.opened("ranking"):
         go(Page.SUBMISSION, submission=opened)
 
@@ -99,18 +107,6 @@ def _ranking_item(place: Place, contender: Contender, submission_id: int) -> Ite
         note=place.reason,
         tags=(average, tally(contender.counts)),
     )
-
-
-def _scores(shown: Named, behaviors: Sequence[str]) -> None:
-    with st.card("Scores", caption="Click a bar or a point for its evidence."):
-        if len(behaviors) < _SPOKES_OF_A_RADAR:
-            _follow(score_charts.grouped_bars(shown, behaviors))
-            return
-        bars, radar = st.columns([3, 2])
-        with bars:
-            _follow(score_charts.grouped_bars(shown, behaviors))
-        with radar:
-            _follow(score_charts.radar(shown, behaviors))
 
 
 def _follow(clicked: Sequence[str] | None) -> None:

@@ -6,7 +6,7 @@ from math import ceil
 import plotly.graph_objects as go
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls, layout, navigation
+from codeoptix_core.dashboard import charts, controls, layout, navigation, palette
 from codeoptix_core.dashboard.compare import choosing, score_charts, series
 from codeoptix_core.dashboard.navigation import Page, link
 from codeoptix_core.dashboard.picker import full_name
@@ -84,6 +84,7 @@ def _findings(history: Sequence[Summary]) -> None:
             y=counts,
             marker={"color": SEVERITY_COLOURS[severity], "line": {"width": 0}},
             text=[f"{SEVERITY_MARKS[severity]} {count:,}" if count else "" for count in counts],
+            textfont={"color": palette.ink_on(SEVERITY_COLOURS[severity])},
             textposition="inside",
             insidetextanchor="middle",
             hoverinfo="text",

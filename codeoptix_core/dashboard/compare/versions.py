@@ -1,7 +1,6 @@
 """Two versions: which findings are new, fixed or unchanged, and what changed in the code."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 import streamlit as st
 
@@ -9,10 +8,11 @@ from codeoptix_core.dashboard import charts, controls, item_list
 from codeoptix_core.dashboard.compare import choosing
 from codeoptix_core.dashboard.item_list import Item
 from codeoptix_core.dashboard.navigation import Page, go, link, select, selected_number
+from codeoptix_core.dashboard.source_view import diff_view
 from codeoptix_core.dashboard.text import literal
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS
-from codeoptix_core.review.changes import Fate, FindingChange, code_diff, finding_changes
+from codeoptix_core.review.changes import Fate, FindingChange, finding_changes
 from codeoptix_core.review.wording import (
     place_text,
     plural,
@@ -23,7 +23,6 @@ from codeoptix_core.review.wording import (
 from codeoptix_core.store import Store, comparisons, submissions
 
 _PAGE_SIZE = 50
-_MOST_DIFF_LINES = 2_000
 _HEIGHT = 520
 
 
@@ -139,12 +138,7 @@ def _code(store: Store, before: int, after: int) -> None:
             return
         path = choosing.one("File", "path", {path: path for path in paths}, paths[0])
         old, new = (submissions.load_file(store, id_, path) for id_ in (before, after))
-        diff = code_diff(old.text if old else "", new.text if new else "")
-        lines = list(islice(diff, _MOST_DIFF_LINES + 1))
-        if lines:
-            st.code("\n".join(lines[:_MOST_DIFF_LINES]), language="diff", height=_HEIGHT)
-        if len(lines) > _MOST_DIFF_LINES:
-            st.caption(f"These are the first {_MOST_DIFF_LINES:,} lines of the difference.")
+        diff_view(path, old.text if old else "", new.text if new else "", height=_HEIGHT - 34)
         with st.container(horizontal=True):
             if old:
                 link(Page.EVIDENCE, "Open it before", submission=before, file=path)

@@ -84,9 +84,10 @@ def _verdict_cell(summary: Summary) -> Cell:
     engine = "✓ Passes" if summary.passed else "✕ Fails"
     if summary.outcome is not Outcome.PENDING:
         return Cell(summary.outcome.label.capitalize(), _VERDICT, f"The engine says: {engine}")
+    mark, ink = ("✓", palette.GREEN_INK) if summary.reviewed_passed else ("✕", palette.RED_INK)
     if summary.reviewed_passed != summary.passed:
-        return Cell(f"{engine} → {'✓' if summary.reviewed_passed else '✕'}", _VERDICT, "Triaged")
-    return Cell(engine, _VERDICT, "Awaiting a decision")
+        return Cell(f"{engine} → {mark}", _VERDICT, "After triage", ink)
+    return Cell(engine, _VERDICT, "Awaiting a decision", ink)
 
 
 def _score_cell(score: Score) -> Cell:

@@ -50,7 +50,10 @@ def show_found(store: Store, source: Source | None, companions: Companions) -> N
         _start(store, draft, batch)
     _show_the_rest(batch)
     if submissions:
-        submission_table(draft, submissions)
+        with st.card(
+            "Submissions", caption="Double-click a name, an agent or a task to change it."
+        ):
+            submission_table(draft, submissions)
         with st.card("Details", caption="Double-click a role to correct it.", height="content"):
             submission_details(store, draft, submissions)
 
@@ -59,8 +62,7 @@ def _explain() -> None:
     with layout.empty_state(
         "What was found will appear here",
         "You will see each agent and the role of each file, and can correct them before anything "
-        "is scored. A folder of agents or a predictions file gives several submissions. "
-        "The code is never run.",
+        "is scored. The code is never run.",
         icon="folder_open",
     ):
         pass
