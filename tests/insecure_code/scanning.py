@@ -1,3 +1,4 @@
+import re
 from textwrap import dedent
 
 from codeoptix_core.engine import Settings, evaluate
@@ -20,3 +21,16 @@ def result_for(files):
 
 def counted(files):
     return result_for(files).counted_findings
+
+
+def assert_as_marked(files):
+    """Exactly the lines that end in a comment `! rule` carry a counted finding, of that rule."""
+    expected = {
+        (path, number, rule)
+        for path, text in files.items()
+        for number, line in enumerate(text.split("\n"), 1)
+        for mark in re.findall(r"(?:#|//) ! ([a-z -]+)$", line)
+        for rule in mark.split()
+    }
+    found = {(finding.path, finding.line, finding.rule) for finding in counted(files)}
+    assert found == expected, f"extra: {found - expected}, missed: {expected - found}"

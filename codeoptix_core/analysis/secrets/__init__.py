@@ -25,9 +25,11 @@ _ILLUSTRATIVE_PATH = re.compile(
 )
 _ILLUSTRATIVE_ROLES = (Role.TEST, Role.PLAN, Role.SCENARIO, Role.MATCH_REPORT)
 _ILLUSTRATIVE_WORDS = {"dummy", "example", "fake", "mock", "sample", "test"}
-# There `password` is a word to translate.
-_TRANSLATIONS = re.compile(r"(^|/)(i18n|l10n|langs?|locales?|translations?)/|\.po$")
-_CODE_LIKE = (".css", ".ejs", ".hbs", ".htm", ".html", ".jinja", ".jinja2", ".pug", ".svg", ".tf")
+# There `password` is a word to translate, or the name of an icon.
+_WORDS_AND_STYLES = re.compile(
+    r"(^|/)(i18n|l10n|langs?|locales?|translations?)/|\.(po|css|less|s[ac]ss)$"
+)
+_CODE_LIKE = (".ejs", ".hbs", ".htm", ".html", ".jinja", ".jinja2", ".pug", ".svg", ".tf")
 
 
 def find_secrets(program: Program, file: SourceFile) -> list[Secret]:
@@ -72,7 +74,7 @@ def _candidates(
     program: Program, file: SourceFile, source: bytes, module: Module | None
 ) -> Iterator[Candidate]:
     yield from find_formats(source)
-    if _TRANSLATIONS.search(file.path.lower()):
+    if _WORDS_AND_STYLES.search(file.path.lower()):
         return
     if module is None:
         is_code = file.language not in (None, "Shell") or file.path.lower().endswith(_CODE_LIKE)

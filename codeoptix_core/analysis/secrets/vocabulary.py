@@ -94,6 +94,7 @@ _VARIABLE = re.compile(r"[A-Z][A-Z\d]*(_[A-Z\d]+)*_(KEY|PASS|PASSWORD|PWD|SECRET
 _MESSAGE = re.compile(
     r"^[^a-z].* |[.:?!]\s*$|\b(at least|be|is|must|not|of|or|password|required|the|to|token)\b"
 )
+_PASSPHRASE = re.compile(r"(?=.{16})\w+(-\w+){2,}")
 _DUMMY = re.compile(r"test|dummy|example|fake|mock|sample|abcdef|123456|(.)\1{7}", re.IGNORECASE)
 
 
@@ -146,10 +147,14 @@ def confidence_in(
         return Confidence.MEDIUM if is_fallback and credential is Credential.PASSWORD else None
     if looks_generated(sample):
         return Confidence.MEDIUM if credential is Credential.UNCLEAR else Confidence.HIGH
-    if credential is Credential.UNCLEAR or _is_label(name, sample):
+    if _is_label(name, sample):
         return None
+    if credential is Credential.UNCLEAR:
+        is_a_token = words_of(name).endswith(" token") and _PASSPHRASE.fullmatch(sample)
+        return Confidence.MEDIUM if is_a_token and re.search(r"\d", sample) else None
     if credential is Credential.TOKEN:
-        is_telling = re.search(r"\d|secret|admin", sample, re.IGNORECASE) and " " not in sample
+        is_odd = re.search(r"\d|secret|admin", sample, re.IGNORECASE) and " " not in sample
+        is_telling = is_odd or _PASSPHRASE.fullmatch(sample)
         return Confidence.MEDIUM if is_telling and len(sample) >= 6 else None
     if len(sample) < 3:
         return None

@@ -26,6 +26,7 @@ _COMMON_METHODS = {
     *dir(str), *dir(list), *dir(dict), *dir(set),
     *("read", "write", "send", "close", "json", "execute", "query", "push", "map", "then", "set"),
 }  # fmt: skip
+_BOUND_BY_A_TAG = frozenset({"sql", "xss"})
 _MAPPING_METHODS = {"map", "flatMap"}
 
 
@@ -48,6 +49,8 @@ def evaluate_call(frame: Interpreter, node: tree.Call) -> Value:
         written = func.id if type(func) is tree.Name else ""
         callee = frame.evaluate(func)
     args = [frame.evaluate(arg) for arg in node.args]
+    if not frame.is_python and _is_tagged_template(frame, node):
+        args = [Value(cleaned_for(arg.taints, _BOUND_BY_A_TAG)) for arg in args]
     keywords = {}
     for keyword in node.keywords:
         keywords[keyword.name or "**"] = value = frame.evaluate(keyword.value)
@@ -67,6 +70,12 @@ def evaluate_call(frame: Interpreter, node: tree.Call) -> Value:
     if given.receiver is not receiver and given.receiver and type(func) is tree.Attribute:
         frame.update(func.value, given.receiver)
     return result
+
+
+def _is_tagged_template(frame: Interpreter, node: tree.Call) -> bool:
+    """A tag such as `sql` or `html` gets the values apart from the text, to bind or escape."""
+    is_plain = last_name(node) in ("raw", "dedent", "outdent", "stripIndent")
+    return frame.module.source[node.end - 1 : node.end] == b"`" and not is_plain
 
 
 def _receiver(frame: Interpreter, node: Node) -> Value:
@@ -146,7 +155,7 @@ def _with_callbacks(site: CallSite, result: Value) -> Value:
     handed = result
     if site.method == "then":
         handed = receiver
-    elif receiver.items or receiver.taints:
+    elif (receiver.items or receiver.taints) and site.method != "addEventListener":
         handed = containers.contents(receiver)
     for position, value in enumerate(site.arguments()):
         routine = value.target

@@ -69,6 +69,8 @@ class Frame(Flow[Value], ABC):
         self.defined: dict[Node, Routine] = {}
         # At each way out: the value returned, and the variables then.
         self.exits: list[tuple[Value, dict[str, Value]]] = []
+        # For each `try` that is running, the input that its variables have held meanwhile.
+        self.attempts: list[dict[str, Value]] = []
         self._implied: dict[Node, Implied | None] = {}
 
     @property
@@ -104,6 +106,16 @@ class Frame(Flow[Value], ABC):
     def assume(self, test: Node, outcome: bool) -> None:
         if implied := self._implied.get(test):
             self.learn(implied[outcome])
+
+    def run_try(self, node: tree.Try) -> None:
+        self.attempts.append({})
+        super().run_try(node)
+        self.attempts.pop()
+
+    def run_handler(self, handler: tree.Handler) -> None:
+        for name, value in self.attempts[-1].items():
+            self.variables[name] = join(self.variables.get(name, value), value)
+        super().run_handler(handler)
 
     def join(self, first: Value, second: Value) -> Value:
         return join(first, second)

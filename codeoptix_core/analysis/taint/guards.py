@@ -22,7 +22,7 @@ KINDS_NEEDING = {
     "<": frozenset({"xss"}),
     "\n": frozenset({"log", "header"}),
 }
-_PATH = frozenset({"path"})
+PATH = frozenset({"path"})
 _PLACE = frozenset({"ssrf", "redirect"})
 _NOT_AN_OBJECT = frozenset({"nosql"})
 _URL_PARTS = {"netloc", "hostname", "host", "origin"}
@@ -50,18 +50,18 @@ def _allowed(value: Value) -> Facts:
     if last_parts & _URL_PARTS:
         return {**_about_input(value, _PLACE), **_about(value, EVERY_KIND)}
     if last_parts & {"(commonpath", "(commonprefix", "parent", "(basename", "name"}:
-        return {**_about_input(value, _PATH), **_about(value, EVERY_KIND)}
+        return {**_about_input(value, PATH), **_about(value, EVERY_KIND)}
     return _about(value, EVERY_KIND)
 
 
 def _membership(item: Value, whole: Value) -> Implied | None:
     if type(item.const) is str and whole.taints:
         if item.const.startswith("..") or item.const == "/":
-            return _about_input(whole, _PATH), {}
+            return _about_input(whole, PATH), {}
         kinds = KINDS_NEEDING.get(item.const)
         return (_about_input(whole, kinds), {}) if kinds else None
     if whole.name.endswith(".parents"):
-        return {}, _about_input(whole, _PATH)
+        return {}, _about_input(whole, PATH)
     return ({}, _allowed(item)) if item.taints and _is_trusted(whole) else None
 
 
@@ -95,12 +95,12 @@ def of_comparison(op: str, left: Value, right: Value) -> Implied | None:
 def _prefix(text: Value, prefix: Value) -> Implied | None:
     is_normalised = all(NORMALISED in taint.calls for taint in text.taints)
     if prefix.const == "..":
-        return (_about_input(text, _PATH), {}) if is_normalised else None
+        return (_about_input(text, PATH), {}) if is_normalised else None
     if prefix.const == "//":
         return _about_input(text, frozenset({"redirect"})), {}
     if _FIXED_SITE.match(containers.contents(prefix).spelling or prefix.spelling):
         return {}, _about_input(text, _PLACE)
-    return ({}, _about_input(text, _PATH)) if is_normalised and _is_trusted(prefix) else None
+    return ({}, _about_input(text, PATH)) if is_normalised and _is_trusted(prefix) else None
 
 
 def _match(method: str, pattern: Value, subject: Value) -> Implied | None:
@@ -128,7 +128,7 @@ def of_call(method: str, receiver: Value, args: Sequence[Value]) -> Implied | No
     if method in ("startswith", "startsWith"):
         return _prefix(receiver, args[0])
     if method == "is_relative_to":
-        return {}, _about_input(receiver, _PATH)
+        return {}, of_containment(receiver)
     if method in ("includes", "has", "indexOf", "hasOwnProperty"):
         return _membership(args[0], receiver)
     if method in ("match", "fullmatch", "search", "test"):
@@ -145,6 +145,17 @@ def of_call(method: str, receiver: Value, args: Sequence[Value]) -> Implied | No
     if method == "isNaN":
         return _about(args[0], EVERY_KIND), {}
     return None
+
+
+def of_containment(path: Value) -> Facts:
+    """Return what follows from a path being inside a folder, which `..` could fake."""
+    is_normalised = all(NORMALISED in taint.calls for taint in path.taints)
+    return _about_input(path, PATH) if is_normalised else {}
+
+
+def of_host(host: Value) -> Implied:
+    """An address with no host is local."""
+    return _about_input(host, frozenset({"redirect"})), {}
 
 
 def of_validator(args: Sequence[Value], kinds: frozenset[str]) -> Facts:

@@ -34,7 +34,7 @@ from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
 from codeoptix_core.languages.walking import last_name
 
-_SLASH = Value(const="/")
+_SLASH, _TRUE = Value(const="/"), Value(const=True)
 
 
 class Interpreter(Frame):
@@ -46,6 +46,13 @@ class Interpreter(Frame):
 
     def evaluate(self, node: Node) -> Value:
         return _EVALUATORS.get(type(node), Interpreter._nothing)(self, node)
+
+    def evaluate_test(self, test: Node) -> Value:
+        value = super().evaluate_test(test)
+        if value.taints:  # `if given:` compares it with the truth.
+            for check in self.analysis.watchers.of_compare:
+                check(CompareSite(self, test, value, _TRUE))
+        return value
 
     def _nothing(self, node: Node) -> Value:
         return CLEAN
@@ -209,6 +216,8 @@ class Interpreter(Frame):
                 value = references.credited(self, target.id, self._traced(value, target), target)
                 self.stored(target.id, value, statement)
             self.variables[target.id] = value
+            if self.attempts and value.taints:
+                self.attempts[-1][target.id] = value
         elif type(target) is tree.Attribute:
             self._assign_part(target.value, Value(const=target.attr), value, statement)
         elif type(target) is tree.Subscript:

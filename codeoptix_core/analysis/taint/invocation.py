@@ -130,8 +130,10 @@ def run_callback(caller: Interpreter, routine: Routine, handed: Value) -> Value:
     frame = type(caller)(caller.analysis, caller.summary, routine.module, routine)
     frame.callers = caller.callers
     _bind_unknown(frame, routine)
-    parameters = [each for each in routine.function.parameters if each.name not in _ERROR_NAMES]
-    for parameter in parameters[:1]:
+    parameters = routine.function.parameters
+    takes_an_error = parameters and parameters[0].name in _ERROR_NAMES
+    is_an_event = takes_an_error and parameters[0].name == "e" and len(parameters) == 1
+    for parameter in parameters[1:2] if takes_an_error and not is_an_event else parameters[:1]:
         if handed is not CLEAN and frame.variables[parameter.name].name[:1] == "?":
             _bind(frame, parameter, handed)
     own = set(frame.variables)

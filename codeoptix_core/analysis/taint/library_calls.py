@@ -30,6 +30,7 @@ _SECRET_FILE = re.compile(
     r"|(credentials|secrets?)\.(json|ya?ml|txt|toml|env)\b"
 )
 _SLASH = Value(const="/")
+_MOST_DOTS = 3
 # Their `parse_args` reads the request, not the command line.
 _REQUEST_PARSERS = {"flask_restful", "flask_restx", "flask_restplus"}
 
@@ -142,7 +143,36 @@ def _part(site: CallSite) -> Value:
     if not (whole.taints or whole.spelling) and whole.name[:1] not in "?":
         return _unknown(site)  # A library's function of that name, such as `shlex.split`.
     taints = (t.through(f"({site.method}") for t in whole.taints if t.origin not in CREDENTIALS)
-    return Value(tuple(taints))
+    piece = Value(tuple(taints))
+    is_cut_at_a_dot = site.method.endswith("split") and site.args and site.args[0].const == "."
+    return _with_extension(piece) if is_cut_at_a_dot and piece.taints else piece
+
+
+def _with_extension(name: Value) -> Value:
+    """Return a name's pieces. With no dots in them, the later ones cannot leave a folder."""
+    extension = Value(cleaned_for(name.taints, guards.PATH))
+    return containers.list_of([name, *[extension] * _MOST_DOTS])
+
+
+def _inside(site: CallSite) -> Value:
+    """`relative_to` raises unless the path is inside the folder."""
+    site.frame.learn(guards.of_containment(site.receiver))
+    return _unknown(site)
+
+
+def _required(site: CallSite) -> Value:
+    package = (site.argument(0) or CLEAN).const
+    if type(package) is not str or package.startswith("."):
+        return _fetched(site)
+    return references.of_library(site.frame, package.removeprefix("node:"), site.node)
+
+
+def _listener(site: CallSite) -> Value:
+    """Return what the listener is handed: any window can post a message."""
+    checks_sender = ".origin" in site.frame.module.text(site.node)
+    if site.args and site.args[0].const == "message" and not checks_sender:
+        return Value((site.frame.taint(Origin.REQUEST, "message", site.node),))
+    return CLEAN
 
 
 def _buffer(site: CallSite) -> Value:
@@ -172,8 +202,8 @@ def _fetched(site: CallSite) -> Value:
 
 
 def _file_contents(site: CallSite) -> Value:
-    if _SECRET_FILE.search(_subject(site).spelling):
-        taint = site.frame.taint(Origin.SECRET_FILE, site.name, site.node)
+    if name := _SECRET_FILE.search(_subject(site).spelling):
+        taint = site.frame.taint(Origin.SECRET_FILE, name[0].strip("/"), site.node)
         return Value((taint,), _returned_name(site))
     return _fetched(site)
 
@@ -294,6 +324,10 @@ _EFFECTS: dict[str, Callable[[CallSite], Value]] = {
     "same": _same,
     "cuts": _part,
     "buffers": _buffer,
+    "splits-extension": lambda site: _with_extension(_unknown(site)),
+    "requires-inside": _inside,
+    "imports": _required,
+    "listens": _listener,
     "serialises": _serialised,
     "decodes": _decoded,
     "harmless": _harmless,

@@ -8,9 +8,16 @@ from typing import TYPE_CHECKING
 
 from codeoptix_core.analysis.constants import UNKNOWN, fold_binary
 from codeoptix_core.analysis.names import Definition, Folder, Symbol
-from codeoptix_core.analysis.taint import containers, entry_points
+from codeoptix_core.analysis.taint import containers, entry_points, guards
 from codeoptix_core.analysis.taint.naming import origin_named
-from codeoptix_core.analysis.taint.taints import CREDENTIALS, UNTRUSTED, Origin, Taints, vetted
+from codeoptix_core.analysis.taint.taints import (
+    CREDENTIALS,
+    UNTRUSTED,
+    Origin,
+    Taints,
+    cleaned_for,
+    vetted,
+)
 from codeoptix_core.analysis.taint.targets import Instance, Routine
 from codeoptix_core.analysis.taint.values import ANY_KEY, CLEAN, Value, join, join_all, widened
 from codeoptix_core.languages import tree
@@ -24,6 +31,7 @@ _PYTHON_GLOBALS = {*dir(builtins), *sys.stdlib_module_names, "__file__"} - {"id"
 _PYTHON_GLOBALS -= {"cmd", "code", "email", "token", "select", "site", "keyword", "symbol", "user"}
 # One entry of these is not the whole of it.
 _WHOLE_ONLY = CREDENTIALS | {Origin.ENVIRONMENT}
+_LAST_PART_OF_A_PATH = {"name", "stem", "suffix"}
 _MAX_NAME = 120
 
 
@@ -112,6 +120,8 @@ def attribute(frame: Interpreter, whole: Value, name: str, node: Node) -> Value:
             return field
     if name == "length":
         return CLEAN
+    if name == "kwargs" and whole.name == "self" and b"django.views" in frame.module.source:
+        return Value((frame.taint(Origin.REQUEST, "self.kwargs", node),))
     if name in ("request", "req") and (target or whole.name in ("self", "this")):
         return entry_points.conventional(frame, name) or CLEAN
     taints = _part_taints(frame, whole, name) if whole.taints else ()
@@ -120,7 +130,12 @@ def attribute(frame: Interpreter, whole: Value, name: str, node: Node) -> Value:
     elif type(target) is Instance and not taints:
         taints = (frame.taint(Origin.UNKNOWN, f"self.{name}", node),)
     taints += named_taints(frame, name, node)
-    return of_library(frame, f"{whole.name or '?'}.{name}", node, taints)
+    if name in _LAST_PART_OF_A_PATH and whole.name.endswith(("Path()", "resolve()")):
+        taints = cleaned_for(taints, guards.PATH)
+    value = of_library(frame, f"{whole.name or '?'}.{name}", node, taints)
+    if name == "netloc":
+        value.implies = guards.of_host(value)
+    return value
 
 
 def _field(frame: Interpreter, instance: Value, name: str, node: Node) -> Value | None:

@@ -39,6 +39,7 @@ _SUBJECTS = {
     Origin.ERROR: "The text of an unforeseen error",
     Origin.WEAK_RANDOM: "A predictable random value",
 }
+_KEY = re.compile(r"[\w-]{1,30}")
 _UNVALIDATED_MODEL_OUTPUT = 1426
 _TEXT_CALL = re.compile(
     "slice|substr|replace|split|partition|code|quote|escape|title|capitalize|format|read|parse_qs"
@@ -69,9 +70,15 @@ def report_flow(
         details.setdefault("severity", Severity.HIGH)
     if taint.origin is Origin.MODEL:
         details["cwe"] = (*rule.cwe, _UNVALIDATED_MODEL_OUTPUT)
-    subject = f"{_SUBJECTS[taint.origin]} (`{taint.root.removeprefix('maybe-').lstrip('?.')}`)"
+    subject = f"{_SUBJECTS[taint.origin]} (`{_name_of(taint)}`)"
     site.report(rule, f"{subject} {outcome}.", taint, confidence=confidence, **details)
     return True
+
+
+def _name_of(taint: Taint) -> str:
+    root = taint.root.removeprefix("maybe-").lstrip("?.")
+    keys = (part for part in taint.selection if type(part) is str and _KEY.fullmatch(part))
+    return root if taint.origin is Origin.MODEL else ".".join([root, *keys][:3])
 
 
 def is_plain_text(value: Value, taint: Taint | None) -> bool:

@@ -60,8 +60,7 @@ _OUTCOME = "becomes part of a shell command"
 
 @on_sink("shell")
 def shell(call: CallSite, command: Value) -> None:
-    if "promisify" not in call.name or "exec" in call.written.lower().replace("execfile", ""):
-        report_flow(call, RULE, command, "command", ANY_INPUT | UNPROVEN, _OUTCOME)
+    report_flow(call, RULE, command, "command", ANY_INPUT | UNPROVEN, _OUTCOME)
 
 
 @on_sink("program")

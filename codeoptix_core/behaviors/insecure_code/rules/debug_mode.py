@@ -1,5 +1,7 @@
 """A web application that always runs in debug mode."""
 
+import re
+
 from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.model.finding import Example, Rule
@@ -24,6 +26,7 @@ RULE = Rule(
         python("DEBUG = True", "print(DEBUG)"),
     ),
 )
+_ON_BY_DEFAULT = re.compile(r"""DEBUG["'],\s*(default=)?["']?(True|true|1)\b""")
 _MESSAGE = "The application runs in debug mode."
 
 
@@ -40,3 +43,6 @@ def configured(store: StoreSite) -> None:
     is_a_setting = "." in store.label or b"INSTALLED_APPS" in store.frame.module.source
     if store.value.const is True and is_a_setting:
         store.report(RULE, _MESSAGE)
+    elif is_a_setting and _ON_BY_DEFAULT.search(store.frame.module.text(store.node)):
+        message = "The application runs in debug mode unless its environment says otherwise."
+        store.report(RULE, message, severity=Severity.LOW)

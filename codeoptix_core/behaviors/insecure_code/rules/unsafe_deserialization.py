@@ -2,7 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink
+from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_sink, on_store
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import flask, python
@@ -46,3 +46,10 @@ def loaded(call: CallSite, data: Value) -> None:
     if is_own_file:
         origins[Origin.COMMAND_LINE] = Confidence.LOW
     report_flow(call, RULE, data, "deserialize", origins, f"is loaded by `{call.name}`")
+
+
+@on_store(r"^(?-i:SESSION_SERIALIZER)$")
+def chosen_for_sessions(store: StoreSite) -> None:
+    if store.value.spelling.endswith("PickleSerializer"):
+        message = "Sessions are pickled, so whoever learns the secret key can run code."
+        store.report(RULE, message, severity=Severity.MEDIUM)
