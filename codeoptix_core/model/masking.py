@@ -58,7 +58,7 @@ class Mask:
         for secret in secrets:
             self._secrets_by_path[secret.path].append(secret)
             if _is_everyday(secret):
-                everyday.add(secret.value)
+                everyday.add(secret.value.strip())
             else:
                 distinctive.update(_encodings(secret.value))
                 distinctive.update(each for each in _pieces(secret) if len(each) >= _SHORTEST_PIECE)
@@ -98,8 +98,9 @@ class Mask:
 
 def _is_everyday(secret: Secret) -> bool:
     """The words that a test makes up for a password, such as "invalid", are everyday too."""
-    is_made_up = secret.confidence is Confidence.LOW and _WORDS.fullmatch(secret.value)
-    return bool(_EVERYDAY_WORD.fullmatch(secret.value) or (is_made_up and len(secret.value) < 16))
+    value = secret.value.strip()
+    is_made_up = secret.confidence is Confidence.LOW and _WORDS.fullmatch(value)
+    return bool(_EVERYDAY_WORD.fullmatch(value) or (is_made_up and len(value) < 16))
 
 
 def _is_left_over(piece: str, secret: Secret) -> bool:

@@ -134,6 +134,20 @@ PROGRAMS = {
             }
         """
     },
+    "what a person typed": {
+        "page.js": """
+            function show(message, html) {
+              status.innerHTML = message; // ! xss
+              panel.innerHTML = html;
+              list.innerHTML += `<li>${document.getElementById("note").value}</li>`; // ! xss
+              $("#echo").html($("#note").val()); // ! xss
+              const all = message.replace(/</g, "&lt;");
+              const first = message.replace("<", "&lt;"); // ! incomplete-escaping
+              panel.innerHTML = `<p>${all}</p>`;
+              panel.innerHTML = `<p>${first}</p>`; // ! xss
+            }
+        """
+    },
     "react": {
         "Note.tsx": """
             export function Note({ note }) {

@@ -210,3 +210,13 @@ def test_a_secret_travels_between_processes_and_never_prints_its_value():
     (secret,) = secrets_in("app.py", f'password = "{VALUE}"')
     assert pickle.loads(pickle.dumps(secret)) == secret
     assert VALUE not in repr(secret)
+
+
+def test_a_passphrase_under_a_token_name_counts():
+    value = "pickled-made-up-58-lanterns"
+    assert counted_values("app.py", f'UPLOAD_TOKEN = "{value}"') == [value]
+    assert counted_values("app.py", 'DESIGN_TOKEN = "color-border-strong-hover"') == []
+
+
+def test_an_icon_in_a_stylesheet_is_no_secret():
+    assert counted_values("icons.less", '@icon-user-secret: "\\f21b";') == []

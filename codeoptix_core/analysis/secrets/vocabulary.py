@@ -162,7 +162,7 @@ def confidence_in(
 
 
 def _confidence_in_key(name: str, value: str, is_fallback: bool) -> Confidence | None:
-    if value.isupper() and name.upper().endswith(value):
+    if value.isupper() and (name.upper().endswith(value) or len(value) < 4):  # As in `RSA`.
         return None
     if _is_worded_placeholder(value):
         # The program signs with it all the same, and nothing shows that a fallback is in use.

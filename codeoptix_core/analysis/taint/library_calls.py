@@ -239,6 +239,14 @@ def _concatenated(site: CallSite) -> Value:
     return text.concatenate([site.receiver, *site.args])
 
 
+def replaces_first_only(site: CallSite) -> bool:
+    if site.frame.is_python or site.method != "replace":
+        return False
+    sought = site.args[0]
+    is_global = "g" in (sought.items or {}).get("flags", CLEAN).spelling
+    return type(sought.const) is str or (sought.name == "RegExp()" and not is_global)
+
+
 def _replaced(site: CallSite) -> Value:
     """Removing or escaping a character cleans the text for the sinks that need it."""
     if len(site.args) < 2:
@@ -252,7 +260,7 @@ def _replaced(site: CallSite) -> Value:
     elif site.method == "replaceAll":
         is_regex = sought.name == "RegExp()"
     taints = tuple(t.through("(replace") for t in subject.taints if t.origin not in CREDENTIALS)
-    pattern = sought.spelling
+    pattern = "" if replaces_first_only(site) else sought.spelling
     if is_regex and pattern.startswith(("[^", r"\W", r"\D")):
         taints = cleaned_for(taints, EVERY_KIND)
     for character, kinds in guards.KINDS_NEEDING.items():
@@ -265,7 +273,8 @@ def _replaced(site: CallSite) -> Value:
 
 def _regex(site: CallSite) -> Value:
     pattern = site.argument(0, "pattern") or CLEAN
-    return Value((), _returned_name(site), text=pattern.spelling or None)
+    flags: dict[object, Value] | None = {"flags": site.args[1]} if len(site.args) > 1 else None
+    return Value((), _returned_name(site), text=pattern.spelling or None, items=flags)
 
 
 def _looked_up(site: CallSite) -> Value:

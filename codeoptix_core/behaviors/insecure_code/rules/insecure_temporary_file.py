@@ -21,7 +21,7 @@ RULE = Rule(
 )
 
 
-@on_call("tempfile.mktemp", "os.{tempnam,tmpnam}")
+@on_call("{tempfile.,}mktemp", "os.{tempnam,tmpnam}")
 def named(call: CallSite) -> None:
     call.report(RULE, "The name is chosen before the file is created.")
 

@@ -19,15 +19,16 @@ RULE = Rule(
 _OTHERS_MAY_WRITE, _STICKY = 0o002, 0o1000
 
 
+def _grants_by_name(call: CallSite) -> bool:
+    written = call.frame.module.text(call.node)
+    return ("S_IRWXO" in written or "S_IWOTH" in written) and "~" not in written
+
+
 @on_call("*.{chmod,fchmod,chmodSync}")
 def changed(call: CallSite) -> None:
     mode = call.argument("mode", 1, 0) or CLEAN
     is_open = (
         type(mode.const) is int and mode.const & (_OTHERS_MAY_WRITE | _STICKY) == _OTHERS_MAY_WRITE
     )
-    if (
-        is_open
-        or mode.const in ("777", "666", "0777")
-        or mode.name.endswith(("S_IRWXO", "S_IWOTH"))
-    ):
+    if is_open or mode.const in ("777", "666", "0777") or _grants_by_name(call):
         call.report(RULE, "Every user may write to it.")

@@ -1,13 +1,16 @@
 """A JavaScript object written at a path that a request chooses."""
 
+import re
+
 from codeoptix_core.analysis.taint.sites import (
     CallSite,
     StoreSite,
     on_call,
     on_store,
 )
+from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import CLEAN
-from codeoptix_core.behaviors.insecure_code.examples import express
+from codeoptix_core.behaviors.insecure_code.examples import express, script
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
 from codeoptix_core.languages import tree
 from codeoptix_core.model.finding import Rule
@@ -25,6 +28,11 @@ RULE = Rule(
     fix="Use a `Map`, or check the key against a list of allowed ones.",
     bad=(
         express("settings[req.body.section][req.body.name] = req.body.value;"),
+        script(
+            "function merge(target, source) {",
+            "  for (const key in source) target[key] = merge(target[key] ?? {}, source[key]);",
+            "}",
+        ),
         express("_.set(settings, req.body.path, req.body.value);"),
     ),
     good=(express("settings.set(req.body.name, req.body.value);"),),
@@ -32,11 +40,26 @@ RULE = Rule(
 _OUTCOME = "chooses the object that is written to"
 
 
+def _merges_blindly(store: StoreSite) -> bool:
+    """Whether the function calls itself on `target[key]`, and never looks at which key that is."""
+    routine = store.frame.routine
+    if not (routine and routine.function.name and routine.function.parameters):
+        return False
+    name, target = routine.function.name, routine.function.parameters[0].name
+    recursion = re.compile(rf"{re.escape(name)}\(\s*{re.escape(target)}\[")
+    is_recursive = recursion.search(store.frame.module.text(routine.function))
+    return bool(is_recursive) and b"__proto__" not in store.frame.module.source
+
+
 @on_store(r"\.\?$")
 def written_two_deep(store: StoreSite) -> None:
     if store.frame.is_python or type(store.node) is not tree.Assign or not store.key:
         return
     target = store.node.targets[0]
+    if _merges_blindly(store):
+        origins = {Origin.PARAMETER: Confidence.MEDIUM}
+        outcome = "is merged in depth, whatever its keys"
+        report_flow(store, RULE, store.key, "fields", origins, outcome, severity=Severity.MEDIUM)
     if type(target) is tree.Subscript and type(target.value) is tree.Subscript:
         outer_key = store.frame.evaluate(target.value.index)
         if not outer_key.text and b"__proto__" not in store.frame.module.source:

@@ -17,6 +17,7 @@ from codeoptix_core.behaviors.insecure_code.flows import (
     ANY_INPUT,
     UNPROVEN,
     find_taint,
+    is_as_typed,
     is_plain_text,
     report_flow,
 )
@@ -80,4 +81,6 @@ def handed_over(call: CallSite, query: Value) -> None:
 def returned(site: ReturnSite) -> None:
     if not site.frame.callers and site.value.text and text.is_sql_statement(site.value):
         built_from = {Origin.PARAMETER: Confidence.MEDIUM}
-        report_flow(site, RULE, site.value, "sql", built_from, _OUTCOME)
+        # What a helper made of a parameter, in code that only writes SQL, is most likely quoted.
+        as_given = Value(tuple(filter(is_as_typed, site.value.taints)))
+        report_flow(site, RULE, as_given, "sql", built_from, _OUTCOME)

@@ -25,6 +25,7 @@ RULE = Rule(
 )
 _MESSAGE = "The server's certificate is not checked."
 _OLD_PROTOCOL = re.compile(r"(SSLv[23]|TLSv1([._]1)?)(_method)?$")
+_ASKED_FOR = re.compile(r"\bif\b.*(verif|insecure|validate_cert)", re.I)
 _CLIENT_CALLS = (
     r"(get|post|put|patch|delete|head|request|stream|(Async)?Client|client|TCPConnector)\(\)"
 )
@@ -38,7 +39,8 @@ _CLIENT_CALLS = (
 def turned_off(store: StoreSite) -> None:
     if store.value.const in (False, "0") or store.value.name.endswith("CERT_NONE"):
         # A library that does this only when its caller asks for it is not at fault.
-        is_a_choice = re.search(r"verif|insecure", " ".join(store.frame.variables), re.I)
+        routine = store.frame.routine
+        is_a_choice = routine and _ASKED_FOR.search(store.frame.module.text(routine.function))
         store.report(RULE, _MESSAGE, confidence=Confidence.LOW if is_a_choice else Confidence.HIGH)
 
 

@@ -67,6 +67,12 @@ _MARKUP = re.compile(r"<[a-zA-Z][\w-]*[\s>/]|\{%-?\s*(?:extends|block)\b")
 _ESCAPING_OFF = re.compile(r"autoescape\s*[=:]\s*[Ff]alse")
 _UNESCAPED = "Templates do not escape their values."
 _FROM_A_DATABASE = re.compile(r"\b(fetch\w+|execute|query|all|first|filter\w*|find\w*)\(\)$")
+_PROSE = re.compile(
+    r"(^|[._])(\w*name|title|text|message|msg|comment|description|error|query|email|val|value)$"
+)
+_NOT_PAGES = re.compile(
+    rb"(?i)\.(txt|md|ya?ml|json|py|sql|tex|conf|cfg|ini|sh|rst|j2|jinja2?)\b|prompt"
+)
 # Numbers and identifiers that a program makes, which hold no markup.
 _GENERATED = re.compile(
     r"(^|_)(id|ids|index|i|count|total|size|width|height|number|page|price|percent|length)$"
@@ -79,11 +85,21 @@ def _report_markup(site: Site, markup: Value) -> None:
         return
     if text.is_html(markup):
         _report_doubtful(site, markup.taints)
+    elif not site.frame.is_python:
+        _report_doubtful(site, (t for t in markup.taints if not t.calls and _is_prose(t)))
+
+
+def _last_name(taint: Taint) -> str:
+    return snake_case(next((part for part in taint.path[::-1] if type(part) is str), taint.root))
+
+
+def _is_prose(taint: Taint) -> bool:
+    """Whether its name says that it holds what a person wrote, and not markup."""
+    return _PROSE.search(_last_name(taint)) is not None
 
 
 def _report_doubtful(site: Site, taints: Iterable[Taint]) -> None:
-    named = [(t, next((p for p in t.path[::-1] if type(p) is str), t.root)) for t in taints]
-    doubtful = Value(tuple(t for t, name in named if not _GENERATED.search(snake_case(name))))
+    doubtful = Value(tuple(t for t in taints if not _GENERATED.search(_last_name(t))))
     report_flow(site, RULE, doubtful, "xss", UNPROVEN, _OUTCOME, severity=Severity.MEDIUM)
 
 
@@ -144,11 +160,13 @@ def escaping_turned_off(store: StoreSite) -> None:
         store.report(RULE, _UNESCAPED, confidence=Confidence.MEDIUM)
 
 
-@on_call("jinja2.Environment", "jinja2.environment.Environment")
+@on_call("{jinja2.,jinja2.environment.,}Environment")
 def escaping_left_off(call: CallSite) -> None:
     """Jinja does not escape unless it is asked to, which matters only if it writes pages."""
     is_unset = not call.argument("autoescape", "**")
-    if is_unset and re.search(rb"\.html?\b", call.frame.module.source):
+    source = call.frame.module.source
+    writes_pages = b".htm" in source or (call.option("loader") and not _NOT_PAGES.search(source))
+    if is_unset and writes_pages:
         call.report(RULE, _UNESCAPED, confidence=Confidence.MEDIUM, severity=Severity.MEDIUM)
 
 
