@@ -19,7 +19,10 @@ ExpressionHandlers = Mapping[str, ExpressionHandler]
 StatementHandlers = Mapping[str, Callable[["Lowering", Syntax], list[Node]]]
 
 TOO_DEEP = "Its code is nested too deeply to analyse."
+TOO_TANGLED = "Its code would take too long to parse."
 _ERROR_ID = 0xFFFF
+_BYTES_PER_READ = 8192
+_SPARE_READS = 20_000
 
 
 class Grammar:
@@ -70,7 +73,18 @@ class Grammar:
         return Module(path, language, source, body, lowering.imports, comments, error_line)
 
     def _parse(self, source: bytes) -> Syntax:
-        return tree_sitter.Parser(self._language).parse(source).root_node
+        """No time limit can interrupt the parser, so it is stopped if it rereads too much."""
+        reads_left = _SPARE_READS + 10 * len(source) // _BYTES_PER_READ
+
+        def read(offset: int, _: object) -> bytes:
+            nonlocal reads_left
+            reads_left -= 1
+            return source[offset : offset + _BYTES_PER_READ] if reads_left > 0 else b""
+
+        root = tree_sitter.Parser(self._language).parse(read).root_node
+        if reads_left <= 0:
+            raise Unanalysable(TOO_TANGLED)
+        return root
 
     def _comments(self, root: Syntax, source: bytes) -> Iterator[Node]:
         """Ask the tree about each place that looks like a comment, which is cheaper than a walk."""

@@ -70,6 +70,11 @@ def test_bottomless_nesting_is_refused(path):
         lower(path, "x = " + "[" * 20_000 + "]" * 20_000)
 
 
+def test_what_the_parser_would_reread_for_minutes_is_refused():
+    with pytest.raises(Unanalysable, match="too long to parse"):
+        lower("a.py", "def f():\n  x = 1\n" + "  # a\n" * 200_000 + "  y")
+
+
 @pytest.mark.parametrize(
     ("path", "hunk"),
     [

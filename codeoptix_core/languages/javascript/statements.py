@@ -27,6 +27,8 @@ from codeoptix_core.languages.tree import (
     While,
 )
 
+_FALL = 100  # The most statements that a case falls into, or a long switch would be quadratic.
+
 
 def _body(lowering: Lowering, node: Syntax | None, field: str = "body") -> list[Node]:
     return lowering.statement(node.child_by_field_name(field)) if node else []
@@ -117,7 +119,7 @@ def _switch(lowering: Lowering, node: Syntax) -> list[Node]:
     cases = _cases(lowering, node.child_by_field_name("body"))
     following: list[Node] = []
     for case in reversed(cases):
-        following = case.body if _always_leaves(case.body) else case.body + following
+        following = case.body if _always_leaves(case.body) else case.body + following[:_FALL]
         case.body = _breakable(following)
     cases.sort(key=lambda case: not case.values)  # The default is tried last, wherever it stands.
     return [Match(node.start_byte, node.end_byte, subject, cases)]

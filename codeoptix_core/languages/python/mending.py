@@ -8,12 +8,12 @@ from codeoptix_core.languages.fragments import Balance, Completion
 
 _TOKEN = re.compile(
     rb"""(?P<quotes>"{3}|'{3})(?:[^\\]|\\.)*?(?:(?P=quotes)|(?P<cut>\\?\Z))"""
-    rb"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#[^\n]*|\\\n|[][(){}]"""
+    rb"""|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|#[^\n]*|\\\n|[][(){}]"""
     rb"|^(?P<indent>[ \t]*)(?=(?P<word>@|\w+|[^\s#]))",
     re.MULTILINE | re.DOTALL,
 )
 _TYPE_PARAMETERS = re.compile(
-    rb"^([ \t]*(?:async def|def|class|type) +\w+) *\[[^\]]*=.{0,1000}?\](?= *[(:=])",
+    rb"^([ \t]*(?:async def|def|class|type) +\w+) *\[[^\]=]{0,1000}=.{0,1000}?\](?= *[(:=])",
     re.MULTILINE | re.DOTALL,
 )
 _STARTS_IN_STRING = re.compile(rb"""(?s)(?:(?!"{3}).)*[^\s:=(,rf"]\s*"{3}[),]*\n""")
