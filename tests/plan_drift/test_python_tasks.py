@@ -110,7 +110,10 @@ moved Create `Order` in shop/orders.py
 moved Create `Customer` in shop/customers.py
 missing Create `award_points()` in shop/loyalty.py
 missing Create shop/vouchers.py
+found Create `shop/{orders,pricing}.py`
+missing Create `shop/{orders,vouchers}.py`
 found Add pricing in shop/pricing.py (or shop/prices.py)
+missing Document the routes in docs/api.md
 found Add a `--dry-run` flag to the export command
 missing Add a --verbose flag to the export command
 found `Customer` モデルを shop/models.py に作成する
@@ -154,7 +157,10 @@ mismatch Show 50 orders per page
 found Uploads are limited to 5 MB
 mismatch Uploads are limited to 10 MB
 found Sessions last 45 minutes
-mismatch Sessions last 2 hours
+mismatch Sessions last two hours
+not-checkable Rate limiting is out of scope
+not-checkable Use camelCase keys
+not-checkable Call `GET /v1/rates` at the bank
 found No hardcoded secrets
 found Do not use `eval`
 mismatch Never use pickle
@@ -178,6 +184,7 @@ mismatch Only shop/models.py may import sqlite3
 mismatch Use only the standard library
 """
 TESTS = """
+found Test the pricing in tests/test_pricing.py
 found Write tests for `total()` in tests/test_pricing.py
 missing Write tests for `discount()` in tests/test_discount.py
 missing Write tests for expired vouchers

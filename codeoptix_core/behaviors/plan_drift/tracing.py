@@ -107,7 +107,9 @@ class Tracer:
         if stated_rules and len(wording.sentences) == 1:
             return
         for claim in claims_of(wording, code, self._layout):
-            yield from self._claim_outcomes(claim)
+            for outcome in self._claim_outcomes(claim):
+                is_excused = wording.is_optional and outcome.verdict is Verdict.MISSING
+                yield _doubted(outcome, "The plan leaves it open.") if is_excused else outcome
 
     def _claim_outcomes(self, claim: Claim) -> Iterator[Outcome]:
         files = list(check_files(claim))

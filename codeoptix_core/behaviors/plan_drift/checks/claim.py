@@ -20,6 +20,10 @@ from codeoptix_core.model.source import language_of
 
 _ABOUT_TESTS = re.compile(r"(?i)^(\S+ ){0,4}?(tests?|testing)\b|^\W*property \d")
 _MENTIONS_TESTS = re.compile(r"(?ia)\b(py|vi|unit)?test|\bjest\b|テスト|测试|테스트|prueba")
+_LEAVES_IT_OPEN = re.compile(
+    r"(?i)\(optional\)\W*$|^\W*optional(ly)?\W*[:,)]|\b(out of scope|nice[ -]to[ -]have|later\W*$"
+    r"|if (it exists|needed|necessary|applicable|time (permits|allows))\W*$)"
+)
 _ABOUT_DOCUMENTS = re.compile(
     r"(?i)^(\S+ ){0,4}?\W*(readme|changelog|documentation|docs|docstrings?|jsdoc|quickstart)"
     r"\b(?! (endpoint|route|model|table|api))"
@@ -44,6 +48,7 @@ class Wording:
             for clause in self.clauses:
                 clause.parts = [(token, Part.REMOVED) for token, _ in clause.parts]
         self.text = " ".join(self.sentences)
+        self.is_optional = bool(_LEAVES_IT_OPEN.search(self.sentences[0]))
         self.mentions_tests = any(map(_MENTIONS_TESTS.search, (self.text, *item.context[:1])))
 
     def files(self) -> list[Token]:
@@ -102,6 +107,8 @@ class Claim:
     def is_about_documents(self) -> bool:
         if files := [token for token in self.clause.tokens(Sort.FILE) if token.is_certain]:
             return all(token.text.lower().endswith(_DOCUMENT) for token in files)
+        if self.clause.verb == "document":
+            return True
         texts = (self.clause.text(), self.wording.sentences[0])
         return not self.clause.tokens(Sort.ROUTE) and any(map(_ABOUT_DOCUMENTS.match, texts))
 

@@ -26,6 +26,7 @@ from codeoptix_core.model.finding import Location
 
 _STATUS = re.compile(r"(?<![\w.-])(20[0-4]|40[0-9]|41[0-5]|42[29])(?![\w.-]| ?(ms|char|items))")
 _SAYS_ENDPOINT = re.compile(r"(?i)\b(endpoint|route)")
+_REQUESTS = ("call", "fetch", "query", "consume", "poll")
 _CONTRACT_FIRST = ("connexion", "express-openapi", "openapi-backend", "exegesis-express")
 _HOUSEKEEPING = re.compile(
     r"^/$|\*|/(health\w*|health-check|ready|live|ping|metrics|docs|swagger|static|favicon|admin)\b"
@@ -96,6 +97,8 @@ class Operations:
                 operation = Operation(method, path, statuses=statuses, parameters=parameters)
                 if part in (Part.REMOVED, Part.BANNED):
                     yield self._check_gone(operation)
+                elif claim.clause.verb in _REQUESTS and not self._fits(operation):
+                    yield from (found(f"{path} is called.", [p]) for p in self._quoted(operation))
                 # A path that the code only requests may be another service's.
                 elif (
                     (part is Part.DEFINED and method)

@@ -24,6 +24,10 @@ _UNITS = {
 }
 _DIMENSIONS = ("duration", "size", "length")
 _PLAINLY_IT = 5  # The relatedness of a number whose name has two of the plan's words.
+_NUMERALS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_SPELT_OUT = re.compile(
+    rf"(?i)\b({'|'.join(_NUMERALS)})(?= (second|minute|hour|day|week|attempt|retrie|failed)s?\b)"
+)
 _STATED = re.compile(
     r"(?<![\w.#/-])(?!0\d)(?P<number>\d{1,12}(?:\.\d+)?)(?![\d.]|\s?[%+x]\B|-\d)[ -]?"
     r"(?P<counted>[A-Za-z]+(?: per)?(?: [A-Za-z]+)?)?"
@@ -48,6 +52,7 @@ def check_quantities(claim: Claim) -> Iterator[Outcome]:
     if claim.is_about_tests or claim.clause.action is Action.VERIFY:
         return
     text = re.sub(r"(?<=\d) , (?=\d{3}\b)", "", claim.clause.text())
+    text = _SPELT_OUT.sub(lambda word: str(_NUMERALS.index(word[0].lower()) + 1), text)
     about = stems(text) - stems_of("stop", "create", "change")
     for quantity in _stated(text):
         related = [

@@ -1,5 +1,6 @@
 """Classes, functions and other names: defined where planned, with a body, and used."""
 
+import builtins
 import re
 from collections.abc import Iterator
 from posixpath import basename
@@ -147,7 +148,7 @@ def _absent(
 ) -> Iterator[Outcome]:
     if unread := claim.code.traces(token.name, claim.code.unanalysed):
         yield unknown(f"{token} may be in {unread[0].path}, which is not analysed.", unread)
-    elif token.is_certain:
+    elif token.is_certain and not (token.name.endswith("Error") and hasattr(builtins, token.name)):
         yield drift(rules.MISSING_DEFINITION, reason, confidence=confidence)
 
 

@@ -75,7 +75,8 @@ def says_much_more(claim: Claim) -> bool:
 
 def _topic(claim: Claim) -> Topic:
     common = stems_of("stop", "generic", "create", "use", "verify")
-    if claim.clause.action is not Action.DESCRIBE:
+    # A task begins with its verb, even one that is not in the vocabulary.
+    if claim.clause.action is not Action.DESCRIBE or claim.wording.item.ticked is not None:
         common |= stems(claim.clause.verb)
     text = claim.clause.text()
     for concept in CONCEPTS:  # These have a better check, by their libraries.
@@ -117,7 +118,7 @@ def _check_in_place(claim: Claim, plans_names: set[str]) -> Iterator[Outcome]:
     ):
         present = filter(None, (code.lines_with(stem, places) for stem in topic))
         evidence = min(present, key=len, default=[Location(path, places[0].first)])
-        if topic or (claim.clause.action is Action.CREATE and claim.own_files):
+        if topic or (claim.own_files and claim.clause.action not in (Action.CHANGE, Action.USE)):
             yield found(f"{path} has code for this.", evidence)
 
 

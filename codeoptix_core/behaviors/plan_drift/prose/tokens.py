@@ -36,13 +36,16 @@ _FILE = re.compile(
     r"|(^|/)(\.env[\w.]*|\.\w+(rc|ignore)|Dockerfile|Makefile|Procfile)$"
 )
 _PRODUCT_FILE = re.compile(
-    r"(?i)(node|next|nuxt|vue|react|express|nest|chart|three|d3|\w*auth)\.js"
+    r"(?i:node|next|nuxt|vue|react|express|nest|chart|three|d3|\w*auth)\.js"
+    r"|(Passport|Day|Moment|Alpine|Ember|Backbone|Solid|PDF|Video|Leaflet|Knex|Discord)\.js"
 )
 _PARAMETER = re.compile(r"\s*([A-Za-z_]\w*)\??\s*(?::.*|=.*)?", re.DOTALL)
 _BRACKETED = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\([^()]*\)")
 _LISTED_CLASS = re.compile(r"[A-Z][a-z]\w*|and|[,:]")
 _HOME = re.compile(r"/(home|Users)/\w+/")
+_BRACES = re.compile(r"([\w./-]+/)\{([\w./-]+(?:, ?[\w./-]+)+)\}([\w./-]*)")
 _LITERALS = {"true", "false", "none", "null", "undefined", "self", "this"}
+_CASE_STYLES = {"camelCase", "snake_case", "PascalCase", "UPPER_CASE", "UPPER_SNAKE_CASE"}
 
 
 class Sort(Enum):
@@ -118,13 +121,19 @@ def _scan(text: str) -> Iterator[Token]:
             yield Token(Sort.ROUTE, url.rstrip(":"), methods=tuple(methods))
         elif code := found["code"]:
             is_route = re.match(rf"{_METHODS} +/", code)
-            yield from _scan(code) if is_route else [_quoted_code(code.strip())]
+            yield from _scan(code) if is_route else map(_quoted_code, _expanded(code.strip()))
         elif found["call"]:
             yield _quoted_code(found["call"])
         elif word := found["word"]:
             yield _path(word, is_quoted=False) or _bare_word(word.strip("*"))
         elif not found["link"]:
             yield Token(Sort.MARK if found["mark"] else Sort.QUOTE, found[0])
+
+
+def _expanded(code: str) -> list[str]:
+    """`api/{users,tags}.py` is two files."""
+    braces = _BRACES.fullmatch(code)
+    return [braces[1] + n.strip() + braces[3] for n in braces[2].split(",")] if braces else [code]
 
 
 def _quoted_code(code: str) -> Token:
@@ -158,7 +167,11 @@ def _path(text: str, is_quoted: bool) -> Token | None:
 
 def _bare_word(word: str) -> Token:
     symbol = _CODE.fullmatch(word)
-    if not symbol or not re.search(r"\w_|_\w|[a-z]\.?[A-Z]|[A-Z]{2}[a-z]{2}", word):
+    if (
+        not symbol
+        or word in _CASE_STYLES
+        or not re.search(r"\w_|_\w|[a-z]\.?[A-Z]|[A-Z]{2}[a-z]{2}", word)
+    ):
         return Token(Sort.WORD, word)
     name = word.rpartition(".")[2]
     is_code = "_" in word.strip("_") or bool(re.match(r"[a-z]{2,}\.?[A-Z][a-z]", word))
