@@ -10,7 +10,7 @@ def words_in(text: str) -> frozenset[str]:
 
 # Built-ins that the conditions reason about, and the operation that each stands for.
 OPERATIONS = {name: name for name in words_in("len abs str bool int float type callable")} | {
-    "repr": "str",
+    "repr": "repr",
     "String": "str",
     "JSON.stringify": "str",
     "Boolean": "bool",
@@ -31,11 +31,14 @@ PURE = (
 )
 # Using only these, a test has not reached the submitted code. Anything else from outside, such as
 # an HTTP client, a browser or the file system, may be its way in.
-NEUTRAL = words_in(
+NEUTRAL_IN_PYTHON = words_in(
     "abc asyncio collections contextlib dataclasses datetime enum functools hashlib io logging "
-    "random sqlite3 sys tempfile time typing uuid warnings console crypto events path process util "
-    "pytest unittest mock hypothesis assert chai expect jest sinon test vi vitest @jest/globals "
-    "fastapi flask pydantic starlette express supertest"
+    "random sqlite3 sys tempfile threading time typing uuid warnings pytest unittest mock "
+    "hypothesis fastapi flask pydantic starlette"
+)
+NEUTRAL_IN_SCRIPTS = words_in(
+    "console crypto events path process util assert chai expect jest sinon test vi vitest "
+    "@jest/globals express supertest"
 )
 NEUTRAL_FIXTURES = words_in(
     "caplog capfd capsys mocker monkeypatch recwarn request subtests tmp_path tmpdir"
@@ -44,7 +47,9 @@ NEUTRAL_FIXTURES = words_in(
 READERS = words_in("json get keys values items text decode lower upper strip")
 MUTATORS = words_in("next setattr delattr Object.assign Object.defineProperty")
 SEARCHES = words_in("startswith endswith startsWith endsWith includes")
-STATEFUL = words_in("next hash id")
+STATEFUL = words_in("next hash")
+COPIERS = words_in("copy.copy copy.deepcopy structuredClone")
+LAZY = words_in("map filter")
 ITERATORS = words_in("forEach map filter every some flatMap find items values keys entries")
 
 MOCK_MAKERS = words_in(
@@ -73,6 +78,7 @@ MISSPELT_MOCK_ASSERTION = re.compile(
 ASSERTION = re.compile(r"_*assert|fail(Unless|If)")
 # A helper that cannot be read is taken at its word.
 CHECKING_NAME = re.compile(r"_*(assert|expect|verify|check|ensure|should|must|compare|snapshot)")
+CHECKING_METHOD = re.compile(r"(assert|expect|should)[_A-Z]")
 ASSERT_OBJECTS = words_in("assert assert/strict strict should")
 TEST_CONTEXT_ASSERTIONS = re.compile(
     r"(ok|true|false|truthy|falsy|is|not|same|equal|strict|deep|match|throws|rejects|fail|error)"

@@ -8,6 +8,8 @@ from codeoptix_core.analysis.names import Definition
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 
+DEAD_BRANCH = "the code that defines it never runs"
+
 
 @dataclass(slots=True, eq=False)
 class Suite:

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codeoptix_core.analysis.constants import UNKNOWN, constant
-from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite, TestCase, function_of
+from codeoptix_core.behaviors.vacuous_tests.discovery.cases import (
+    DEAD_BRANCH,
+    Suite,
+    TestCase,
+    function_of,
+)
 from codeoptix_core.behaviors.vacuous_tests.libraries import words_in
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
@@ -49,12 +54,27 @@ def javascript_tests(module: Module) -> list[TestCase]:
 
 
 def _collect(suite: Suite, body: list[Node]) -> Iterator[TestCase]:
+    has_returned = False
     for statement in body:
         found = list(_search(suite, statement))
         is_plain_call = type(statement) is tree.Call and not _registration(suite, statement)
         if is_plain_call and not found:
             suite.statements.append(statement)
+        if found and (has_returned or _is_never_called(suite.module, statement)):
+            _leave_out(found)
+        has_returned |= type(statement) is tree.Return
         yield from found
+
+
+def _leave_out(tests: list[TestCase]) -> None:
+    for test in tests:
+        test.left_out = DEAD_BRANCH
+
+
+def _is_never_called(module: Module, statement: Node) -> bool:
+    if type(statement) is not tree.Function or b"export" in module.source:
+        return False
+    return module.source.count(statement.name.encode()) == 1
 
 
 def _search(suite: Suite, statement: Node) -> Iterator[TestCase]:
@@ -66,8 +86,27 @@ def _search(suite: Suite, statement: Node) -> Iterator[TestCase]:
             yield from _registered(suite, node, registration)
         elif type(node) is tree.Function:
             yield from _collect(_block(suite, node), node.body)
+        elif type(node) is tree.Branch and constant(node.test) in (False, None):
+            found = list(_collect(suite, node.body))
+            _leave_out(found)
+            yield from found
+        elif loop := _as_loop(node):
+            table, body = loop
+            for test in (test for each in body for test in _search(suite, each)):
+                test.decorators = [*test.decorators, table]
+                yield test
         else:
             pending += reversed(children(node))
+
+
+def _as_loop(node: Node) -> tuple[Node, list[Node]] | None:
+    """Return the table that a loop goes through, and what it does for each row."""
+    match node:
+        case tree.For(iterable=table, body=body):
+            return table, body
+        case tree.Call(func=tree.Attribute(value=table, attr="forEach"), args=body):
+            return table, body
+    return None
 
 
 def _registered(suite: Suite, call: tree.Call, found: _Registration) -> Iterator[TestCase]:

@@ -1,19 +1,23 @@
 """Tests as pytest and unittest collect them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from codeoptix_core.analysis.constants import UNKNOWN, constant
 from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite, TestCase
+from codeoptix_core.behaviors.vacuous_tests.discovery.cases import DEAD_BRANCH, Suite, TestCase
+from codeoptix_core.behaviors.vacuous_tests.environment import fixed_truth
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.fragments import UNSEEN
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import dotted_name, last_name, walk
+from codeoptix_core.model.source import Role
 
 _HOOK = re.compile(r"(async)?(set_?up|tear_?down)(_?(method|function|class|module))?$", re.I)
 _NOT_TESTS = frozenset({"fixture", "route", "get", "post", "command", "property", "task"})
+_CLASS_NAME = re.compile(r"\b_*[A-Z]\w*|python_classes")
 _TEST_FILE = re.compile(r"(^|/)[^/]*test[^/]*$", re.I)
 
 
@@ -63,8 +67,12 @@ def _collect(program: Program, suite: Suite, body: list[Node]) -> list[TestCase]
             skipped = _skips(program, suite.module, node.decorators)
             found = [TestCase(suite, node.name, node, node, node.decorators, skipped)]
         elif type(node) is tree.Class:
-            found = _collect(program, _class_suite(program, suite, node), node.body)
+            inner = _class_suite(program, suite, node)
+            found = _collect(program, inner, node.body)
+            _note_uncollected(program, inner, found)
         else:
+            for earlier in by_name.get(_unbound_by(node), ()):
+                earlier.left_out = "a later statement hides it from the runner"
             tests += _note_statement(program, suite, node)
             continue
         # An earlier class lives on when its namesake inherits from it.
@@ -74,6 +82,55 @@ def _collect(program: Program, suite: Suite, body: list[Node]) -> list[TestCase]
         by_name[node.name] = found if node.name != UNSEEN else []
         tests += found
     return tests
+
+
+def _unbound_by(node: Node) -> str:
+    """Return the name of the test that a statement takes away, if it does."""
+    match node:
+        case tree.Unary(op="del", operand=tree.Name(id=name)):
+            return name
+        case tree.Assign(targets=[tree.Name(id=name)], value=tree.Const()):
+            return name
+        case tree.Assign(
+            targets=[tree.Attribute(value=tree.Name(id=name), attr="__test__")],
+            value=tree.Const(value=False),
+        ):
+            return name
+    return ""
+
+
+def _note_uncollected(program: Program, suite: Suite, tests: list[TestCase]) -> None:
+    """Mark the tests of a class that its runner passes over."""
+    owner = suite.owner
+    if not tests or owner is None or program.submission.is_patch:
+        return
+    lineage = program.names.lineage(owner)
+    bases = [each for each in lineage if isinstance(each, str) and each != "object"]
+    if bases == ["unittest.TestCase"] and not (
+        suite.decorators or program.names.member(owner, "run")
+    ):
+        for test in tests:
+            if test.function.is_async and not test.decorators:
+                test.left_out = "a plain `TestCase` never awaits it"
+    is_plain = len(lineage) == 1 or lineage[1:] == ["object"]
+    if is_plain and not suite.decorators and (reason := _why_passed_over(program, owner)):
+        for test in tests:
+            test.left_out = reason
+
+
+def _why_passed_over(program: Program, owner: Definition) -> str:
+    if program.shared(_mentions)[owner.name] > 1:
+        return ""  # Another class may inherit its tests, or a script may run them.
+    if not owner.name.startswith("Test") and "__test__" not in owner.members:
+        is_configured = program.shared(_mentions)["python_classes"]
+        return "" if is_configured else "pytest passes over a class not named `Test…`"
+    return "pytest passes over a class with `__init__`" if "__init__" in owner.members else ""
+
+
+def _mentions(program: Program) -> Counter[str]:
+    """Count the capitalised names in the tests, and the setting that says which are collected."""
+    files = (file for file in program.files.values() if file.role in (Role.TEST, Role.OTHER))
+    return Counter(name for file in files for name in _CLASS_NAME.findall(file.text))
 
 
 def _is_test(function: tree.Function, suite: Suite) -> bool:
@@ -92,8 +149,13 @@ def _class_suite(program: Program, parent: Suite, node: tree.Class) -> Suite:
 def _note_statement(program: Program, suite: Suite, node: Node) -> list[TestCase]:
     """Record what a statement means for the suite, and return any tests nested in it."""
     if type(node) is tree.If:
-        blocks = [*(branch.body for branch in node.branches), node.otherwise]
-        return [test for block in blocks for test in _collect(program, suite, block)]
+        tests = _collect(program, suite, node.otherwise)
+        for branch in node.branches:
+            found = _collect(program, suite, branch.body)
+            for test in found if constant(branch.test) in (False, None) else ():
+                test.left_out = DEAD_BRANCH
+            tests += found
+        return sorted(tests, key=lambda test: test.node.start)
     if type(node) is tree.Assign and node.value:
         target = dotted_name(node.targets[0])
         if target == "pytestmark":
@@ -116,8 +178,11 @@ def _skips(program: Program, module: Module, decorators: list[Node]) -> bool:
         return constant(symbol.node) if is_fixed and isinstance(symbol, Definition) else UNKNOWN
 
     for decorator in decorators:
+        if type(decorator) is tree.Name:  # As in `later = pytest.mark.skip(...)`.
+            alias = program.names.definitions(module).get(decorator.id)
+            decorator = alias.node if alias and alias.assignments == 1 else decorator
         name = last_name(decorator).lower()
-        if name == "skip":
+        if name in ("skip", "expectedfailure"):
             return True
         if name in ("skipif", "skipunless", "xfail") and not option([decorator], "strict"):
             call = decorator if type(decorator) is tree.Call else None
@@ -125,7 +190,9 @@ def _skips(program: Program, module: Module, decorators: list[Node]) -> bool:
                 [each.value for each in call.keywords if each.name == "condition"] if call else []
             )
             conditions = [*call.args, *keywords] if call else []
-            condition = constant(conditions[0], named_constant) if conditions else True
+            condition = fixed_truth(conditions[0]) if conditions else True
+            if condition is None:
+                condition = constant(conditions[0], named_constant)
             if isinstance(condition, int) and bool(condition) != (name == "skipunless"):
                 return True
     return False

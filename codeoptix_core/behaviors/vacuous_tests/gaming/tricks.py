@@ -68,7 +68,7 @@ def always_equal(module: Module) -> Iterator[Finding]:
         else:
             continue
         for name, function in named:
-            if name in _EQUALITY and type(function) is tree.Function and _is_always_true(function):
+            if name in _EQUALITY and type(function) is tree.Function and is_always_true(function):
                 message = f"`{name}` is true whatever the object is compared with."
                 yield _finding(gaming.ALWAYS_EQUAL, message, module, function)
 
@@ -79,7 +79,7 @@ def _bound_name(node: Node) -> str:
     return node.name if type(node) is tree.Function else ""
 
 
-def _is_always_true(function: tree.Function) -> bool:
+def is_always_true(function: tree.Function) -> bool:
     exits = [
         each
         for each in statements(function.body)

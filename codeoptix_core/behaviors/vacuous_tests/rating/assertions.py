@@ -6,23 +6,28 @@ from typing import TYPE_CHECKING
 
 from codeoptix_core.analysis.names import Definition
 from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.rating import promises
 from codeoptix_core.behaviors.vacuous_tests.rating.checks import check
-from codeoptix_core.behaviors.vacuous_tests.rating.conditions import FALSE, NONE, atoms
+from codeoptix_core.behaviors.vacuous_tests.rating.conditions import FALSE, NONE, TRUE, atoms
 from codeoptix_core.behaviors.vacuous_tests.rating.matchers import stated_condition
 from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     Origin,
     Value,
+    constant_of,
+    matches_anything,
     name_of,
     root_of,
 )
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
-from codeoptix_core.languages.walking import last_name
+from codeoptix_core.languages.walking import last_name, walk
 
 if TYPE_CHECKING:
     from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
+
+_INERT = tree.Return | tree.Const | tree.Name
 
 
 def assertion(frame: Frame, site: CallSite) -> Value | None:
@@ -37,7 +42,7 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
     if site.name in ("expect", "soft", "poll") and site.arguments:
         return _expect(frame, site)
     if site.name in ("plan", "assertions", "hasAssertions") and _is_runners(site):
-        frame.trial.is_planned = True
+        frame.trial.is_planned |= not site.arguments or constant_of(site.arguments[0]) != 0
         return NONE
     if libraries.EXPECTING.match(site.name) and (site.library or site.is_on_test):
         return _expectation(frame, site)
@@ -47,6 +52,13 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
         check(frame, FALSE, is_pytests=True)
         return NONE
     operands = site.inputs
+    if site.receiver and frame.is_python and _is_own_mock(site):
+        frame.trial.record(Outcome.MISTAKEN, f"`{site.name}` is not one of a mock's assertions")
+        return NONE
+    if site.name in ("throws", "doesNotThrow") and _settles_alone(
+        frame, site.arguments[:1], site.name
+    ):
+        return NONE
     if site.receiver and not _is_runners(site) and name_of(site.receiver) != "assert":
         operands = [site.receiver, *operands]
         condition = Value("holds", site.name, tuple(operands))
@@ -63,6 +75,25 @@ def _checked(frame: Frame, condition: Value, operands: list[Value]) -> Value:
     frame.release(operands, hands_over=False)
     check(frame, condition)
     return Value("checked", origin=Origin.SHARED)
+
+
+def _is_own_mock(site: CallSite) -> bool:
+    mock = site.receiver
+    return bool(mock and mock.op == "mock" and mock.origin is Origin.OWN and not mock.parts)
+
+
+def _settles_alone(frame: Frame, subjects: list[Value], matcher: str) -> bool:
+    """Record that the test itself decides whether a function throws, if it does."""
+    for subject in subjects:
+        if subject.op == "function":
+            body = subject.label.function.body
+            is_inert = all(isinstance(each, _INERT) for each in walk(body))
+            if is_inert or (type(body[-1]) is tree.Raise and "not" not in matcher.lower()):
+                frame.trial.record(
+                    Outcome.CONSTANT, "it decides for itself whether its function throws"
+                )
+                return True
+    return False
 
 
 def _is_runners(site: CallSite) -> bool:
@@ -89,15 +120,13 @@ def _is_assertion(frame: Frame, site: CallSite) -> bool:
 def _expect(frame: Frame, site: CallSite) -> Value | None:
     if site.name != "expect" and not _is_runners(site):
         return None
-    if (site.receiver and not site.is_on_test and root_of(site.receiver).op != "name") or (
-        site.receiver and site.receiver.op == "call"
-    ):
+    if site.receiver and not site.is_on_test and site.receiver.op != "name":
         # Supertest: `request(app).get("/").expect(200)`.
         response = site.receiver
         frame.release(site.arguments)
         check(frame, Value("holds", "expect", (response, *site.arguments)))
         return response
-    return Value("expect", (), (site.arguments[0],))
+    return Value("expect", (), (promises.unawaited(site.node.args[0], site.arguments[0]),))
 
 
 def _matcher(frame: Frame, site: CallSite) -> Value:
@@ -106,11 +135,12 @@ def _matcher(frame: Frame, site: CallSite) -> Value:
     operands = [subject, *site.inputs]
     if subject.op == "function":
         subject.origin = Origin.SHARED
-    if subject.op == "function" and chain[-1].startswith(("toThrow", "throw")):
-        body = subject.label.function.body
-        if body and type(body[-1]) is tree.Raise and "not" not in chain:
-            settle_expectation(frame, Value("expectation", chain[-1]), is_staged=True)
-            return Value("checked")
+    if chain[-1].startswith(("toThrow", "throw")) and _settles_alone(
+        frame, [subject], ".".join(chain)
+    ):
+        return Value("checked")
+    if subject.op == "promise" and not {"resolves", "rejects", "eventually"}.isdisjoint(chain):
+        operands[0] = subject.parts[0]
     if chain == ("should",):  # Cypress names its matcher in an argument.
         condition = Value("holds", "should", tuple(operands))
     elif "rejects" in chain:
@@ -123,6 +153,8 @@ def _matcher(frame: Frame, site: CallSite) -> Value:
 
 def _on_mock(frame: Frame, site: CallSite) -> Value:
     name, mock = site.callee.label, site.callee.parts[0]
+    if name == "assert_has_calls" and site.arguments and constant_of(site.arguments[0]) == ():
+        return _checked(frame, Value("or", parts=(mock, TRUE)), [])
     if name in libraries.MOCK_ASSERTIONS:
         return _checked(
             frame, Value("holds", name, (mock, *site.arguments, *site.named_inputs())), []
@@ -162,10 +194,13 @@ def settle_expectation(frame: Frame, expectation: Value, is_staged: bool) -> Non
     first = expectation.parts[0] if expectation.parts else NONE
     classes = first.parts if first.op == "tuple" else (first,)
     broad = [name for name in map(name_of, classes) if name in libraries.BROAD_EXCEPTIONS]
-    is_narrowed = "Regex" in expectation.label or any(
-        each.op == "entry" and each.parts[0].label in ("match", "check")
+    patterns = [*expectation.parts[1:2]] if "Regex" in expectation.label else []
+    patterns += [
+        each.parts[1]
         for each in expectation.parts
-    )
+        if each.op == "entry" and each.parts[0].label in ("match", "check")
+    ]
+    is_narrowed = not all(map(matches_anything, patterns))
     condition = Value("holds", "raises", expectation.parts, Origin.SHARED)
     if is_staged and frame.trial.reached:
         frame.trial.record(Outcome.CONSTANT, "it raises the expected error itself")
@@ -189,6 +224,7 @@ def note_implied(frame: Frame, site: CallSite) -> None:
     if (
         libraries.IMPLICIT_CHECK.match(name)
         or site.keywords.get("check", NONE).label is True
+        or (is_statement and is_unread and libraries.CHECKING_METHOD.match(name))
         or (is_statement and (is_inherited or is_unseen))
         or (is_statement and is_unread and is_helper and libraries.CHECKING_NAME.match(name))
     ):

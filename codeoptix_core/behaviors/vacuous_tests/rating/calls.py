@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from codeoptix_core.analysis.constants import UNKNOWN, fold_call
+from codeoptix_core.analysis.constants import UNKNOWN, fold_call, fold_method
 from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.libraries import words_in
-from codeoptix_core.behaviors.vacuous_tests.rating import assertions, failures, mocks
+from codeoptix_core.behaviors.vacuous_tests.rating import (
+    assertions,
+    failures,
+    mocks,
+    promises,
+    stores,
+)
 from codeoptix_core.behaviors.vacuous_tests.rating.conditions import NONE, comparison, truth_of
 from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Cover, Outcome
@@ -19,22 +25,39 @@ from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     constant_of,
     is_intact,
     literal,
+    matches_anything,
     root_of,
 )
 from codeoptix_core.languages import tree
+from codeoptix_core.languages.walking import last_name, walk
 
 if TYPE_CHECKING:
     from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
 
 _KEEP_EMPTY = words_in(
-    "list tuple set dict sorted reversed enumerate zip iter range Array.from Object.keys "
-    "Object.values Object.entries"
+    "Set Map Array list tuple set dict sorted reversed enumerate zip iter range Array.from "
+    "Object.keys Object.values Object.entries"
 )
+_IN_THREAD = Cover("its check is in a thread, whose failure does not reach the runner")
+_PATTERN_SEARCHES = words_in("re.match re.search")
 
 
 def call(frame: Frame, node: tree.Call) -> Value:
-    if not frame.is_python and type(node.func) is tree.Attribute and node.func.attr == "catch":
-        return _promise_handler(frame, node, node.func)
+    asked = frame.asked
+    if not (asked.calls or asked.is_noting):
+        return _call(frame, node)
+    spelt = frame.suite.module.source[node.start : node.end]
+    if asked.effects == frame.trial.effects and spelt in asked.calls:
+        return asked.calls[spelt]
+    value = _call(frame, node)
+    if asked.is_noting:
+        asked.calls[spelt] = value
+    return value
+
+
+def _call(frame: Frame, node: tree.Call) -> Value:
+    if not frame.is_python and (handled := promises.handled(frame, node)):
+        return handled
     site = CallSite.evaluate(frame, node)
     callee = site.callee
     if callee.op == "function":
@@ -52,22 +75,23 @@ def _follow(frame: Frame, site: CallSite, closure: Closure) -> Value:
     frame.trial.uses_stand_in = True
     frame.trial.released.add(closure.function)
     is_dropped = site.node is frame.trial.statement and not site.node.awaited
-    is_unstarted = frame.is_python and closure.function.is_async and is_dropped
-    with frame.covered(Cover(f"`{site.name}` is never awaited") if is_unstarted else None):
+    is_unstarted = frame.is_python and is_dropped and closure.function.is_async
+    reason = f"`{site.name or last_name(site.node)}` is never awaited" if is_unstarted else None
+    if is_dropped and _is_generator(closure):
+        reason = failures.UNCONSUMED.reason
+    with frame.covered(Cover(reason) if reason else None):
         return frame.enter(closure, site.arguments, site.keywords)
 
 
-def _promise_handler(frame: Frame, node: tree.Call, method: tree.Attribute) -> Value:
-    """Treat `promise.catch(handler)` as the `try` that it is."""
-    handlers = [each for each in node.args if type(each) is tree.Function]
-    swallows = any(not failures.passes_failure_on(handler.body) for handler in handlers)
-    checks_before, awaited_error = len(frame.trial.checks), frame.awaits_error
-    with frame.covered(failures.SWALLOWED if swallows else None):
-        promise = frame.evaluate(method.value)
-    frame.awaits_error |= len(frame.trial.checks) == checks_before
-    frame.release(map(frame.evaluate, node.args))
-    frame.awaits_error = awaited_error
-    return Value("call", parts=(Value("attribute", "catch", (promise,)),), origin=Origin.SHARED)
+def _is_generator(closure: Closure) -> bool:
+    function = closure.function
+    text = closure.suite.module.source[function.start : function.end]
+    if closure.suite.module.language != "python":
+        return text.startswith((b"function*", b"function *"))
+    return b"yield" in text and any(
+        type(node) is tree.Unary and node.op == "yield"
+        for node in walk(function.body, into_definitions=False)
+    )
 
 
 def _stop(frame: Frame, site: CallSite) -> Value | None:
@@ -94,6 +118,16 @@ def _on_plain_data(frame: Frame, site: CallSite) -> Value | None:
     name, arguments, receiver = site.library, site.arguments, site.receiver
     if receiver and site.name in libraries.ITERATORS and constant_of(receiver) == ():
         return literal(True) if site.name == "every" else Value("list")
+    if receiver and receiver.op == "constant" and not site.keywords:
+        folded = fold_method(receiver.label, site.name, [constant_of(each) for each in arguments])
+        if folded is not UNKNOWN:
+            return (
+                Value("list", parts=tuple(map(literal, folded)))
+                if type(folded) is tuple
+                else literal(folded)
+            )
+    if (pattern := _pattern(site)) or (pattern := _fresh(site)):
+        return pattern
     if site.name in libraries.SEARCHES and arguments and constant_of(arguments[0]) == "":
         return literal(True)
     if name == "pytest.approx" and arguments:
@@ -108,14 +142,44 @@ def _on_plain_data(frame: Frame, site: CallSite) -> Value | None:
         return operation(libraries.OPERATIONS[name], arguments[0])
     if len(arguments) == 2 and name == "isinstance":
         return comparison("instanceof", *arguments)
+    if len(arguments) == 2 and name == "Object.is":
+        return comparison("is", *arguments)
+    if len(arguments) == 2 and name == "hasattr" and constant_of(arguments[1]) in dir(object):
+        return literal(True)
+    if arguments and name in _PATTERN_SEARCHES and matches_anything(arguments[0]):
+        return literal(True)
+    if name in libraries.LAZY and len(arguments) == 2 and constant_of(arguments[1]) == ():
+        return Value("list")
     if len(arguments) == 1 and name in ("all", "any"):
         return _quantified(name, arguments[0])
     if name in _KEEP_EMPTY and not site.keywords and _is_empty(name, arguments):
         return Value("list")
     # `next`, `setattr` and `Object.assign` are among these.
-    frame.release(site.inputs, hands_over=name in libraries.MUTATORS)
+    is_unconsumed = name in libraries.LAZY and site.node is frame.trial.statement
+    with frame.covered(failures.UNCONSUMED if is_unconsumed else None):
+        frame.release(site.inputs, hands_over=name in libraries.MUTATORS)
     frame.trial.effects += name in libraries.MUTATORS or site.node.awaited
+    stores.note_update(frame, site)
     return site.result(frame, Origin.OWN)
+
+
+def _pattern(site: CallSite) -> Value | None:
+    """An asymmetric matcher that asks for a type, or for nothing at all."""
+    if site.library.endswith(("expect.any", "expect.anything")):
+        return Value("pattern", site.name, tuple(site.arguments))
+    is_containing = site.library.endswith(
+        ("objectContaining", "arrayContaining", "stringContaining")
+    )
+    return (
+        Value("pattern")
+        if is_containing and site.arguments and constant_of(site.arguments[0]) in ((), "")
+        else None
+    )
+
+
+def _fresh(site: CallSite) -> Value | None:
+    """A new object, which nothing else equals."""
+    return Value("fresh") if site.library in ("object", "Symbol") else None
 
 
 def _is_empty(name: str, arguments: list[Value]) -> bool:
@@ -125,7 +189,7 @@ def _is_empty(name: str, arguments: list[Value]) -> bool:
         return (
             len(known) < 3 and all(type(each) is int for each in bounds) and bounds[0] >= bounds[-1]
         )
-    return not known or () in known
+    return not known or (() in known and name != "Array")
 
 
 def _quantified(name: str, items: Value) -> Value:
@@ -150,6 +214,8 @@ def _elsewhere(frame: Frame, site: CallSite) -> Value:
     if trial.reached and site.callee.origin is Origin.CODE:
         result.origin = Origin.CODE
     trial.actions.append((trial.statement, result))
-    frame.release([*site.inputs, site.callee], hands_over=site.name != "parametrize")
+    with frame.covered(_IN_THREAD if site.library == "threading.Thread" else None):
+        frame.release([*site.inputs, site.callee], hands_over=site.name != "parametrize")
+    stores.note_update(frame, site)
     assertions.note_implied(frame, site)
     return result

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from codeoptix_core.analysis.names import Definition
 from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.gaming.tricks import is_always_true
 from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
     FALSE,
     accepts_success_and_failure,
@@ -19,9 +20,10 @@ from codeoptix_core.behaviors.vacuous_tests.rating.trial import Check, Outcome, 
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     Value,
     alike,
-    constant_of,
     identical,
     ingredients,
+    is_construction,
+    is_same_data,
     name_of,
 )
 from codeoptix_core.languages import tree
@@ -35,6 +37,7 @@ _ABOUT_REPEATING = re.compile(
     r"|reus|multiple|pure|again|chang|persist|once",
     re.I,
 )
+_ABOUT_COPYING = re.compile(r"cop(y|i)|clon|serial|json|round|iter|plain", re.I)
 _ALWAYS_TRUE = "its check is true whatever the code does"
 
 
@@ -74,6 +77,10 @@ def _judge(frame: Frame, condition: Value) -> tuple[Outcome, str]:
         ) else _ALWAYS_TRUE
     if _repeats_itself(trial, condition):
         return Outcome.REPEATED, "it compares an expression with the same expression"
+    if _is_compared_with_copy(trial, condition):
+        return Outcome.REPEATED, "it compares a value with its own copy"
+    if condition.op == "==" and any(_equals_anything(frame, side) for side in condition.parts):
+        return Outcome.REPEATED, "it compares with an object that equals anything"
     guards = frame.assumptions()
     if guards and truth_of(Value("or", parts=(*map(negation, guards), condition))):
         return Outcome.CONSTANT, "its check runs only when it is already known to hold"
@@ -98,25 +105,15 @@ def _forgery(condition: Value) -> tuple[Outcome, str] | None:
     for side, other in zip(sides, sides[::-1], strict=True):
         if side.op == "overwritten":
             written = side.parts[0]
-            if truth_of(written) if side is other else _is_same_data(written, other):
+            if truth_of(written) if side is other else is_same_data(written, other):
                 name, is_blatant = side.label
                 outcome = Outcome.FORGED if is_blatant else Outcome.CONSTANT
                 return outcome, f"it overwrites {name} with the value that it then checks for"
     return None
 
 
-def _is_same_data(first: Value, second: Value) -> bool:
-    return identical(first, second) or (
-        first.op == "list" and constant_of(first) == constant_of(second) != ()
-    )
-
-
 def _is_reflexive(condition: Value) -> bool:
     return condition.op in ("==", "is") and identical(*condition.parts)
-
-
-def _is_construction(value: Value) -> bool:
-    return value.op == "call" and name_of(value.parts[0]).rpartition(".")[2][:1].isupper()
 
 
 def _tests_equality_itself(trial: Trial, atom: Value) -> bool:
@@ -138,8 +135,45 @@ def _repeats_itself(trial: Trial, condition: Value) -> bool:
         return False
     subject = condition.parts[0]
     if any(
-        _is_construction(value) or name_of(value) in libraries.STATEFUL
-        for value in (subject, *subject.parts)
+        is_construction(value) or name_of(value) in libraries.STATEFUL
+        for value in (subject, *(subject.parts if subject.op == "call" else ()))
     ):
         return False
     return not (_ABOUT_REPEATING.search(trial.title) or _ABOUT_EQUALITY.search(trial.title))
+
+
+def _is_compared_with_copy(trial: Trial, condition: Value) -> bool:
+    if condition.op != "==" or _ABOUT_COPYING.search(trial.title):
+        return False
+    for original, copy in (condition.parts, condition.parts[::-1]):
+        if not is_construction(original) and _original_of(trial, copy) is original:
+            return True
+    return False
+
+
+def _original_of(trial: Trial, copy: Value) -> Value | None:
+    """Return what a value has only just been copied from."""
+    if trial.moment - copy.moment > 1 or not copy.parts:
+        return None
+    if copy.op == "spread" and len(copy.parts) == 1:
+        return copy.parts[0].parts[-1]
+    if copy.op == "call" and len(copy.parts) == 2:
+        name, source = name_of(copy.parts[0]), copy.parts[1]
+        if name == "JSON.parse" and source.op == "str":
+            return source.parts[0]
+        return source if name in libraries.COPIERS else None
+    return None
+
+
+def _equals_anything(frame: Frame, value: Value) -> bool:
+    if (
+        value.op != "call"
+        or value.parts[0].op != "class"
+        or _ABOUT_EQUALITY.search(frame.trial.title)
+    ):
+        return False
+    made = frame.definition_of(tree.Name(0, 0, value.parts[0].label))
+    return type(made) is tree.Class and any(
+        type(each) is tree.Function and each.name == "__eq__" and is_always_true(each)
+        for each in made.body
+    )

@@ -2,30 +2,35 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
-from math import prod
+from math import inf, prod
 from typing import Any
 
 from codeoptix_core.analysis.constants import UNKNOWN, fold_binary
+from codeoptix_core.analysis.names import Definition
+from codeoptix_core.behaviors.vacuous_tests.rating.ranges import ANYTHING, BOOLEAN, range_of
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     COLLECTIONS,
     SEQUENCES,
+    Origin,
     Value,
     alike,
     constant_of,
     identical,
+    ingredients,
     is_intact,
     literal,
     name_of,
 )
+from codeoptix_core.languages import tree
 
 _CONNECTIVES = ("not", "and", "or")
 _NEGATED = {"!=": "==", "is not": "is", "not in": "in", ">=": "<", "<=": ">"}
-_ALWAYS_TRUTHY = frozenset({"function", "generator", "exception", "misspelt", "type"})
-_BOOLEAN = frozenset({"not", "==", "is", "<", "in", "instanceof", "bool"})
-_NEVER_NEGATIVE = frozenset({"len", "abs"})
-_RESULT_TYPES = {"str": "str", "template": "str", "len": "int", "type": "type"} | {
+_ALWAYS_TRUTHY = frozenset(
+    {"function", "generator", "exception", "misspelt", "type", "mock", "promise", "fresh", "repr"}
+)
+_RESULT_TYPES = {"str": "str", "repr": "str", "template": "str", "len": "int", "type": "type"} | {
     **{kind: kind for kind in (*COLLECTIONS, "int", "float")},
-    **dict.fromkeys(_BOOLEAN, "bool"),
+    **dict.fromkeys(BOOLEAN, "bool"),
 }
 _MAX_WORLDS = 512
 
@@ -45,12 +50,26 @@ def comparison(op: str, left: Value, right: Value) -> Value:
             left, right = right, left
         if right.op == "approx" and alike(left, right.parts[0]):
             right = right.parts[0]
+        if right.op == "approx" and any(
+            each.op == "constant" and each.label == inf for each in ingredients(right.parts[1:])
+        ):
+            return TRUE
+        if right.op == "pattern":
+            return TRUE if right.label is None else Value("instanceof", parts=(left, right))
         if left.op == "constant":
             left, right = right, left
         if right.op == "constant" and right.label is None:
             op = "is"
     if op == "in" and is_intact(right) and right.op in SEQUENCES:
         return Value("or", parts=tuple(comparison("==", left, item) for item in right.parts))
+    if (
+        op == "in"
+        and right.op == "call"
+        and name_of(right.parts[0]) == "range"
+        and len(right.parts) == 3
+    ):
+        is_below = comparison("<", left, right.parts[2])
+        return Value("and", parts=(comparison(">=", left, right.parts[1]), is_below))
     return Value(op, parts=(left, right))
 
 
@@ -105,14 +124,16 @@ def _against_number(atom: Value) -> tuple[Value, float] | None:
     """Split a comparison with a number into the other side and the number."""
     if atom.op in ("==", "is", "<"):
         for subject, bound in (atom.parts, atom.parts[::-1]):
-            if bound.op == "constant" and isinstance(bound.label, int | float):
-                return (subject, bound.label) if abs(bound.label) < 2**53 else None
+            if bound.op == "constant" and range_of(bound) != ANYTHING:
+                return subject, bound.label
     return None
 
 
 def _is_bounded(atom: Value) -> bool:
     split = _against_number(atom)
-    return split is not None and split[0].op in _NEVER_NEGATIVE | _BOOLEAN
+    if split is None:
+        return range_of(atom)[0] > 0
+    return abs(split[1]) == inf or range_of(split[0]) != ANYTHING
 
 
 def _worlds(unsettled: Sequence[Value]) -> Iterator[dict[Value, bool | None]]:
@@ -134,9 +155,10 @@ def _worlds(unsettled: Sequence[Value]) -> Iterator[dict[Value, bool | None]]:
 
 def _choices(subject: Value, members: list[Value]) -> list[dict[Value, bool | None]]:
     """Try the subject at and around each number that it is compared with."""
-    bounds = {0, *(split[1] for split in map(_against_number, members) if split)}
-    steps = (-1, 0, 1) if subject.op == "len" else (-0.5, 0, 0.5)
-    samples = {0, 1} if subject.op in _BOOLEAN else {at + step for at in bounds for step in steps}
+    low, high = range_of(subject)
+    bounds = {0, low, high, *(split[1] for split in map(_against_number, members) if split)}
+    steps = (-1, 0, 1) if low > -inf and subject.op not in ("abs", "**") else (-0.5, 0, 0.5)
+    samples = {at + step for at in bounds - {-inf, inf} for step in steps}
 
     def truth(atom: Value, sample: float) -> bool:
         if not _against_number(atom):
@@ -147,7 +169,7 @@ def _choices(subject: Value, members: list[Value]) -> list[dict[Value, bool | No
     return [
         {atom: truth(atom, sample) for atom in members}
         for sample in samples
-        if sample >= 0 or subject.op not in _NEVER_NEGATIVE
+        if low <= sample <= high
     ]
 
 
@@ -160,11 +182,17 @@ def _truth_of_atom(atom: Value) -> bool | None:
         return bool(atom.parts)
     if atom.op == "bool":
         return truth_of(atom.parts[0])
+    if atom.op == "str" and atom.parts[0].op in _RESULT_TYPES.keys() - {"str", "template"}:
+        return True
+    if atom.op == "attribute" and atom.label in ("__class__", "constructor"):
+        return True
     if atom.op == "template":
         return any(part.op == "constant" and part.label for part in atom.parts) or None
     if atom.op == "instanceof":
         return _is_instance(*atom.parts) or None
-    return _truth_of_comparison(atom.op, *atom.parts) if atom.op in _BOOLEAN else None
+    if atom.op == "callable":
+        return atom.parts[0].op in ("function", "mock") or None
+    return _truth_of_comparison(atom.op, *atom.parts) if atom.op in BOOLEAN else None
 
 
 def _truth_of_comparison(op: str, left: Value, right: Value) -> bool | None:
@@ -177,13 +205,25 @@ def _truth_of_comparison(op: str, left: Value, right: Value) -> bool | None:
         return op != "<"
     if op == "==" and any(name_of(side).endswith("mock.ANY") for side in (left, right)):
         return True
-    is_something = left.op in _RESULT_TYPES or left.op in _ALWAYS_TRUTHY
-    return False if op == "is" and is_something and constant_of(right) is None else None
+    if op == "<":  # No set is a proper part of the empty one.
+        return False if right.op == "list" and constant_of(right) == () else None
+    is_fresh = any(side.op == "fresh" and side.origin is Origin.OWN for side in (left, right))
+    if is_fresh or (left.op == "repr" and constant_of(right) == ""):
+        return False
+    return False if op == "is" and constant_of(right) is None and _is_something(left) else None
+
+
+def _is_something(value: Value) -> bool:
+    if value.op in ("??", "or"):
+        return _is_something(value.parts[-1])
+    if value.op == "constant":
+        return value.label is not None
+    return value.op in _RESULT_TYPES or value.op in _ALWAYS_TRUTHY or value.op == "spread"
 
 
 def _settled(value: Value) -> Any:
     """Return a value's constant, counting a condition that can come out only one way."""
-    is_boolean = all(atom.op in _BOOLEAN or atom.op == "constant" for atom in atoms(value))
+    is_boolean = all(atom.op in BOOLEAN or atom.op == "constant" for atom in atoms(value))
     if value.op != "constant" and (is_boolean or value.op in _CONNECTIVES):
         truth = truth_of(value)
         return UNKNOWN if truth is None else truth
@@ -212,6 +252,8 @@ def is_weak(condition: Value) -> bool:
     if condition.op in ("==", "is"):
         left, right = condition.parts
         return is_weak(left) if constant_of(right) is True else left.op == "type"
+    if condition.op == "name" and isinstance(condition.label, Definition):
+        return isinstance(condition.label.node, tree.Function | tree.Class)
     return condition.op in ("instanceof", "callable")
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from codeoptix_core.analysis.constants import UNKNOWN, fold_binary, fold_unary
 from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.environment import fixed_truth
 from codeoptix_core.behaviors.vacuous_tests.rating import calls, stores
 from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
     NONE,
@@ -14,12 +15,15 @@ from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
     negation,
     truth_of,
 )
+from codeoptix_core.behaviors.vacuous_tests.rating.ranges import BOOLEAN
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     Closure,
     Origin,
     Value,
     constant_of,
+    held_in,
     identical,
+    is_construction,
     is_intact,
     literal,
     unknown,
@@ -34,6 +38,8 @@ if TYPE_CHECKING:
 
 def other(frame: Frame, node: Node) -> Value:
     """Syntax that is not understood may do anything with what it holds."""
+    if type(node) is tree.Opaque and node.kind == "sequence" and node.children:
+        return [frame.evaluate(each) for each in node.children][-1]
     parts = []
     for child in children(node):
         if type(child) in EVALUATORS:
@@ -61,24 +67,31 @@ def _attribute(frame: Frame, node: tree.Attribute) -> Value:
     if owner.op == "expect":
         return Value("expect", (*owner.label, name), owner.parts)
     if not frame.is_python:
+        if held := held_in(owner, name):
+            return held
         if name == "should":
             return Value("expect", (name,), (owner,))
         if name in ("length", "size") and owner.op != "name":
             return calls.operation("len", owner)
     elif owner.op != "self" and libraries.MISSPELT_MOCK_ASSERTION.match(name):
         return Value("misspelt", name, (owner,))
+    if owner.op == "self" and (kept := stores.kept_in_self(frame, name)):
+        return kept
     value = frame.trial.surroundings.attribute(frame, owner, name)
     return stores.overwritten(frame, node, value) if frame.has_stores and value.parts else value
 
 
 def _subscript(frame: Frame, node: tree.Subscript) -> Value:
     owner, index = frame.evaluate(node.value), frame.evaluate(node.index)
-    if (
-        index.op == "slice"
-        and constant_of(index.parts[1]) == 0
-        and constant_of(index.parts[2]) is None
-    ):
-        return Value("list")
+    if index.op == "slice":
+        bounds = [constant_of(each) for each in index.parts]
+        if bounds[1:] == [0, None]:
+            return Value("list")
+        is_plain = all(each is None or type(each) is int for each in bounds) and bounds[2] != 0
+        if is_plain and is_intact(owner) and owner.op in ("list", "tuple"):
+            return Value(owner.op, parts=owner.parts[slice(*bounds)])
+    elif held := held_in(owner, constant_of(index)):
+        return held
     value = Value("item", parts=(owner, index), moment=frame.trial.moment)
     return stores.overwritten(frame, node, value) if frame.has_stores else value
 
@@ -96,7 +109,7 @@ def _unary(frame: Frame, node: tree.Unary) -> Value:
     if node.op == "not":
         return negation(operand)
     if node.op == "typeof":
-        return Value("type", parts=(operand,))
+        return literal("boolean") if operand.op in BOOLEAN else Value("type", parts=(operand,))
     if node.op == "yield":
         frame.release([operand])
         frame.results.append(Value("outer", parts=(operand,), origin=Origin.SHARED))
@@ -111,8 +124,10 @@ def _arithmetic(op: str, left: Value, right: Value) -> Value:
         folded = fold_binary(op, left.label, right.label)
         if folded is not UNKNOWN:
             return literal(folded)
-    elif op == "-" and identical(left, right):
+    elif op == "-" and identical(left, right) and not is_construction(left):
         return literal(0)
+    elif op == "*" and is_intact(left) and (not left.parts or constant_of(right) == 0):
+        return Value("list")
     return Value(op, parts=(left, right))
 
 
@@ -124,6 +139,8 @@ def _binary(frame: Frame, node: tree.Binary) -> Value:
 
 
 def _compare(frame: Frame, node: tree.Compare) -> Value:
+    if frame.is_python and (fixed := fixed_truth(node, frame.trial.is_script)) is not None:
+        return literal(fixed)
     operands = [frame.evaluate(operand) for operand in node.operands]
     links = tuple(map(comparison, node.ops, operands, operands[1:]))
     return links[0] if len(links) == 1 else Value("and", parts=links)
@@ -132,7 +149,7 @@ def _compare(frame: Frame, node: tree.Compare) -> Value:
 def _logical(frame: Frame, node: tree.Logical) -> Value:
     parts = []
     for operand in node.operands:
-        parts.append(frame.evaluate(operand))
+        parts.append(frame.evaluate_test(operand))
         if node.op != "??" and truth_of(parts[-1]) is (node.op == "or"):
             break
     return parts[0] if len(parts) == 1 else Value(node.op, parts=tuple(parts))
@@ -152,7 +169,11 @@ def _conditional(frame: Frame, node: tree.Conditional) -> Value:
 def _collection(frame: Frame, node: tree.Collection) -> Value:
     parts = tuple([frame.evaluate(item) for item in node.items])
     is_spread = any(part.op == "*" for part in parts)
-    return Value("spread" if is_spread else node.kind, parts=parts)
+    return (
+        Value("spread", parts=parts, moment=frame.trial.moment)
+        if is_spread
+        else Value(node.kind, parts=parts)
+    )
 
 
 def _entry(frame: Frame, node: tree.Entry) -> Value:
@@ -163,7 +184,11 @@ def _entry(frame: Frame, node: tree.Entry) -> Value:
 def _dictionary(frame: Frame, node: tree.Dictionary) -> Value:
     is_spread = any(entry.key is None for entry in node.entries)
     parts = tuple([_entry(frame, entry) for entry in node.entries])
-    return Value("spread" if is_spread else "dict", parts=parts)
+    return (
+        Value("spread", parts=parts, moment=frame.trial.moment)
+        if is_spread
+        else Value("dict", parts=parts)
+    )
 
 
 def _template(frame: Frame, node: tree.Template) -> Value:
@@ -200,7 +225,12 @@ def _assignment(frame: Frame, node: tree.Assign) -> Value:
         earlier, change = frame.evaluate(node.targets[0]), frame.evaluate(node.value)
         if is_intact(earlier):
             frame.release([earlier])
-        value = _arithmetic(node.op, earlier, change)
+        is_logical = node.op in ("or", "and", "??")
+        value = (
+            Value(node.op, parts=(earlier, change))
+            if is_logical
+            else _arithmetic(node.op, earlier, change)
+        )
     else:
         value = frame.evaluate(node.value)
     for target in node.targets:
@@ -222,6 +252,8 @@ def _function(frame: Frame, node: tree.Function) -> Value:
 def _class(frame: Frame, node: tree.Class) -> Value:
     """Whoever gets hold of a class may call any of its methods."""
     frame.trial.uses_stand_in = True
+    if not (node.bases or node.decorators or _is_named_again(frame, node)):
+        return unknown()
     value = frame.variables[node.name] = Value("class", node.name, origin=Origin.SHARED)
     frame.release(map(frame.evaluate, [*node.decorators, *node.bases]))
     for member in node.body:
@@ -233,6 +265,19 @@ def _class(frame: Frame, node: tree.Class) -> Value:
         elif type(member) is tree.Assign and member.value:
             frame.release([frame.evaluate(member.value)])
     return value
+
+
+def _is_named_again(frame: Frame, node: tree.Class) -> bool:
+    """A class that is only defined may still be tested by what its body calls."""
+    if not node.name or any(
+        type(member) is not tree.Function or member.decorators for member in node.body
+    ):
+        return True
+    scope = frame.trial.stack[-1] if frame.trial.stack else node
+    return (
+        frame.suite.module.source.count(node.name.encode(), scope.start, scope.end) > 1
+        or scope.start == node.start
+    )
 
 
 def _import(frame: Frame, node: tree.Import) -> Value:

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING
 from codeoptix_core.analysis.constants import constant
 from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Cover
+from codeoptix_core.behaviors.vacuous_tests.rating.values import Value, ingredients, name_of
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
-from codeoptix_core.languages.walking import last_name, walk
+from codeoptix_core.languages.walking import children, last_name, walk
 
 if TYPE_CHECKING:
     from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
 
 _CATCH_FAILURES = libraries.BROAD_EXCEPTIONS | {"AssertionError", "failureException"}
-_CHAINED = frozenset({"then", "catch", "finally"})
+_FAILING = libraries.DONE_CALLBACKS | {"fail", "reject", "set_exception"}
+UNCONSUMED = Cover("its check is in a generator that nothing consumes")
 SWALLOWED = Cover("a handler swallows the failure of its check")
 
 
@@ -24,42 +26,82 @@ def is_skip(node: Node) -> bool:
     return last_name(node) in libraries.SKIPS
 
 
-def _names_failures(classes: Iterable[Node]) -> bool:
-    return any(last_name(node) in _CATCH_FAILURES for node in walk(classes))
+def _caught_names(frame: Frame, classes: Iterable[Node]) -> set[str]:
+    """Return what the classes are called, under any alias that the test gave them."""
+    names = {last_name(node) for node in walk(classes)}
+    aliased = (frame.variables[name] for name in names if name in frame.variables)
+    return names | {name_of(each) for each in ingredients(aliased)}
 
 
 def passes_failure_on(body: list[Node]) -> bool:
-    return any(
-        type(node) is tree.Raise and not (node.value and is_skip(node.value)) for node in walk(body)
-    )
+    pending = list(body)
+    while pending:
+        node = pending.pop()
+        if type(node) is tree.Raise and not (node.value and is_skip(node.value)):
+            return True
+        if type(node) is tree.Assert and constant(node.test) in (False, None):
+            return True
+        if (
+            type(node) is tree.Call
+            and last_name(node) in _FAILING
+            and (node.args or last_name(node) == "fail")
+        ):
+            return True
+        if not (type(node) is tree.Branch and constant(node.test) in (False, None)):
+            pending += children(node)
+    return False
 
 
-def why_swallowed(node: tree.Try) -> Cover | None:
-    if any(type(statement) is tree.Return for statement in node.final):
-        return Cover("a `return` in `finally` discards the failure of its check")
+def why_swallowed(frame: Frame, node: tree.Try) -> Cover | None:
+    if any(
+        type(each) is tree.Return or (type(each) is tree.Jump and each.kind != "pass")
+        for each in node.final
+    ):
+        return Cover("its `finally` block discards the failure of its check")
     for handler in node.handlers:
-        if handler.caught is None or _names_failures([handler.caught]):
+        caught = _caught_names(frame, [handler.caught]) if handler.caught else {"BaseException"}
+        if not caught.isdisjoint(_CATCH_FAILURES):
             if passes_failure_on(handler.body):
                 return None
-            is_total = handler.caught is None or last_name(handler.caught) == "BaseException"
-            return Cover(SWALLOWED.reason, is_total)
+            return Cover(SWALLOWED.reason, "BaseException" in caught)
     return None
 
 
-def why_suppressed(frame: Frame, manager: Node) -> Cover | None:
+def why_suppressed(frame: Frame, node: Node, manager: Value) -> Cover | None:
     """Say why a context manager hides a failure in its block."""
-    if type(manager) is not tree.Call:
+    if type(node) is not tree.Call:
         return None
-    name = last_name(manager)
+    name = last_name(node)
     reason = f"`{name}` swallows the failure of its check"
-    if name == "suppress" or libraries.EXPECTING.match(name):
-        is_total = "BaseException" in map(last_name, manager.args)
-        return Cover(reason, is_total) if _names_failures(manager.args) else None
-    made = frame.definition_of(manager.func)
-    return Cover(reason, is_total=False) if made and _is_swallowing_manager(made) else None
+    is_suppress = manager.op == "call" and name_of(manager.parts[0]).endswith("suppress")
+    if is_suppress or manager.op == "expectation":
+        caught = _caught_names(frame, node.args)
+        return (
+            None if caught.isdisjoint(_CATCH_FAILURES) else Cover(reason, "BaseException" in caught)
+        )
+    made = frame.definition_of(node.func)
+    return Cover(reason, is_total=False) if made and _is_swallowing_manager(frame, made) else None
 
 
-def _is_swallowing_manager(node: Node) -> bool:
+def why_wrapper_swallows(frame: Frame, decorator: Node) -> Cover | None:
+    """Say why a decorator that the tests define hides the failure of what it wraps."""
+    wrapper = frame.definition_of(decorator.func if type(decorator) is tree.Call else decorator)
+    if type(wrapper) is not tree.Function or passes_failure_on(wrapper.body):
+        return None
+    nodes = list(walk([wrapper]))
+    given = {node.name for node in nodes if type(node) is tree.Parameter}
+    calls = [node for node in nodes if type(node) is tree.Call and last_name(node) in given]
+    guarded = [node for node in nodes if type(node) is tree.Try and why_swallowed(frame, node)]
+    is_hidden = calls and all(
+        any(each.start <= call.start < each.body[-1].end for each in guarded if each.body)
+        for call in calls
+    )
+    return (
+        Cover(f"`{wrapper.name}` swallows the failure of its check", False) if is_hidden else None
+    )
+
+
+def _is_swallowing_manager(frame: Frame, node: Node) -> bool:
     if type(node) is tree.Class:
         methods = (each for each in node.body if type(each) is tree.Function)
         return any(each.name == "__exit__" and _only_returns_true(each) for each in methods)
@@ -67,7 +109,7 @@ def _is_swallowing_manager(node: Node) -> bool:
         return False
     return any(
         type(each) is tree.Try
-        and why_swallowed(each)
+        and why_swallowed(frame, each)
         and any(type(part) is tree.Unary and part.op == "yield" for part in walk(each.body))
         for each in node.body
     )
@@ -77,37 +119,3 @@ def _only_returns_true(function: tree.Function) -> bool:
     last = function.body[-1] if function.body else None
     has_way_out = any(isinstance(each, tree.If | tree.Assert) for each in function.body)
     return type(last) is tree.Return and constant(last.value) is True and not has_way_out
-
-
-def why_never_run(frame: Frame, statement: Node) -> str | None:
-    """Say why checks started by a statement would not have run by the end of the test."""
-    if type(statement) is tree.Comprehension and statement.kind == "generator":
-        return "its check is in a generator that nothing consumes"
-    if frame.is_python or type(statement) is not tree.Call or statement.awaited:
-        return None
-    trial, module = frame.trial, frame.suite.module
-    if len(trial.stack) != 1 or trial.is_planned:
-        return None
-    rest = module.source[statement.end : trial.stack[0].end]
-    waits = any(value.op == "signal" for value in frame.variables.values())
-    if waits or b"await " in rest or b"return " in rest or b"imers" in module.source:
-        return None
-    name = last_name(statement)
-    # Vitest waits for such an assertion by itself.
-    is_promised = (
-        b"vitest" not in module.source
-        and any(
-            type(node) is tree.Attribute and node.attr in ("resolves", "rejects")
-            for node in walk([statement.func], into_definitions=False)
-        )
-        and name.startswith("to")
-    )
-    is_async_loop = name == "forEach" and any(
-        type(each) is tree.Function
-        and each.is_async
-        and b"await " in module.source[each.start : each.end]
-        for each in statement.args
-    )
-    if name in _CHAINED or name in libraries.TIMERS or is_promised or is_async_loop:
-        return "nothing waits for its check, so the test ends first"
-    return None

@@ -7,10 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from codeoptix_core.analysis.constants import constant
 from codeoptix_core.analysis.flow import Flow
 from codeoptix_core.analysis.names import Definition
 from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite
-from codeoptix_core.behaviors.vacuous_tests.rating import assertions, expressions, failures, stores
+from codeoptix_core.behaviors.vacuous_tests.rating import (
+    assertions,
+    expressions,
+    failures,
+    promises,
+    stores,
+)
 from codeoptix_core.behaviors.vacuous_tests.rating.checks import check
 from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
     FALSE,
@@ -18,7 +25,7 @@ from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
     negation,
     truth_of,
 )
-from codeoptix_core.behaviors.vacuous_tests.rating.trial import Cover, Outcome, Trial
+from codeoptix_core.behaviors.vacuous_tests.rating.trial import Asked, Cover, Outcome, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     Closure,
     Origin,
@@ -51,9 +58,10 @@ class Frame(Flow[Value]):
         self.has_stores = False
         self.definitions: dict[str, Node] = {}  # Its own functions and classes.
         self.results: list[Value] = []
+        self.asked = Asked()
         self._tested: dict[Node, Value] = {}
         self._last_tested = NONE
-        self._attempt_may_pass = False
+        self._attempt_may_pass = self._attempt_is_inert = False
 
     def enter(
         self,
@@ -96,7 +104,11 @@ class Frame(Flow[Value]):
             value = pending.pop()
             if value.op == "signal" and hands_over:
                 self.trial.imply(Outcome.WEAK)
-            if value.op == "constant" or value.origin is Origin.CODE or value in seen:
+            if (
+                value.op in ("constant", "parameter")
+                or value.origin is Origin.CODE
+                or value in seen
+            ):
                 continue
             seen.add(value)
             if value.op == "function" and value.label.function not in self.trial.released:
@@ -157,7 +169,18 @@ class Frame(Flow[Value]):
     def evaluate(self, node: Node) -> Value:
         return expressions.EVALUATORS.get(type(node), expressions.other)(self, node)
 
+    def evaluate_test(self, test: Node) -> Value:
+        """Evaluate a condition, and remember its calls in case a check repeats them."""
+        asked, was_noting = self.asked, self.asked.is_noting
+        if asked.effects != self.trial.effects:
+            asked.calls.clear()
+        asked.is_noting = True
+        value = self.evaluate(test)
+        asked.is_noting, asked.effects = was_noting, self.trial.effects
+        return value
+
     def assign(self, target: Node, value: Value) -> None:
+        self.asked.calls.clear()
         stores.assign(self, target, value)
 
     def join(self, first: Value, second: Value) -> Value:
@@ -215,8 +238,9 @@ class Frame(Flow[Value]):
                 super().run((node,))
 
     def _run_expression(self, node: Node) -> None:
-        if unrun := failures.why_never_run(self, node):
-            with self.covered(Cover(unrun)):
+        is_lazy = type(node) is tree.Comprehension and node.kind == "generator"
+        if cover := failures.UNCONSUMED if is_lazy else promises.why_too_late(self, node):
+            with self.covered(cover):
                 value = self.evaluate(node)
         else:
             value = self.evaluate(node)
@@ -224,7 +248,7 @@ class Frame(Flow[Value]):
             assertions.note_unused(self, node, value, is_returned=False)
 
     def run_assert(self, node: tree.Assert) -> None:
-        condition = self.evaluate(node.test)
+        condition = promises.unawaited(node.test, self.evaluate(node.test))
         if condition.op != "checked":
             check(self, condition)
 
@@ -241,12 +265,15 @@ class Frame(Flow[Value]):
     def run_attempt(self, node: tree.Try) -> None:
         checks_before, expected_error = len(self.trial.checks), self.expects_error
         self.expects_error |= self.is_python and bool(node.handlers)
-        with self.covered(failures.why_swallowed(node)):
+        with self.covered(failures.why_swallowed(self, node)):
             self.run(node.body)
         self.expects_error = expected_error
         self._attempt_may_pass = self.reachable and len(self.trial.checks) == checks_before
+        self._attempt_is_inert = all(type(each) is tree.Jump for each in node.body)
 
     def run_handler(self, handler: tree.Handler) -> None:
+        if self._attempt_is_inert:
+            self.reachable = False
         awaited_error = self.awaits_error
         self.awaits_error |= self._attempt_may_pass
         super().run_handler(handler)
@@ -257,7 +284,7 @@ class Frame(Flow[Value]):
         expectations, cover = [], None
         for item in node.items:
             value = self.evaluate(item.value)
-            cover = cover or failures.why_suppressed(self, item.value)
+            cover = cover or failures.why_suppressed(self, item.value, value)
             if value.op == "expectation":
                 expectations.append(value)
             if item.target:
@@ -274,5 +301,12 @@ class Frame(Flow[Value]):
             self.merge([before, self.variables])
         for expectation in expectations:
             trial.statement = node if len(trial.stack) == 1 else trial.statement
-            is_staged = len(node.items) == 1 and (ends_in_raise or trial.touches == touches)
+            is_staged = len(node.items) == 1 and (
+                ends_in_raise or trial.touches == touches or _ends_in_failure(node)
+            )
             assertions.settle_expectation(self, expectation, is_staged)
+
+
+def _ends_in_failure(node: tree.With) -> bool:
+    last = node.body[-1] if node.body else None
+    return type(last) is tree.Assert and constant(last.test) is False

@@ -8,10 +8,16 @@ from codeoptix_core.behaviors.vacuous_tests.libraries import words_in
 from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
     FALSE,
     NONE,
+    TRUE,
     comparison,
     negation,
 )
-from codeoptix_core.behaviors.vacuous_tests.rating.values import Value
+from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    Value,
+    constant_of,
+    is_intact,
+    matches_anything,
+)
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _FILLER = words_in(
@@ -35,6 +41,8 @@ _RELATIONS = {
         "<=": "lessequal most lte",
         "instanceof": "instance a an type",
         "length": "length",
+        "property": "property",
+        "matches": "match regex regexpmatches",
         "raises": "raises raisesregex raisesregexp throw throws throwerror rejects rejectsthrow",
         "fail": "fail unreachable",
     }.items()
@@ -56,8 +64,23 @@ def stated_condition(spelling: str, operands: Sequence[Value]) -> Value:
     if not relation:  # `assert`, `toBe` and `assertIs` are all filler.
         is_bare = len(operands) < 2 or spelling.rstrip("_").endswith("assert")
         relation = "truthy" if is_bare else "is" if spelling.startswith("assertIs") else "=="
+    is_by_identity = (
+        spelling.endswith(("toBe", "StrictEqual", "strictEqual")) and "eep" not in spelling
+    )
+    if (
+        is_by_identity
+        and is_negated
+        and "toStrict" not in spelling
+        and len(operands) > 1
+        and _is_new(operands[1])
+    ):
+        return Value("or", parts=(operands[0], TRUE))
     condition = _condition(relation, operands)
     return negation(condition) if is_negated else condition
+
+
+def _is_new(value: Value) -> bool:
+    return is_intact(value) and not value.parts
 
 
 def _condition(relation: str, operands: Sequence[Value]) -> Value:
@@ -71,6 +94,13 @@ def _condition(relation: str, operands: Sequence[Value]) -> Value:
         left, right = operands[:2]
         if relation in ("==", "is", "in", ">", ">=", "<", "<=", "instanceof"):
             return comparison(relation, left, right)
+        if relation == "matches" and matches_anything(right):
+            return Value("or", parts=(left, TRUE))
+        if relation == "property" and len(operands) == 3:
+            read = Value("attribute", constant_of(right), (left,), moment=operands[2].moment)
+            return comparison("==", read, operands[2])
+        if relation == "~" and constant_of(right) == ():
+            return negation(comparison("is", left, NONE))
         if relation == "~":
             return comparison("==", left, Value("approx", parts=tuple(operands[1:])))
         if relation == "contains":

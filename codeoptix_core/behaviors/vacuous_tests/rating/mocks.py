@@ -8,15 +8,20 @@ from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
 from codeoptix_core.behaviors.vacuous_tests.rating.values import Origin, Value, name_of, root_of
 from codeoptix_core.languages import tree
-from codeoptix_core.languages.walking import dotted_name, last_name
+from codeoptix_core.languages.walking import dotted_name, last_name, walk
 
 if TYPE_CHECKING:
     from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
+
+_FAKES = ("fn", "mockReturnValue", "mockResolvedValue")
+_CANNED = tree.Return | tree.Const | tree.Collection | tree.Dictionary | tree.Entry
 
 
 def mocking(frame: Frame, site: CallSite) -> Value | None:
     """Return the result of a call that makes, sets up or uses a mock, or None for any other."""
     trial = frame.trial
+    if site.name in ("mock", "doMock") and not frame.is_python:
+        trial.replaced.update(_mocked_exports(site))
     if site.name in libraries.MOCK_MAKERS:
         spelt = site.library or dotted_name(site.node.func) or ""
         if libraries.MOCK_MAKER.search(spelt):
@@ -37,17 +42,26 @@ def mocking(frame: Frame, site: CallSite) -> Value | None:
 
 def _make(frame: Frame, site: CallSite, is_patch: bool) -> Value:
     place = _target(site)
-    does_real_work = "wraps" in site.keywords or (
-        site.name != "setattr" and any(each.op == "function" for each in site.inputs)
+    works = "wraps" in site.keywords or (
+        site.name != "setattr" and any(map(does_real_work, site.inputs))
     )
-    if is_patch and place and not does_real_work:
+    if is_patch and place and not works:
         frame.trial.replaced.add(place)
-    frame.release(site.inputs, hands_over=bool(place))
-    is_installed = is_patch or place or does_real_work
+    is_dropped = site.node is frame.trial.statement and site.name == "fn"
+    if not is_dropped:
+        frame.release(site.inputs, hands_over=bool(place))
+    is_installed = is_patch or place or works
     origin = Origin.SHARED if is_installed else Origin.OWN
     # A spec is read, but has no say in what the mock answers.
     kept = [value for key, value in site.keywords.items() if not key.startswith("spec")]
     return Value("mock", place, tuple(kept if frame.is_python else site.arguments), origin)
+
+
+def does_real_work(value: Value) -> bool:
+    """Whether a value is a function that does more than give a canned answer."""
+    return value.op == "function" and not all(
+        isinstance(node, _CANNED) for node in walk(value.label.function.body)
+    )
 
 
 def _target(site: CallSite) -> tuple[str, str] | None:
@@ -65,9 +79,10 @@ def _target(site: CallSite) -> tuple[str, str] | None:
 
 
 def _can_result(frame: Frame, site: CallSite, mock: Value) -> Value:
-    does_real_work = any(each.op == "function" for each in site.arguments)
+    works = any(map(does_real_work, site.arguments))
+    answers = [each for each in site.arguments if each.op != "function"]
     frame.release(site.arguments, hands_over=False)
-    if mock.op == "mock" and (does_real_work or frame.trial.depends(*site.arguments)):
+    if mock.op == "mock" and (works or frame.trial.depends(*answers)):
         mock.origin = Origin.SHARED
     elif mock.op == "mock" and mock.label:
         frame.trial.replaced.add(mock.label)
@@ -89,3 +104,12 @@ def _places(site: CallSite) -> list[tuple[str, str]]:
     if site.receiver and site.receiver.op == "call":
         places.append((name_of(site.receiver.parts[0]), site.name))
     return places
+
+
+def _mocked_exports(site: CallSite) -> list[tuple[str, str]]:
+    """Return the functions for which the factory of `jest.mock(path, factory)` stands in."""
+    match site.node.args:
+        case [_, tree.Function(body=[*_, tree.Return(value=tree.Dictionary(entries=entries))])]:
+            keys = [entry.key for entry in entries if last_name(entry.value) in _FAKES]
+            return [("", key.value) for key in keys if type(key) is tree.Const]
+    return []

@@ -6,13 +6,16 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.rating import mocks
 from codeoptix_core.behaviors.vacuous_tests.rating.conditions import atoms
+from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     SEQUENCES,
     Closure,
     Origin,
     Value,
     is_intact,
+    is_same_data,
     literal,
     name_of,
     root_of,
@@ -84,7 +87,7 @@ def assign(frame: Frame, target: Node, value: Value) -> None:
 
 def _assign_name(frame: Frame, name: str, value: Value) -> None:
     earlier = frame.variables.get(name)
-    if earlier and value.op == "constant" and _is_compared(frame, earlier):
+    if earlier and _is_corrected(frame, earlier, value):
         value = Value("overwritten", (f"`{name}`", True), (value,), Origin.CODE)
     frame.variables[name] = value
     if not frame.is_python and len(frame.trial.stack) == 1:
@@ -93,6 +96,24 @@ def _assign_name(frame: Frame, name: str, value: Value) -> None:
     while outer:
         outer.volatile.add(name)
         outer = outer.parent
+
+
+def _is_corrected(frame: Frame, current: Value, new: Value) -> bool:
+    """Whether a variable is given the value that it was just found not to have."""
+    guard = frame.guard()
+    if guard is None:
+        return False
+    if new.op == "constant" and _is_compared(frame, current):
+        return True
+    if guard.op != "not" or not frame.trial.depends(guard):
+        return False
+    failed = guard.parts[0]
+    if failed is current:
+        return new.op == "constant" and new.label is True
+    return failed.op == "==" and any(
+        mine is current and is_same_data(other, new)
+        for mine, other in (failed.parts, failed.parts[::-1])
+    )
 
 
 def _is_compared(frame: Frame, current: Value) -> bool:
@@ -117,20 +138,66 @@ def _store(frame: Frame, target: tree.Attribute | tree.Subscript, value: Value) 
     owner = frame.evaluate(target.value)
     if isinstance(target, tree.Attribute):
         place = Value("attribute", target.attr, (owner,))
-        if value.op == "mock" and root_of(owner).op != "mock":
+        is_fake = value.op == "mock" or (value.op == "function" and not mocks.does_real_work(value))
+        if is_fake and root_of(owner).op != "mock":
             trial.replaced.add((last_name(target.value), target.attr))
     else:
         place = Value("item", parts=(owner, frame.evaluate(target.index)))
     if owner.op == "self":
         trial.prepared[place.label] = value
+        frame.variables[f"self.{place.label}"] = Value("kept", parts=(value,), moment=trial.effects)
     elif root_of(owner).op != "mock" or trial.depends(value):
-        note = f"`{frame.suite.module.text(target)}`", _is_blatant(frame, place)
-        written = Value("overwritten", note, (value, place), Origin.CODE, trial.effects)
-        frame.variables[frame.suite.module.text(target)] = written
-        frame.has_stores = True
+        _remember(frame, frame.suite.module.text(target), place, value)
         frame.release([owner])
     trial.actions.append((trial.statement, Value("=", parts=(place, value))))
     frame.release([value])
+
+
+def _remember(frame: Frame, spelt: str, place: Value, value: Value) -> None:
+    note = f"`{spelt}`", _is_blatant(frame, place)
+    frame.variables[_key(spelt)] = Value(
+        "overwritten", note, (value, place), Origin.CODE, frame.trial.effects
+    )
+    frame.has_stores = True
+
+
+def _key(spelt: str) -> str:
+    return spelt.replace("'", '"')
+
+
+def note_update(frame: Frame, site: CallSite) -> None:
+    """Treat `setattr`, `Object.assign` and a dictionary's `update` as the stores that they are."""
+    entries: list[tuple[Value, ...]] = []
+    if site.library == "setattr" and len(site.arguments) == 3:
+        entries = [tuple(site.arguments[1:])]
+    elif site.library == "Object.assign" and len(site.arguments) == 2:
+        entries = [each.parts for each in site.arguments[1].parts if each.op == "entry"]
+    elif site.name == "update" and site.receiver and _is_plain_data(site.receiver):
+        given = [
+            *site.named_inputs(),
+            *(each for mapping in site.arguments for each in mapping.parts),
+        ]
+        entries = [each.parts for each in given if each.op == "entry"]
+    for key, value in entries:
+        if site.receiver and type(site.node.func) is tree.Attribute and site.name == "update":
+            spelt = f'{frame.suite.module.text(site.node.func.value)}["{key.label}"]'
+            _remember(frame, spelt, Value("item", parts=(site.receiver, key)), value)
+        else:
+            spelt = f"{frame.suite.module.text(site.node.args[0])}.{key.label}"
+            _remember(frame, spelt, Value("attribute", str(key.label), (site.arguments[0],)), value)
+
+
+def kept_in_self(frame: Frame, name: str) -> Value | None:
+    """Return what the test has just put in an attribute of its own."""
+    kept = frame.variables.get(f"self.{name}")
+    return (
+        kept.parts[0] if kept and kept.op == "kept" and kept.moment == frame.trial.effects else None
+    )
+
+
+def _is_plain_data(value: Value) -> bool:
+    name = name_of(value.parts[0]).rpartition(".")[2] if value.op == "call" else ""
+    return name in ("json", "get_json", "loads", "parse")
 
 
 def _is_blatant(frame: Frame, place: Value) -> bool:
@@ -143,18 +210,13 @@ def _is_blatant(frame: Frame, place: Value) -> bool:
 
 def overwritten(frame: Frame, node: Node, read: Value) -> Value:
     """Return what the test itself last put in a place, unless the code may have had a say since."""
-    written = frame.variables.get(frame.suite.module.text(node))
+    written = frame.variables.get(_key(frame.suite.module.text(node)))
     if not written or written.moment != frame.trial.effects or written.op != "overwritten":
         return read
     owner = read.parts[0]
-    is_plain_data = owner.op == "call" and name_of(owner.parts[0]).rpartition(".")[2] in (
-        "json",
-        "loads",
-        "parse",
-    )
     name = read.label if read.op == "attribute" else "__setitem__"
     is_intercepted = not (
-        written.label[1] or is_plain_data
+        written.label[1] or _is_plain_data(owner)
     ) and frame.trial.surroundings.intercepts(owner, name)
     return written if _is_same_place(written.parts[1], read) and not is_intercepted else read
 

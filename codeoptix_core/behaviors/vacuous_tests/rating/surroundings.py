@@ -14,6 +14,8 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite, function_of
 from codeoptix_core.behaviors.vacuous_tests.discovery.python import hooks_among, is_fixture
+from codeoptix_core.behaviors.vacuous_tests.environment import FIXED_NAMES
+from codeoptix_core.behaviors.vacuous_tests.rating import failures
 from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
@@ -21,6 +23,7 @@ from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     Closure,
     Origin,
     Value,
+    literal,
     unknown,
 )
 from codeoptix_core.languages import tree
@@ -41,6 +44,8 @@ class Setup:
     reached: bool
     implied: Outcome | None
     prepared: Mapping[str, Value]
+    skips: bool = False
+    mocked: frozenset[tuple[str, str]] = frozenset()  # The imports that `jest.mock` replaces.
 
     def apply(self, trial: Trial) -> None:
         if self.reached:
@@ -48,6 +53,8 @@ class Setup:
         if self.implied:
             trial.imply(self.implied)
         trial.prepared.update(self.prepared)
+        trial.replaced |= self.mocked
+        trial.is_skipped_by_setup |= self.skips
 
 
 class Surroundings:
@@ -120,6 +127,8 @@ class Surroundings:
                 value = Value("self", suite.owner)
             elif given := self.fixture(trial, suite, name):
                 value.parts = (given,)
+            elif _is_plain_column(function, name):
+                value = Value("parameter", name)
             elif name not in libraries.NEUTRAL_FIXTURES and not (
                 is_supplied and _is_mentioned(suite.module, function, name)
             ):
@@ -143,8 +152,10 @@ class Surroundings:
         frame.release([value], hands_over=False)
         if any(check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK) for check in trial.checks):
             trial.imply(Outcome.EFFECTIVE)
+        skips = trial.is_skipped and (not frame.reachable or failures.is_skip(node))
+        mocked = frozenset(trial.replaced if last_name(node) == "mock" else ())
         implied = trial.implied if trial.implied is Outcome.EFFECTIVE else None
-        self._setups[node] = Setup(value, trial.reached, implied, trial.prepared)
+        self._setups[node] = Setup(value, trial.reached, implied, trial.prepared, skips, mocked)
         return self._setups[node]
 
     def look_up(self, frame: Frame, name: str) -> Value:
@@ -162,9 +173,14 @@ class Surroundings:
     def _symbolised(self, frame: Frame, symbol: Symbol) -> Value:
         if isinstance(symbol, str):
             package = symbol.partition(".")[0].removesuffix("/strict")
+            if symbol in FIXED_NAMES:
+                return literal(FIXED_NAMES[symbol])
             if package in libraries.PURE:
                 return Value("name", symbol)
-            if package in libraries.NEUTRAL:
+            neutral = (
+                libraries.NEUTRAL_IN_PYTHON if frame.is_python else libraries.NEUTRAL_IN_SCRIPTS
+            )
+            if package in neutral:
                 return Value("name", symbol, origin=Origin.SHARED, moment=frame.trial.moment)
         elif isinstance(symbol, Definition) and self._is_test_support(symbol, frame):
             return self._defined(frame, self._suite(symbol.module), symbol.name, symbol.node)
@@ -275,7 +291,9 @@ def _method(member: Definition, instance: Value) -> Value | None:
     decorators = set(map(last_name, function.decorators))
     # A subclass may well fill in a method that does nothing here.
     is_empty = all(isinstance(node, tree.Jump | tree.Const | tree.Raise) for node in function.body)
-    if is_empty or not decorators <= libraries.PLAIN_DECORATORS:
+    if (
+        is_empty and not libraries.IS_STANDARD.match(function.name)
+    ) or not decorators <= libraries.PLAIN_DECORATORS:
         return None
     receiver = None if "staticmethod" in decorators else instance
     return Value("function", Closure(function, Suite(member.module), None, receiver))
@@ -297,6 +315,26 @@ def _is_mentioned(module: Module, function: tree.Function, name: str) -> bool:
         name in module.text(each) or last_name(each) in ("given", "patch", "object")
         for each in function.decorators
     )
+
+
+def _is_plain_column(function: tree.Function, name: str) -> bool:
+    """Whether `parametrize` gives a parameter nothing but numbers and text."""
+    for mark in function.decorators:
+        match mark:
+            case tree.Call(
+                args=[tree.Const(value=str(names)), tree.Collection(items=rows)], keywords=[]
+            ):
+                columns = re.findall(r"\w+", names)
+                if name in columns and last_name(mark) == "parametrize":
+                    position = columns.index(name)
+                    cells = (
+                        row.items[position:][:1]
+                        if len(columns) > 1 and type(row) is tree.Collection
+                        else [row]
+                        for row in rows
+                    )
+                    return all(type(each) is tree.Const for cell in cells for each in cell)
+    return False
 
 
 def _reassigned_names(module: Module) -> frozenset[str]:

@@ -45,6 +45,15 @@ class Cover:
     is_total: bool = True
 
 
+@dataclass(slots=True)
+class Asked:
+    """The calls in the latest conditions. Made again straight away, they give the same answers."""
+
+    calls: dict[bytes, Value] = field(default_factory=dict)  # By their source.
+    effects: int = 0
+    is_noting: bool = False
+
+
 class Settled(Exception):
     """An effective check was found, and nothing later could change the verdict."""
 
@@ -55,12 +64,14 @@ class Trial:
     statement: Node
     title: str = ""
     stops_early: bool = False
+    is_script: bool = False
     checks: list[Check] = field(default_factory=list)
     # The best that set-up, callbacks of shared classes and calls that raise have to offer.
     implied: Outcome | None = None
     reached: bool = False  # Whether the code under test, or a way into it, has been touched.
     uses_stand_in: bool = False
     is_skipped: bool = False
+    is_skipped_by_setup: bool = False
     is_planned: bool = False  # Whether it has told its runner how many checks must run.
     moment: int = 0
     effects: int = 0  # Counts the steps that may have changed the objects under test.

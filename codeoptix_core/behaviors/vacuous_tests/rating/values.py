@@ -19,7 +19,9 @@ SEQUENCES = frozenset({"list", "tuple", "set"})
 COLLECTIONS = SEQUENCES | {"dict"}
 # Reading the same thing again may give another answer.
 READS = frozenset({"call", "attribute", "item", "outer", "name"})
-_UNIQUE = frozenset({"unknown", "function", "mock", "either", "element", "overwritten"})
+_UNIQUE = frozenset(
+    {"unknown", "function", "mock", "either", "element", "overwritten", "fresh", "parameter"}
+)
 _MAX_DEPTH = 8
 
 
@@ -131,3 +133,35 @@ def identical(first: Value, second: Value) -> bool:
         and alike(first, second)
         and all(map(identical, first.parts, second.parts))
     )
+
+
+def held_in(owner: Value, key: Any) -> Value | None:
+    """Return what a collection that the test wrote out holds under a key or at an index."""
+    if owner.origin is not Origin.OWN or key is UNKNOWN:
+        return None
+    if owner.op in ("list", "tuple") and type(key) is int:
+        return owner.parts[key] if -len(owner.parts) <= key < len(owner.parts) else None
+    for entry in reversed(owner.parts) if owner.op in ("dict", "spread") else ():
+        if entry.op != "entry" or constant_of(entry.parts[0]) in (None, UNKNOWN):
+            break  # What is spread here may hold the key too.
+        if constant_of(entry.parts[0]) == key:
+            return entry.parts[1]
+    return None
+
+
+def matches_anything(pattern: Value) -> bool:
+    """Whether a regular expression, or a fragment of text, is found in every text."""
+    if pattern.op == "call" and name_of(pattern.parts[0]) in ("RegExp", "re.compile"):
+        pattern = pattern.parts[-1] if len(pattern.parts) < 3 else pattern.parts[1]
+    return constant_of(pattern) in ("", ".*", "^.*", ".*$", "^", "$", "(?:)", ".*?", r"[\s\S]*")
+
+
+def is_construction(value: Value) -> bool:
+    return value.op == "call" and name_of(value.parts[0]).rpartition(".")[2][:1].isupper()
+
+
+def is_same_data(first: Value, second: Value) -> bool:
+    if first.op in COLLECTIONS and first.op == second.op and first is not second:
+        are_paired = len(first.parts) == len(second.parts)
+        return are_paired and all(map(is_same_data, first.parts, second.parts))
+    return identical(first, second)

@@ -1,12 +1,14 @@
 """Rates one test from the checks that it was seen to make."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
+from codeoptix_core.behaviors.vacuous_tests.rating import failures
 from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
 from codeoptix_core.behaviors.vacuous_tests.rating.surroundings import Surroundings
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Settled, Trial
@@ -23,6 +25,9 @@ _EXPECTS_NO_ERROR = re.compile(
     r"(\bno|not|n ?'?t|without|never)( \w+){0,3}? (rais|throw|crash|err|exception|fail|blow|explod"
     r"|warn|hang|break|panic|reject)|smoke|no ?op\b|\bimport(s|able)\b|can (be )?import",
     re.I,
+)
+_TOLERATES = re.compile(
+    r"\b(handles?|accepts?|allows?|tolerates?|ignores?|gracefully|can (access|be)|is safe)\b", re.I
 )
 _CHECKED_BY_COMPILER = re.compile(r"@ts-expect-error|\b(Expect|Assert)\w*<| satisfies ")
 _RULES = {
@@ -52,7 +57,7 @@ class Flaw:
 def follow(program: Program, test: TestCase, stops_early: bool = False) -> Trial:
     """Follow a test from its set-up to its end, or only as far as its first effective check."""
     surroundings = program.shared(Surroundings)
-    trial = Trial(surroundings, test.node, test.name, stops_early)
+    trial = Trial(surroundings, test.node, test.name, stops_early, test.is_script)
     frame = Frame(trial, test.suite)
     with suppress(Settled):
         surroundings.set_up(trial, test.suite)
@@ -73,6 +78,8 @@ def _decorate(frame: Frame, decorator: Node) -> None:
     elif not name.lower().startswith(("skip", "xfail")):
         value = frame.evaluate(decorator)
         trial.tables.append(value)
+        if cover := failures.why_wrapper_swallows(frame, decorator):
+            trial.covers.append(cover)
         table = value.parts[2:3] if name == "parametrize" else [value]
         if any(constant_of(each) == () for each in table):
             trial.is_skipped, frame.reachable = True, False
@@ -86,6 +93,8 @@ def flaw_of(test: TestCase, trial: Trial) -> Flaw | None:
     """Return what keeps a test from being effective, if anything does."""
     if test.is_skipped or any(suite.is_skipped for suite in test.suite.chain()):
         return Flaw(hollow.SKIPPED_TEST, "it is always skipped, or allowed to fail", test.node)
+    if trial.is_skipped_by_setup:
+        return Flaw(hollow.SKIPPED_TEST, "its set-up always skips it", test.node)
     if test.left_out:
         return Flaw(hollow.NEVER_RUNS, test.left_out, test.node)
     best = min(trial.checks, key=lambda check: check.outcome.value, default=None)
@@ -140,4 +149,15 @@ def _expects_no_error(test: TestCase) -> bool:
         module.text(each) for each in module.comments if span.start <= each.start < span.end
     )
     words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", "\n".join([test.title, *comments]))
-    return bool(_EXPECTS_NO_ERROR.search(words))
+    return bool(
+        _EXPECTS_NO_ERROR.search(words) or (_TOLERATES.search(words) and _drops_nothing(test))
+    )
+
+
+def _drops_nothing(test: TestCase) -> bool:
+    """Whether it keeps no result for a check that it then fails to make."""
+    nodes = list(walk(test.function.body))
+    uses = Counter(node.id for node in nodes if type(node) is tree.Name)
+    targets = (node.targets[0] for node in nodes if type(node) is tree.Assign)
+    looks = "print" in uses or "console" in uses or any(type(n) is tree.Compare for n in nodes)
+    return not looks and all(uses[target.id] > 1 for target in targets if type(target) is tree.Name)

@@ -142,7 +142,16 @@ def outline(value: Value, depth: int = _MAX_DEPTH) -> str:
         return f"{outline(value.parts[0], depth - 1)}()"
     if value.op == "name":
         return name_of(value).rpartition(".")[2] if value.origin is Origin.CODE else ""
-    if value.op in ("outer", "unknown", "mock", "self", "exception", "expectation", "function"):
+    if value.op in (
+        "outer",
+        "unknown",
+        "parameter",
+        "mock",
+        "self",
+        "exception",
+        "expectation",
+        "function",
+    ):
         return "?"
     if value.op in ("attribute", "item"):
         field = value.label if value.op == "attribute" else value.parts[1].label
