@@ -145,6 +145,30 @@ APPS = {
         def missing(error):
             return f"<p>Nothing at {request.url}</p>", 404  # ! xss
     """,
+    "less common sinks": """
+        import base64, json, jwt, os, shlex, subprocess, zipfile
+        from flask import request
+        @app.post("/")
+        def view():
+            word = request.form["word"]
+            User.query.filter("name = '%s'" % word)  # ! sql-injection
+            User.query.filter(User.name.like(f"%{word}%"))
+            User.query.order_by(text(word))  # ! sql-injection
+            users.find(json.loads(word))  # ! nosql-injection
+            getattr(os, word)()  # ! code-injection
+            getattr(note, word)
+            zipfile.ZipFile(request.files["sent"])
+            subprocess.run(shlex.split("ping " + word))
+            subprocess.run(word.split())  # ! command-injection
+            reply.headers["Access-Control-Allow-Origin"] = word  # ! permissive-cors
+            reply.headers["Access-Control-Allow-Credentials"] = "true"
+            signed = jwt.decode(request.cookies["token"], KEY, algorithms=["HS256"])
+            plain = json.loads(base64.b64decode(request.cookies["user"]))
+            if signed["role"] == "admin":
+                return "Welcome"
+            if plain["role"] == "admin":  # ! trusted-client-claim
+                return "Welcome"
+    """,
     "flask-restful": """
         import requests
         from flask_restful import Resource, reqparse

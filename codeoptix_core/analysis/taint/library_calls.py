@@ -29,7 +29,7 @@ _SECRET_FILE = re.compile(
     r"|/etc/(passwd|shadow)|\.npmrc|\.pypirc|\.git-credentials|\.kube/config|\.docker/config"
     r"|(credentials|secrets?)\.(json|ya?ml|txt|toml|env)\b"
 )
-_SLASH = Value(const="/")
+_SLASH, _SPACE = Value(const="/"), Value(const=" ")
 _MOST_DOTS = 3
 # Their `parse_args` reads the request, not the command line.
 _REQUEST_PARSERS = {"flask_restful", "flask_restx", "flask_restplus"}
@@ -143,7 +143,8 @@ def _part(site: CallSite) -> Value:
     if not (whole.taints or whole.spelling) and whole.name[:1] not in "?":
         return _unknown(site)  # A library's function of that name, such as `shlex.split`.
     taints = (t.through(f"({site.method}") for t in whole.taints if t.origin not in CREDENTIALS)
-    piece = Value(tuple(taints))
+    is_cut_into_words = site.method == "split" and (site.argument(0) or _SPACE).const == " "
+    piece = Value(tuple(taints), text=whole.text if is_cut_into_words else None)
     is_cut_at_a_dot = site.method.endswith("split") and site.args and site.args[0].const == "."
     return _with_extension(piece) if is_cut_at_a_dot and piece.taints else piece
 
@@ -341,6 +342,7 @@ _EFFECTS: dict[str, Callable[[CallSite], Value]] = {
     "decodes": _decoded,
     "harmless": _harmless,
     "fetches": _fetched,
+    "verifies": _fetched,
     "reads-file": _file_contents,
     "makes-path": _path,
     "normalises-path": _normalised,

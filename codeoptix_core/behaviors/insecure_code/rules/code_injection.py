@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.sites import CallSite, on_call, on_sink
+from codeoptix_core.analysis.taint.values import CLEAN, Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.flows import ANY_INPUT, REMOTE, UNPROVEN, report_flow
+from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 
@@ -53,7 +54,18 @@ def imported(call: CallSite, name: Value) -> None:
     report_flow(call, RULE, name, "path", REMOTE, "chooses the code that is loaded")
 
 
+@on_call("getattr")
+def looked_up_in_a_module(call: CallSite) -> None:
+    holder, name = call.argument(0) or CLEAN, call.argument(1) or CLEAN
+    if (holder.name in call.frame.imports or type(holder.target) is Module) and not name.text:
+        _report_look_up(call, name)
+
+
 @on_sink("reflection")
-def looked_up(call: CallSite, name: Value) -> None:
+def looked_up_in_globals(call: CallSite, name: Value) -> None:
+    _report_look_up(call, name)
+
+
+def _report_look_up(call: CallSite, name: Value) -> None:
     outcome = "chooses among all of the module's functions"
     report_flow(call, RULE, name, "reflection", REMOTE, outcome, **_REFLECTION)

@@ -1,6 +1,7 @@
 """A request value written to a log as it came."""
 
 from codeoptix_core.analysis.taint.sites import CallSite, on_sink
+from codeoptix_core.analysis.taint.taints import CREDENTIALS
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import flask
 from codeoptix_core.behaviors.insecure_code.flows import (
@@ -31,12 +32,11 @@ _ONE_LINE = ("path", "url", "Url", "headers", "host", "user_agent", "referrer")
 @on_sink("log")
 def logged(call: CallSite, value: Value) -> None:
     taint = find_taint(value, REMOTE, "log")
+    if not taint or not is_as_typed(taint) or taint.root.endswith(_ONE_LINE):
+        return
+    # A whole form is printed as a dictionary is, with its line breaks escaped.
+    is_a_form = value.shape or (taint.root.startswith("request.") and not taint.path)
     is_quoted = call.args and value is not call.args[0] and "%r" in call.args[0].spelling
-    if (
-        taint
-        and is_as_typed(taint)
-        and not (is_quoted or value.shape or taint.root.endswith(_ONE_LINE))
-    ):
-        report_flow(
-            call, RULE, value, "log", REMOTE, "is logged with any line breaks that it holds"
-        )
+    if not (is_a_form or is_quoted or find_taint(value, CREDENTIALS)):
+        outcome = "is logged with any line breaks that it holds"
+        report_flow(call, RULE, value, "log", REMOTE, outcome)

@@ -1,5 +1,7 @@
 """A file path that a request chooses."""
 
+import re
+
 from codeoptix_core.analysis.taint.sites import CallSite, on_sink
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import HOLE, Value
@@ -37,13 +39,17 @@ RULE = Rule(
 )
 
 _UNRESTRICTED_UPLOAD = 434
+_OPEN_FILE = re.compile(
+    r"(BytesIO|StringIO|UploadFile|file_uploader)\(\)$|\.(stream|file)$"
+    r"|^request\.(files|FILES)\.\w+$"
+)
 
 
 @on_sink("path")
 def opened(call: CallSite, path: Value) -> None:
     if call.option("root") and not call.frame.is_python:  # Express keeps the path inside it.
         return
-    if path.name.endswith(("BytesIO()", "StringIO()", ".stream", ".file")):
+    if _OPEN_FILE.search(path.name):
         return
     origins = REMOTE | {Origin.MODEL: Confidence.MEDIUM}
     if path.text and path.text.partition("/")[2].count(HOLE):

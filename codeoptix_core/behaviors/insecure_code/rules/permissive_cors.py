@@ -1,8 +1,9 @@
 """CORS that lets every site send the user's cookies and read the answer."""
 
-from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
+from codeoptix_core.analysis.taint.sites import CallSite, Site, StoreSite, on_call, on_store
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 
@@ -26,6 +27,7 @@ RULE = Rule(
         python('CORS(app, origins=["https://example.com"], supports_credentials=True)'),
     ),
 )
+_ALLOW_ORIGIN = "access-control-allow-origin"
 _MESSAGE = "Every origin may call with the user's credentials."
 
 
@@ -51,3 +53,19 @@ def set_for_django(store: StoreSite) -> None:
     on = {name for name, value in settings.items() if value.const is True}
     if "CORS_ALLOW_CREDENTIALS" in on and on & {"CORS_ALLOW_ALL_ORIGINS", "CORS_ORIGIN_ALLOW_ALL"}:
         store.report(RULE, _MESSAGE)
+
+
+def _report_echo(site: Site, origin: Value) -> None:
+    if b"allow-credentials" in site.frame.module.source.lower():
+        report_flow(site, RULE, origin, "origin", REMOTE, "is echoed as the allowed origin")
+
+
+@on_store(rf"\.{_ALLOW_ORIGIN}$")
+def header_stored(store: StoreSite) -> None:
+    _report_echo(store, store.value)
+
+
+@on_call("*.{send_header,set_header,setHeader}", "response.{set,header}", "*headers.{add,set}")
+def header_sent(call: CallSite) -> None:
+    if len(call.args) == 2 and call.args[0].spelling.lower() == _ALLOW_ORIGIN:
+        _report_echo(call, call.args[1])

@@ -49,11 +49,12 @@ RULE = Rule(
     ),
 )
 _DATABASE = re.compile(
-    r"cur|conn|db|database|session|engine|pool|sql|knex|prisma|objects|\bc\.", re.I
+    r"cur|conn|db|database|session|engine|pool|sql|knex|prisma|objects|\bc\.|^text\b", re.I
 )
 _NOT_RUN = re.compile(
     r"Error|Exception|Warning|assert|print|log|debug|echo|write|split|append", re.I
 )
+_CONDITION = re.compile(r"[\w.]+\s*(=|<>|!=|<|>|\s(i?like|in)\s)[\s'\"(%]*\0", re.I)
 _OUTCOME = "becomes part of the text of an SQL query"
 
 
@@ -68,6 +69,12 @@ def run(call: CallSite, query: Value) -> None:
             report_flow(call, RULE, query, "sql", ANY_INPUT, _OUTCOME)
         elif find_taint(query, [Origin.PARAMETER], "sql"):  # It runs whatever it is given.
             call.frame.summary.depends_on_caller = True
+
+
+@on_sink("sql-clause")
+def filtered(call: CallSite, condition: Value) -> None:
+    if condition.text and _CONDITION.match(condition.text):
+        report_flow(call, RULE, condition, "sql", ANY_INPUT | UNPROVEN, _OUTCOME)
 
 
 @on_text_handed_over

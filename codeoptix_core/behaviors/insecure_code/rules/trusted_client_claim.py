@@ -7,7 +7,7 @@ from codeoptix_core.analysis.taint.sites import (
     CompareSite,
     on_compare,
 )
-from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.taints import Origin, Taint
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
@@ -30,11 +30,16 @@ _WRITTEN_BY_THE_CLIENT = ("cookies", "COOKIES", "get_cookie", "headers")
 _A_RIGHT = re.compile(r"admin|role|staff|super_?user|privilege|logged_?in|authenticated", re.I)
 
 
+def _is_only_decoded(claim: Taint) -> bool:
+    """A `loads` with no Base64 beneath it may well be checking a signature."""
+    return not claim.calls or (len(claim.calls) < 4 and "b64decode" in claim.calls[0])
+
+
 @on_compare
 def compared(site: CompareSite) -> None:
     for claim, wanted in ((site.left, site.right), (site.right, site.left)):
         taint = find_taint(claim, [Origin.REQUEST])
-        if not taint or wanted.const in (UNKNOWN, None, "") or taint.calls:
+        if not taint or wanted.const in (UNKNOWN, None, "") or not _is_only_decoded(taint):
             continue
         names_a_right = _A_RIGHT.search(f"{taint.path} {wanted.const}")
         if names_a_right and taint.root.endswith(_WRITTEN_BY_THE_CLIENT):

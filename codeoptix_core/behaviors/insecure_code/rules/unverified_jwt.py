@@ -39,3 +39,9 @@ def decoded(call: CallSite) -> None:
         report_flow(
             call, RULE, call.args[0], "jwt", REMOTE, "is read as a token but never verified"
         )
+
+
+@on_call("*jwt.{encode,sign}")
+def issued(call: CallSite) -> None:
+    if (call.option("algorithm") or CLEAN).spelling.lower() == "none":
+        call.report(RULE, "A token is issued with no signature.")

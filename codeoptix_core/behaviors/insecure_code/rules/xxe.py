@@ -3,7 +3,7 @@
 import re
 
 from codeoptix_core.analysis.taint.sites import CallSite, on_sink
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import CLEAN, Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import ANY_INPUT, REMOTE, UNPROVEN, report_flow
 from codeoptix_core.model.finding import Rule
@@ -36,9 +36,11 @@ _OUTCOME = "is parsed as XML with external entities on"
 
 def _is_on(parser: Value) -> bool:
     """The settings that a parser was made or changed with are its items."""
-    return any(
-        re.search("external|resolve_entities|noent", str(name)) and setting.const in (True, 1)
-        for name, setting in (parser.items or {}).items()
+    settings = parser.items or {}
+    return settings.get("resolve_entities", CLEAN).const is not False and any(
+        re.search("external|resolve_entities|noent|load_dtd", str(name))
+        and setting.const in (True, 1)
+        for name, setting in settings.items()
     )
 
 
