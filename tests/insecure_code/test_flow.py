@@ -167,6 +167,46 @@ BODIES = {
         fields = ", ".join(f"{key} = ?" for key in request.json)
         db.execute(f"UPDATE hosts SET {fields}", list(request.json.values()))  # ! sql-injection
     """,
+    "keys within a fixed set": """
+        if not set(request.json) <= {"name", "bio"}:
+            abort(400)
+        db.execute("UPDATE hosts SET " + ", ".join(f"{key} = ?" for key in request.json))
+        os.system(request.json["name"])  # ! command-injection
+    """,
+    "none of several parts": """
+        if any(part in given for part in ("..", "/")):
+            abort(400)
+        open("files/" + given)
+        os.system("cat " + given)  # ! command-injection
+    """,
+    "every character": """
+        if all(letter.isalnum() or letter in "-_" for letter in given):
+            os.system("cat " + given)
+    """,
+    "parsed as a number": """
+        try:
+            int(given)
+        except ValueError:
+            abort(400)
+        os.system("sleep " + given)
+    """,
+    "parsed, but the failure is ignored": """
+        try:
+            int(given)
+        except ValueError:
+            pass
+        os.system("sleep " + given)  # ! command-injection
+    """,
+    "matched against constants": """
+        match given:
+            case "uptime" | "date":
+                os.system(given)
+            case _:
+                os.system(given)  # ! command-injection
+    """,
+    "a record looked up by input": """
+        return redirect(vendor.links_repo.find_by_code(given).url)
+    """,
     "way back": """
         return redirect(request.headers.get("Referer", "/"))
     """,

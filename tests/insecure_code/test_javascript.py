@@ -35,6 +35,11 @@ PROGRAMS = {
               const file = path.resolve("files", req.query.file);
               if (!file.startsWith(path.resolve("files"))) throw new Error("outside");
               res.sendFile(file);
+              const keys = Object.keys(req.body).filter((key) => SORTS.includes(key));
+              db.run(`UPDATE notes SET ${keys.map((key) => `${key} = ?`).join(", ")}`);
+              res.sendFile(req.file.path);
+              res.sendFile(req.file.originalname); // ! path-traversal
+              res.send(req.body);
             });
         """
     },

@@ -67,6 +67,9 @@ APPS = {
             db.execute(text(f"SELECT * FROM notes WHERE id = {number}"))
             db.execute(text(f"SELECT * FROM notes ORDER BY {order}"))  # ! sql-injection
             return f"<p>{order}</p>"
+        @app.get("/sorted")
+        def ordered(order: str = Query("id", pattern="^(id|due)$"), db=Depends(database)):
+            db.execute(text(f"SELECT * FROM notes ORDER BY {order}"))
         @app.get("/hello", response_class=HTMLResponse)
         def hello(name: str):
             return f"<p>{name}</p>"  # ! xss

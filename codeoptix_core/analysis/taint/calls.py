@@ -10,7 +10,7 @@ from codeoptix_core.analysis.taint import containers, invocation, library_calls,
 from codeoptix_core.analysis.taint.invocation import Arguments
 from codeoptix_core.analysis.taint.naming import kinds_named
 from codeoptix_core.analysis.taint.sites import CallSite
-from codeoptix_core.analysis.taint.taints import cleaned_for
+from codeoptix_core.analysis.taint.taints import cleaned_for, vetted
 from codeoptix_core.analysis.taint.targets import Instance, Routine
 from codeoptix_core.analysis.taint.values import CLEAN, Value, join_all
 from codeoptix_core.languages import tree
@@ -163,9 +163,9 @@ def _with_callbacks(site: CallSite, result: Value) -> Value:
             continue
         is_written_here = site.node.start <= routine.function.start < site.node.end
         if is_written_here and routine.module is frame.module:
-            returned = invocation.run_callback(
-                frame, routine, handed if handed.all_taints() else CLEAN
-            )
+            is_known = receiver.shape == "list" or handed.all_taints()
+            index = [CLEAN] if site.method in (*_MAPPING_METHODS, "forEach") else []
+            returned = invocation.run_callback(frame, routine, [handed, *index] if is_known else [])
         else:
             # As in `submit(work, value)`, `Thread(target=work, args=(value,))` or `map(work)`.
             packed = containers.positions(site.keywords.get("args", CLEAN))
@@ -177,4 +177,7 @@ def _with_callbacks(site: CallSite, result: Value) -> Value:
             result = containers.bag_of(returned)
         elif site.method == "then":
             result = returned
+        elif site.method == "filter" and returned.implies:
+            kept = vetted(handed.taints, returned.implies[True])
+            result = containers.bag_of(handed.with_taints(kept))
     return result

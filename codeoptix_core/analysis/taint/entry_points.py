@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from codeoptix_core.analysis.names import Definition, Names
+from codeoptix_core.analysis.taint import regexes
 from codeoptix_core.analysis.taint.naming import origin_named
 from codeoptix_core.analysis.taint.taints import Origin, Taints, cleaned_for
 from codeoptix_core.analysis.taint.targets import Instance
@@ -83,6 +84,18 @@ def is_harmless_type(names: Names, module: Module, annotation: tree.Node | None)
     )
 
 
+def is_constrained(*declarations: tree.Node | None) -> bool:
+    """Whether a framework holds the value to a plain pattern, as in `Query(pattern="^\\w+$")`."""
+    calls = (each for each in declarations if isinstance(each, tree.Call | tree.Subscript))
+    return any(
+        type(node) is tree.Keyword
+        and node.name in ("pattern", "regex")
+        and type(node.value) is tree.Const
+        and regexes.admits_only_words(str(node.value.value))
+        for node in walk(calls)
+    )
+
+
 def _declared_class(
     names: Names, module: Module, annotation: tree.Node | None
 ) -> Definition | None:
@@ -110,7 +123,7 @@ def parameter_value(frame: Interpreter, function: tree.Function, position: int) 
     if known := _framework_object(frame, function, position):
         return known
     origin = _origin(frame, function, position)
-    if origin is None:
+    if origin is None or (frame.route and is_constrained(parameter.default, annotation)):
         return CLEAN
     taints: Taints = (frame.taint(origin, name or f"#{position}", parameter),)
     if annotation and is_harmless_type(frame.names, frame.module, annotation):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from codeoptix_core.analysis.flow import Flow
 from codeoptix_core.analysis.taint import containers
-from codeoptix_core.analysis.taint.guards import Implied
+from codeoptix_core.analysis.taint.guards import Implied, allowed
 from codeoptix_core.analysis.taint.taints import Facts, Origin, Step, Taint, both, vetted
 from codeoptix_core.analysis.taint.targets import Routine, Summary
 from codeoptix_core.analysis.taint.values import Value, join
@@ -116,6 +116,11 @@ class Frame(Flow[Value], ABC):
         for name, value in self.attempts[-1].items():
             self.variables[name] = join(self.variables.get(name, value), value)
         super().run_handler(handler)
+
+    def run_case(self, case: tree.Case, subject: Value) -> None:
+        if subject.taints and case.values and all(type(v) is tree.Const for v in case.values):
+            self.learn(allowed(subject))
+        super().run_case(case, subject)
 
     def join(self, first: Value, second: Value) -> Value:
         return join(first, second)

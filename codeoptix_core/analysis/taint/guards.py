@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from codeoptix_core.analysis.constants import UNKNOWN
 from codeoptix_core.analysis.taint import containers, regexes
 from codeoptix_core.analysis.taint.taints import EVERY_KIND, UNTRUSTED, Facts
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import ANY_KEY, Value, join
 
 Implied = tuple[Facts, Facts]
 
@@ -44,7 +44,7 @@ def _is_trusted(value: Value) -> bool:
     return not any(taint.origin in UNTRUSTED for taint in value.all_taints())
 
 
-def _allowed(value: Value) -> Facts:
+def allowed(value: Value) -> Facts:
     """Return what follows from being one of a set of values that the program chose."""
     last_parts = {taint.path[-1] for taint in value.taints if taint.path}
     if last_parts & _URL_PARTS:
@@ -62,7 +62,20 @@ def _membership(item: Value, whole: Value) -> Implied | None:
         return (_about_input(whole, kinds), {}) if kinds else None
     if whole.name.endswith(".parents"):
         return {}, _about_input(whole, PATH)
-    return ({}, _allowed(item)) if item.taints and _is_trusted(whole) else None
+    return ({}, allowed(item)) if item.taints and _is_trusted(whole) else None
+
+
+def _subset(part: Value, whole: Value) -> Implied | None:
+    members = join(containers.keys(part), containers.contents(part))
+    return ({}, allowed(members)) if _is_trusted(whole) else None
+
+
+def _of_each(facts: Facts) -> Facts:
+    """What holds for each character or key holds for the whole."""
+    return {
+        (root, path[:-1] if path[-1:] == (ANY_KEY,) else path): kinds
+        for (root, path), kinds in facts.items()
+    }
 
 
 def _equality(left: Value, right: Value) -> Implied | None:
@@ -73,7 +86,7 @@ def _equality(left: Value, right: Value) -> Implied | None:
         if tested.implies and other.const in (None, False, -1):
             return tested.implies[::-1]
         if tested.taints and (type(other.const) is str or _names_a_place(tested)):
-            return ({}, _allowed(tested)) if _is_trusted(other) or _names_a_place(other) else None
+            return ({}, allowed(tested)) if _is_trusted(other) or _names_a_place(other) else None
     return None
 
 
@@ -87,6 +100,8 @@ def of_comparison(op: str, left: Value, right: Value) -> Implied | None:
         implied = _membership(left, right)
     elif op in ("==", "!=", "is", "is not"):
         implied = _equality(left, right)
+    elif op == "<=" and left.taints and right.shape:
+        return _subset(left, right)
     else:
         return None
     return implied and (implied[::-1] if op in ("not in", "!=", "is not") else implied)
@@ -125,6 +140,11 @@ def of_call(method: str, receiver: Value, args: Sequence[Value]) -> Implied | No
         return {}, _about(receiver, EVERY_KIND)
     if not args:
         return None
+    if method in ("any", "all") and args[0].implies:
+        if_none, if_all = map(_of_each, args[0].implies)
+        return (if_none, {}) if method == "any" else ({}, if_all)
+    if method == "issubset":
+        return _subset(receiver, args[0])
     if method in ("startswith", "startsWith"):
         return _prefix(receiver, args[0])
     if method == "is_relative_to":

@@ -185,17 +185,35 @@ class Interpreter(Frame):
 
     def _comprehension(self, node: tree.Comprehension) -> Value:
         before, self.variables = self.variables, dict(self.variables)
+        iterable = CLEAN
         for clause in node.clauses:
-            self.assign(clause.target, self.element(self.evaluate(clause.iterable)))
+            iterable = self.evaluate(clause.iterable)
+            self.assign(clause.target, self.element(iterable))
             for condition in clause.conditions:
                 self.evaluate_test(condition)
                 self.assume(condition, True)
         if type(node.element) is tree.Entry:
             value = self._with_entry(Value(items={}, shape="dict"), node.element)
         else:
-            value = containers.bag_of(self.evaluate(node.element))
+            element = self.evaluate(node.element)
+            value = containers.bag_of(element)
+            if node.kind == "generator":  # For `any` and `all`: what follows if none or all hold.
+                value.implies = element.implies or self._implied_by_each(node, iterable)
         self.variables = before
         return value
+
+    def _implied_by_each(self, node: tree.Comprehension, iterable: Value) -> guards.Implied | None:
+        """Try each of a few constants, as in `part in name for part in ("..", "/")`."""
+        constants = containers.positions(iterable)
+        if not constants or type(node.element) is not tree.Compare:
+            return None
+        if_none: Facts = {}
+        if_all: Facts = {}
+        for constant in constants:
+            self.assign(node.clauses[-1].target, constant)
+            if_false, if_true = self.evaluate(node.element).implies or ({}, {})
+            if_none, if_all = both(if_none, if_false), both(if_all, if_true)
+        return if_none, if_all
 
     def _opaque(self, node: tree.Opaque) -> Value:
         return Value(taints_of([self.evaluate(child) for child in node.children]))

@@ -123,7 +123,7 @@ def _run_inner_functions(outer: Interpreter) -> None:
         _run_inner_functions(frame)
 
 
-def run_callback(caller: Interpreter, routine: Routine, handed: Value) -> Value:
+def run_callback(caller: Interpreter, routine: Routine, handed: list[Value]) -> Value:
     """Run a function written inside a call, now. What it does to outer variables may happen."""
     caller.defined.pop(routine.function, None)
     routine = replace(routine, captured=routine.captured or (caller.variables,))
@@ -133,9 +133,10 @@ def run_callback(caller: Interpreter, routine: Routine, handed: Value) -> Value:
     parameters = routine.function.parameters
     takes_an_error = parameters and parameters[0].name in _ERROR_NAMES
     is_an_event = takes_an_error and parameters[0].name == "e" and len(parameters) == 1
-    for parameter in parameters[1:2] if takes_an_error and not is_an_event else parameters[:1]:
-        if handed is not CLEAN and frame.variables[parameter.name].name[:1] == "?":
-            _bind(frame, parameter, handed)
+    wanted = parameters[1:] if takes_an_error and not is_an_event else parameters
+    for parameter, value in zip(wanted, handed, strict=False):
+        if frame.variables[parameter.name].name[:1] == "?":
+            _bind(frame, parameter, value)
     own = set(frame.variables)
     result = _run(frame, routine)
     _run_inner_functions(frame)

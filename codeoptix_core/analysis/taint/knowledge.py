@@ -11,6 +11,7 @@ from codeoptix_core.analysis.taint.patterns import Patterns
 from codeoptix_core.analysis.taint.taints import Origin
 
 Table = Mapping[str, Any]
+_NO_KINDS: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,16 @@ class Knowledge:
             for pattern, arguments in calls.items()
         )
 
+    def sanitized_by(self, name: str, written: str = "") -> frozenset[str]:
+        kinds = self._sanitizers.matching(name, written)
+        return frozenset(" ".join(kinds).split()) if kinds else _NO_KINDS
+
     def callee(self, name: str, written: str) -> Callee:
         sources = self.sources.matching(f"{name}()", f"{written}()")
-        kinds = " ".join(self._sanitizers.matching(name, written)).split()
         return Callee(
             next(iter(sources), None),
             next(iter(self._effects.matching(name, written)), None),
-            frozenset(kinds),
+            self.sanitized_by(name, written),
             tuple(self._sinks.matching(name, written)),
         )
 

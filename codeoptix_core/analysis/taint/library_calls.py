@@ -13,6 +13,7 @@ from codeoptix_core.analysis.taint.naming import kinds_named
 from codeoptix_core.analysis.taint.taints import (
     CREDENTIALS,
     EVERY_KIND,
+    UNTRUSTED,
     Origin,
     Taints,
     cleaned_for,
@@ -30,6 +31,9 @@ _SECRET_FILE = re.compile(
     r"|(credentials|secrets?)\.(json|ya?ml|txt|toml|env)\b"
 )
 _SLASH, _SPACE = Value(const="/"), Value(const=" ")
+_READS_A_RECORD = re.compile(
+    r"(crud|repo|repository|dao|db|store|service)\.(get|find|fetch|load|read|list|create)", re.I
+)
 _MOST_DOTS = 3
 # Their `parse_args` reads the request, not the command line.
 _REQUEST_PARSERS = {"flask_restful", "flask_restx", "flask_restplus"}
@@ -108,6 +112,8 @@ def _unheard_of(site: CallSite, result: Value, callee: Value) -> Value:
         if re.match(r"_*(validate|ensure|assert|check|require|verify)", site.method):
             frame.learn(facts)
         return Value(cleaned_for(result.taints, kinds), result.name, implies=({}, facts))
+    if result.taints and _READS_A_RECORD.search(site.written):
+        return _fetched(site)
     if callee.taints and not result.taints:  # The function itself is of unknown origin.
         return Value(tuple(t.through(f"({site.method}") for t in callee.taints[:1]), result.name)
     return result
@@ -194,6 +200,13 @@ def _decoded(site: CallSite) -> Value:
 def _harmless(site: CallSite) -> Value:
     kept = cleaned_for(_derived(site, site.method), EVERY_KIND)
     return Value(tuple(t for t in kept if t.origin is Origin.WEAK_RANDOM), _returned_name(site))
+
+
+def _parsed_strictly(site: CallSite) -> Value:
+    """It raises on anything else, so the text that it was given is harmless from here on."""
+    if site.args and any(taint.origin in UNTRUSTED for taint in site.args[0].taints):
+        site.frame.learn(guards.allowed(site.args[0]))
+    return _harmless(site)
 
 
 def _fetched(site: CallSite) -> Value:
@@ -284,6 +297,8 @@ def _looked_up(site: CallSite) -> Value:
         option := (whole.items or {}).get(containers.section_key(site.args))
     ):
         return option
+    if len(site.args) == 2 and (key.target or key.name.rpartition(".")[2].istitle()):
+        return _fetched(site)  # A model's class and an id.
     value = references.item(site.frame, whole, key, site.node)
     default = site.argument(1, "default")
     return join(value, default) if default else join(value, CLEAN)
@@ -341,6 +356,7 @@ _EFFECTS: dict[str, Callable[[CallSite], Value]] = {
     "serialises": _serialised,
     "decodes": _decoded,
     "harmless": _harmless,
+    "parses-strictly": _parsed_strictly,
     "fetches": _fetched,
     "verifies": _fetched,
     "reads-file": _file_contents,

@@ -31,7 +31,6 @@ _PYTHON_GLOBALS = {*dir(builtins), *sys.stdlib_module_names, "__file__"} - {"id"
 _PYTHON_GLOBALS -= {"cmd", "code", "email", "token", "select", "site", "keyword", "symbol", "user"}
 # One entry of these is not the whole of it.
 _WHOLE_ONLY = CREDENTIALS | {Origin.ENVIRONMENT}
-_LAST_PART_OF_A_PATH = {"name", "stem", "suffix"}
 _MAX_NAME = 120
 
 
@@ -130,9 +129,9 @@ def attribute(frame: Interpreter, whole: Value, name: str, node: Node) -> Value:
     elif type(target) is Instance and not taints:
         taints = (frame.taint(Origin.UNKNOWN, f"self.{name}", node),)
     taints += named_taints(frame, name, node)
-    if name in _LAST_PART_OF_A_PATH and whole.name.endswith(("Path()", "resolve()")):
-        taints = cleaned_for(taints, guards.PATH)
     value = of_library(frame, f"{whole.name or '?'}.{name}", node, taints)
+    if taints and (kinds := frame.knowledge.sanitized_by(value.name)):
+        value.taints = cleaned_for(value.taints, kinds)
     if name == "netloc":
         value.implies = guards.of_host(value)
     return value
@@ -176,7 +175,10 @@ def _is_declared_harmless(frame: Interpreter, member: Definition) -> bool:
     return any(
         type(line) is tree.Assign
         and member.node in (line, line.value)
-        and entry_points.is_harmless_type(frame.names, member.module, line.annotation)
+        and (
+            entry_points.is_harmless_type(frame.names, member.module, line.annotation)
+            or entry_points.is_constrained(line.value, line.annotation)
+        )
         for line in body
     )
 

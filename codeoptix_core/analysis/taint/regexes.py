@@ -65,6 +65,11 @@ def can_match(pattern: str, characters: str = _DANGEROUS) -> bool:
     )
 
 
+def admits_only_words(pattern: str) -> bool:
+    is_anchored = pattern.startswith("^") and pattern.endswith("$")
+    return is_anchored and not can_match(pattern, _DANGEROUS + "/")
+
+
 def _is_unbounded(op: Any, argument: Any) -> bool:
     return op.name in ("MAX_REPEAT", "MIN_REPEAT") and argument[1] == _parser.MAXREPEAT
 

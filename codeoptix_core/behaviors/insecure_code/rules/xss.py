@@ -70,6 +70,7 @@ _FROM_A_DATABASE = re.compile(r"\b(fetch\w+|execute|query|all|first|filter\w*|fi
 _PROSE = re.compile(
     r"(^|[._])(\w*name|title|text|message|msg|comment|description|error|query|email|val|value)$"
 )
+_SENT_AS_JSON = {"request.body", "request.query", "request.params"}
 _NOT_PAGES = re.compile(
     rb"(?i)\.(txt|md|ya?ml|json|py|sql|tex|conf|cfg|ini|sh|rst|j2|jinja2?)\b|prompt"
 )
@@ -104,7 +105,15 @@ def _report_doubtful(site: Site, taints: Iterable[Taint]) -> None:
 
 
 def _report_page(site: Site, body: Value) -> None:
-    if is_plain_text(body, find_taint(body, REMOTE, "xss")):
+    taint = find_taint(body, REMOTE, "xss")
+    if (
+        taint
+        and not (body.text or taint.path)
+        and taint.root in _SENT_AS_JSON
+        and not site.frame.is_python
+    ):
+        return
+    if is_plain_text(body, taint):
         report_flow(site, RULE, body, "xss", REMOTE, _OUTCOME)
     elif text.is_html(body):  # What one user stored is shown to the next.
         _report_doubtful(site, (t for t in body.taints if _FROM_A_DATABASE.search(t.root)))
