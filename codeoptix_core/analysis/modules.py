@@ -4,6 +4,7 @@ import posixpath
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from codeoptix_core.model.source import language_of
 
@@ -32,14 +33,16 @@ class ModuleIndex:
             self._folder_names.update(steps[:-1] if is_python else ())
             for skipped in range(len(steps)):
                 self._by_ending[is_python, "/".join(steps[skipped:])].append(stem)
+        self.find = cache(self._find)
+        self.is_folder = cache(self._is_folder)
 
-    def find(self, importer: str, imported: str) -> str | None:
+    def _find(self, importer: str, imported: str) -> str | None:
         """Return the file that `imported`, as written in the file `importer`, names."""
         if language_of(importer) == "python":
             return self._python(importer, imported)
         return self._script(importer, imported)
 
-    def is_folder(self, imported: str) -> bool:
+    def _is_folder(self, imported: str) -> bool:
         """Whether a Python import that names no file may name a folder of submitted modules."""
         steps = [step for step in imported.split(".") if step]
         is_standard = imported.partition(".")[0] in sys.stdlib_module_names

@@ -102,7 +102,9 @@ class Names:
         self._shared_paths = paths if shared_scope else []
         self._definitions: dict[str, dict[str, Definition]] = {}
         self._imports: dict[str, dict[str, tree.Import]] = {}
-        self._resolving: set[tuple[str, str]] = set()
+        self._symbols: dict[tuple[str, str], Symbol | None] = {}
+        self._tried: dict[tuple[str, str], Symbol | None] = {}  # In the lookup under way.
+        self._lineages: dict[Definition, list[Definition | str]] = {}
 
     def definitions(self, module: Module) -> dict[str, Definition]:
         """Return what the file defines at its top level. Of two with one name, the last."""
@@ -124,13 +126,22 @@ class Names:
     def lookup(self, module: Module, name: str) -> Symbol | None:
         """Return what a top-level name is bound to, or None if nothing binds it."""
         key = module.path, name
-        if key in self._resolving:
-            return None
-        self._resolving.add(key)
-        try:
-            return self._bound(module, name)
-        finally:
-            self._resolving.discard(key)
+        if self._tried:
+            return self._lookup_within(module, name)
+        # Inside a cycle of imports the answer depends on the way in, so only outermost ones last.
+        if key not in self._symbols:
+            try:
+                self._symbols[key] = self._lookup_within(module, name)
+            finally:
+                self._tried.clear()
+        return self._symbols[key]
+
+    def _lookup_within(self, module: Module, name: str) -> Symbol | None:
+        key = module.path, name
+        if key not in self._tried:
+            self._tried[key] = None
+            self._tried[key] = self._bound(module, name)
+        return self._tried[key]
 
     def _bound(self, module: Module, name: str) -> Symbol | None:
         if module.path not in self._imports:
@@ -205,6 +216,13 @@ class Names:
 
     def lineage(self, definition: Definition) -> list[Definition | str]:
         """Return a class and its ancestors, nearest first. One from outside is its dotted name."""
+        if self._tried:
+            return self._lineage(definition)
+        if definition not in self._lineages:
+            self._lineages[definition] = self._lineage(definition)
+        return self._lineages[definition]
+
+    def _lineage(self, definition: Definition) -> list[Definition | str]:
         found: list[Definition | str] = [definition]
         for current in found:
             if isinstance(current, Definition) and type(current.node) is tree.Class:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from posixpath import splitext
 
 _LANGUAGES = {
@@ -36,6 +37,7 @@ _LANGUAGES = {
 ANALYSED_LANGUAGES = frozenset({"python", "javascript", "typescript"})
 
 
+@lru_cache(maxsize=4096)
 def language_of(path: str) -> str | None:
     """Name a file's programming language, analysed or not. Data and prose have none."""
     return _LANGUAGES.get(splitext(path)[1].lower())
