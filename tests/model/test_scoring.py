@@ -36,6 +36,10 @@ def test_order_is_no_matter(pair):
     assert score_of(pair[0]) == score_of(pair[1])
 
 
+def test_low_findings_alone_never_fail():
+    assert 0.7 <= score_of([finding(Severity.LOW)] * 200) < score_of([finding(Severity.LOW)])
+
+
 def test_one_weak_test_in_500_passes():
     findings = [finding(Severity.HIGH, share=1 / 500)]
     assert passes(score_of(findings), findings, 0.7, strict_mode=False)
