@@ -4,7 +4,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 	&& echo $$python && break; done)
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint docs
 
 # Options go in ARGS: make run ARGS="--port 9000", make test ARGS=tests/store
 run: .venv/has-app
@@ -18,6 +18,9 @@ lint: .venv/has-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/has-app
+	$(BIN)/python docs/write_rules.py
 
 .venv/has-app: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check --editable .
