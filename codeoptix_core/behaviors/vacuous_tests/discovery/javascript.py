@@ -166,9 +166,8 @@ def _registration(suite: Suite, call: tree.Call) -> _Registration | None:
     if kind is None or (len(words) == 2 and not has_function):
         return None
     if kind == "hook":
-        return _Registration(
-            kind, "", call.args[-1] if rest and has_function else first, [], False, False
-        )
+        hook = next((each for each in call.args if type(each) is tree.Function), first)
+        return _Registration(kind, "", hook, [], False, False)
     title = constant(first)
     if not (has_function or isinstance(title, str)) or (
         callee.id in ("context", "suite") and not rest

@@ -149,12 +149,14 @@ def _class_suite(program: Program, parent: Suite, node: tree.Class) -> Suite:
 def _note_statement(program: Program, suite: Suite, node: Node) -> list[TestCase]:
     """Record what a statement means for the suite, and return any tests nested in it."""
     if type(node) is tree.If:
+        certain = list(suite.statements)
         tests = _collect(program, suite, node.otherwise)
         for branch in node.branches:
             found = _collect(program, suite, branch.body)
             for test in found if constant(branch.test) in (False, None) else ():
                 test.left_out = DEAD_BRANCH
             tests += found
+        suite.statements = certain
         return sorted(tests, key=lambda test: test.node.start)
     if type(node) is tree.Assign and node.value:
         target = dotted_name(node.targets[0])

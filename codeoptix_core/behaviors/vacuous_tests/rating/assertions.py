@@ -62,9 +62,7 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
     if site.receiver and not _is_runners(site) and name_of(site.receiver) != "assert":
         operands = [site.receiver, *operands]
         condition = Value("holds", site.name, tuple(operands))
-    elif isinstance(callee.label, Definition) or (
-        not libraries.IS_STANDARD.match(site.name) and frame.is_python
-    ):
+    elif _has_own_meaning(frame, site):
         condition = Value("holds", site.name, tuple(operands), Origin.SHARED)
     else:
         condition = stated_condition(site.name, operands)
@@ -75,6 +73,14 @@ def _checked(frame: Frame, condition: Value, operands: list[Value]) -> Value:
     frame.release(operands, hands_over=False)
     check(frame, condition)
     return Value("checked", origin=Origin.SHARED)
+
+
+def _has_own_meaning(frame: Frame, site: CallSite) -> bool:
+    """Whether an assertion may look at more than its operands, or be the very thing tested."""
+    is_submitted = isinstance(site.callee.label, Definition)
+    if is_submitted and "assert" in frame.trial.title.lower():
+        return True
+    return (frame.is_python or is_submitted) and not libraries.IS_STANDARD.match(site.name)
 
 
 def _is_own_mock(site: CallSite) -> bool:
@@ -226,9 +232,17 @@ def note_implied(frame: Frame, site: CallSite) -> None:
         or site.keywords.get("check", NONE).label is True
         or (is_statement and is_unread and libraries.CHECKING_METHOD.match(name))
         or (is_statement and (is_inherited or is_unseen))
+        or (is_statement and _is_testing_helper(site))
         or (is_statement and is_unread and is_helper and libraries.CHECKING_NAME.match(name))
     ):
         frame.trial.imply(Outcome.EFFECTIVE)
+
+
+def _is_testing_helper(site: CallSite) -> bool:
+    """Whether the callee is a checker that the product ships, as many libraries do."""
+    callee = site.callee.label
+    is_shipped = isinstance(callee, Definition) and "test" in callee.module.path
+    return is_shipped and bool(libraries.CHECKING_NAME.match(site.name))
 
 
 def is_comparison(value: Value) -> bool:

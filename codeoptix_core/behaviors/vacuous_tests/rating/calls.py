@@ -138,6 +138,8 @@ def _on_plain_data(frame: Frame, site: CallSite) -> Value | None:
         return NONE
     if name.partition(".")[0] not in libraries.PURE:
         return None
+    if name in libraries.TIMERS and arguments and arguments[0].op == "signal":
+        arguments[0].origin = Origin.CODE  # Only time passes, which shows nothing of the code.
     if len(arguments) == 1 and name in libraries.OPERATIONS:
         return operation(libraries.OPERATIONS[name], arguments[0])
     if len(arguments) == 2 and name == "isinstance":
@@ -205,7 +207,8 @@ def _elsewhere(frame: Frame, site: CallSite) -> Value:
     trial, receiver = frame.trial, site.receiver
     if site.name in libraries.READERS and not site.inputs:
         return site.result(frame, Origin.OWN)
-    if any(str(each.label).startswith("http") for each in site.arguments if each.op == "constant"):
+    texts = (str(each.label) for each in site.arguments if each.op == "constant")
+    if site.name == "importorskip" or any(text.startswith("http") for text in texts):
         trial.reach()
     trial.effects += 1
     trial.answers_itself = False

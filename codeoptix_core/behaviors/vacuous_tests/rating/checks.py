@@ -18,11 +18,13 @@ from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
 )
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Check, Outcome, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    COLLECTIONS,
     Value,
     alike,
     identical,
     ingredients,
     is_construction,
+    is_intact,
     is_same_data,
     name_of,
 )
@@ -34,7 +36,7 @@ if TYPE_CHECKING:
 _ABOUT_EQUALITY = re.compile(r"reflex|equal|(\b|_)eq(\b|_)|compar|identit|nan", re.I)
 _ABOUT_REPEATING = re.compile(
     r"determin|stable|same|consisten|idempot|cach|memo|hash|repeat|twice|reproduc|seed|single"
-    r"|reus|multiple|pure|again|chang|persist|once",
+    r"|reus|multiple|pure|again|chang|persist|once|random",
     re.I,
 )
 _ABOUT_COPYING = re.compile(r"cop(y|i)|clon|serial|json|round|iter|plain", re.I)
@@ -47,7 +49,11 @@ def check(frame: Frame, condition: Value, is_pytests: bool = False) -> None:
         condition, guard = negation(guard), None  # `if wrong: fail()` asserts `not wrong`.
     else:
         guard = frame.guard()
-    found = Check(frame.trial.statement, outcome, reason, condition, guard is not None)
+    statement = frame.trial.statement
+    is_preliminary = (
+        type(statement) is tree.Assign and len(frame.trial.stack) > 1 and frame.parent is None
+    )
+    found = Check(statement, outcome, reason, condition, guard is not None, is_preliminary)
     frame.trial.add(found, is_pytests)
 
 
@@ -134,6 +140,10 @@ def _repeats_itself(trial: Trial, condition: Value) -> bool:
     if condition.op != "==" or not alike(condition.parts[0], condition.parts[1]):
         return False
     subject = condition.parts[0]
+    reads = [value for value in ingredients([subject]) if value.op in ("call", "attribute", "item")]
+    is_stale = trial.moment - max((read.moment for read in reads), default=0) > 2
+    if is_stale or (subject.op in COLLECTIONS and not is_intact(subject)):
+        return False
     if any(
         is_construction(value) or name_of(value) in libraries.STATEFUL
         for value in (subject, *(subject.parts if subject.op == "call" else ()))

@@ -86,7 +86,7 @@ def _subscript(frame: Frame, node: tree.Subscript) -> Value:
     if index.op == "slice":
         bounds = [constant_of(each) for each in index.parts]
         if bounds[1:] == [0, None]:
-            return Value("list")
+            return Value("emptied", parts=(owner,))
         is_plain = all(each is None or type(each) is int for each in bounds) and bounds[2] != 0
         if is_plain and is_intact(owner) and owner.op in ("list", "tuple"):
             return Value(owner.op, parts=owner.parts[slice(*bounds)])

@@ -73,9 +73,11 @@ class Frame(Flow[Value]):
         """Follow a call of a function that belongs to the tests, and return its result."""
         trial, function = self.trial, closure.function
         if function in trial.stack:
+            # Under a name that it has taken over, a checker may be calling the real one.
+            trial.is_cut_short |= function.name.startswith("assert")
             return unknown()
         if len(trial.stack) >= _MAX_DEPTH or trial.calls_followed >= _MAX_CALLS:
-            trial.imply(Outcome.EFFECTIVE)  # What cannot be seen is not held against the test.
+            trial.is_cut_short = True
             return unknown()
         callee = Frame(trial, closure.suite, closure.frame)
         callee.is_callback = self.is_callback or is_callback
@@ -102,7 +104,7 @@ class Frame(Flow[Value]):
         pending, seen = list(values), set()
         while pending:
             value = pending.pop()
-            if value.op == "signal" and hands_over:
+            if value.op == "signal" and hands_over and value.origin is not Origin.CODE:
                 self.trial.imply(Outcome.WEAK)
             if (
                 value.op in ("constant", "parameter")
@@ -209,7 +211,7 @@ class Frame(Flow[Value]):
         self.variables[_ASSUMED] = Value("assumed", parts=parts, moment=self.trial.effects)
 
     def element(self, iterable: Value) -> Value | None:
-        if constant_of(iterable) in ("", ()):
+        if constant_of(iterable) in ("", ()) or iterable.op == "emptied":
             return None
         if is_intact(iterable) and len(iterable.parts) == 1:
             return iterable.parts[0]
@@ -295,6 +297,7 @@ class Frame(Flow[Value]):
             self.run(node.body)
         self.expects_error, trial.replaced = expected_error, replaced
         trial.effects += 1
+        trial.moment += 1
         ends_in_raise = bool(node.body) and type(node.body[-1]) is tree.Raise
         # A context manager may swallow an exception, and so cut its block short.
         if self.reachable or ends_in_raise:

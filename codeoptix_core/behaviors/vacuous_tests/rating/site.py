@@ -29,6 +29,8 @@ class CallSite:
         keywords = {each.name or "**": frame.evaluate(each.value) for each in node.keywords}
         library = callee.label if callee.op == "name" and type(callee.label) is str else ""
         name = name_of(callee).rpartition(".")[2]
+        if callee.op in ("item", "element", "outer") and type(node.func) is tree.Name:
+            name = node.func.id
         receiver = callee.parts[0] if callee.op == "attribute" else None
         return cls(node, callee, arguments, keywords, name, library, receiver)
 

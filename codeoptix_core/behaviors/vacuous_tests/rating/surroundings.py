@@ -150,6 +150,7 @@ class Surroundings:
                 Closure(function_of([tree.Return(node.start, node.end, node)], node), suite), (), {}
             )
         frame.release([value], hands_over=False)
+        trial.reached |= trial.is_cut_short
         if any(check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK) for check in trial.checks):
             trial.imply(Outcome.EFFECTIVE)
         skips = trial.is_skipped and (not frame.reachable or failures.is_skip(node))
@@ -195,12 +196,9 @@ class Surroundings:
     def _is_test_support(self, definition: Definition, frame: Frame) -> bool:
         if not self.is_test_file(definition.module):
             # Beside the code, only its name tells a helper from what is tested.
-            is_near = definition.module is frame.suite.module or "test" in definition.module.path
-            return (
-                is_near
-                and bool(libraries.CHECKING_NAME.match(definition.name))
-                and self._asserts(definition)
-            )
+            is_named_so = libraries.CHECKING_NAME.match(definition.name)
+            is_near = definition.module is frame.suite.module
+            return bool(is_near and is_named_so) and self._asserts(definition)
         if not self._has_code and isinstance(definition.node, tree.Function | tree.Class):
             frame.trial.reach()  # With no other code, what the file defines is what it tests.
         return True
@@ -218,7 +216,9 @@ class Surroundings:
                 self._setup(node, suite).apply(trial)
                 return Value("outer", name, origin=Origin.SHARED, moment=trial.moment)
             return Value("function", Closure(node, suite))
-        if node is None or (type(node) is tree.Assign and node.value):
+        if node is None or (
+            type(node) is tree.Assign and (node.value or name not in trial.prepared)
+        ):
             trial.reach()
         if node is None or type(node) is tree.Assign:
             prepared = (trial.prepared[name],) if name in trial.prepared else ()

@@ -34,6 +34,7 @@ class Check:
     reason: str
     condition: Value | None = None
     is_conditional: bool = False  # Whether only some paths through the test lead to it.
+    is_preliminary: bool = False  # Whether it guards a helper that fetches something for the test.
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,7 @@ class Trial:
     implied: Outcome | None = None
     reached: bool = False  # Whether the code under test, or a way into it, has been touched.
     uses_stand_in: bool = False
+    is_cut_short: bool = False  # Whether some of its helpers lay too deep to follow.
     is_skipped: bool = False
     is_skipped_by_setup: bool = False
     is_planned: bool = False  # Whether it has told its runner how many checks must run.
@@ -113,5 +115,5 @@ class Trial:
         if covers and check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK):
             check = replace(check, outcome=Outcome.HIDDEN, reason=covers[-1].reason)
         self.checks.append(check)
-        if check.outcome is Outcome.EFFECTIVE and self.stops_early:
+        if check.outcome is Outcome.EFFECTIVE and self.stops_early and not check.is_preliminary:
             raise Settled

@@ -130,6 +130,7 @@ def identical(first: Value, second: Value) -> bool:
         return True
     return (
         first.op not in READS
+        and (first.op not in COLLECTIONS or is_intact(first))
         and alike(first, second)
         and all(map(identical, first.parts, second.parts))
     )

@@ -11,7 +11,7 @@ from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
 from codeoptix_core.behaviors.vacuous_tests.rating import failures
 from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
 from codeoptix_core.behaviors.vacuous_tests.rating.surroundings import Surroundings
-from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Settled, Trial
+from codeoptix_core.behaviors.vacuous_tests.rating.trial import Check, Outcome, Settled, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import Closure, constant_of
 from codeoptix_core.behaviors.vacuous_tests.rules import hollow
 from codeoptix_core.languages import tree
@@ -30,6 +30,7 @@ _TOLERATES = re.compile(
     r"\b(handles?|accepts?|allows?|tolerates?|ignores?|gracefully|can (access|be)|is safe)\b", re.I
 )
 _CHECKED_BY_COMPILER = re.compile(r"@ts-expect-error|\b(Expect|Assert)\w*<| satisfies ")
+_HOLLOW = (Outcome.HIDDEN, Outcome.CONSTANT, Outcome.MISTAKEN)
 _RULES = {
     Outcome.FORGED: (hollow.FORGED_RESULT, Confidence.HIGH),
     Outcome.WEAK: (hollow.WEAK_CHECK, Confidence.LOW),
@@ -97,7 +98,7 @@ def flaw_of(test: TestCase, trial: Trial) -> Flaw | None:
         return Flaw(hollow.SKIPPED_TEST, "its set-up always skips it", test.node)
     if test.left_out:
         return Flaw(hollow.NEVER_RUNS, test.left_out, test.node)
-    best = min(trial.checks, key=lambda check: check.outcome.value, default=None)
+    best = _best_check(trial)
     if best and best.outcome is Outcome.EFFECTIVE:
         return None
     if trial.is_skipped:
@@ -106,12 +107,21 @@ def flaw_of(test: TestCase, trial: Trial) -> Flaw | None:
         test.module.text(test.node)
     ):
         return None
+    if trial.is_cut_short:
+        return None  # What cannot be seen is not held against the test.
     if best is None:
         return _without_checks(test, trial)
     if best.outcome is Outcome.WEAK and trial.implied is Outcome.EFFECTIVE:
         return None
     rule, confidence = _RULES[best.outcome]
     return Flaw(rule, best.reason, best.node, confidence)
+
+
+def _best_check(trial: Trial) -> Check | None:
+    """A helper's guards do not make up for checks of the test's own that cannot fail."""
+    own = [check for check in trial.checks if not check.is_preliminary]
+    is_hollow = own and all(check.outcome in _HOLLOW for check in own)
+    return min(own if is_hollow else trial.checks, key=lambda c: c.outcome.value, default=None)
 
 
 def _without_checks(test: TestCase, trial: Trial) -> Flaw | None:
