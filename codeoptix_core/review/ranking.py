@@ -18,6 +18,7 @@ class _Merit(NamedTuple):
     failed: bool
     shortfall: float
     other_findings: tuple[int, ...]
+    lack_of_tests: int
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Contender:
     passed: bool
     scores: Mapping[str, float | None]  # By behavior. None where nothing could be checked.
     counts: Mapping[Severity, int]
+    effective_tests: int = 0
 
     @cached_property
     def checked(self) -> dict[str, float]:
@@ -40,7 +42,14 @@ class Contender:
         critical, *others = (self.counts.get(severity, 0) for severity in reversed(Severity))
         # As it is shown, so that no place is won by a digit that nobody can see.
         average = float(score_text(self.average or 0))
-        return _Merit(not self.average, critical, not self.passed, -average, tuple(others))
+        return _Merit(
+            not self.average,
+            critical,
+            not self.passed,
+            -average,
+            tuple(others),
+            -self.effective_tests,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +60,7 @@ class Place:
 
 
 def rank(contenders: Sequence[Contender]) -> list[Place]:
-    """Best first: by critical findings, then the verdict, the average and the other findings.
+    """Best first: by critical findings, then the verdict, the average, other findings and tests.
 
     One that scored nothing, such as an empty one, comes last however few its findings.
     """
@@ -92,6 +101,9 @@ def _difference(own: Contender, other: Contender) -> str:
     if ours.shortfall != theirs.shortfall:
         averages = score_text(own.average or 0), score_text(other.average or 0)
         return f"it averages {averages[0]} against {averages[1]}{_widest_gap(own, other)}"
+    if ours.other_findings == theirs.other_findings:
+        tests = plural(own.effective_tests, "effective test")
+        return f"at the same average, it has {tests}, against {other.effective_tests:,}"
     return f"at the same average, it has {tally(own.counts)}, against {tally(other.counts)}"
 
 

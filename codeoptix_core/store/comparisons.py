@@ -1,10 +1,13 @@
 """What the Compare page asks: versions, the files that differ, and scores by agent and task."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.sql.expression import Select
 
+from codeoptix_core.model.details import Details
+from codeoptix_core.review.substance import Substance
 from codeoptix_core.store import rows
 from codeoptix_core.store.database import Store
 from codeoptix_core.store.tables import files, results, submissions
@@ -40,6 +43,15 @@ def agents(store: Store, limit: int) -> list[Agent]:
     )
     with store.reading() as connection:
         return [rows.from_row(Agent, row) for row in connection.execute(query)]
+
+
+def substance(store: Store, ids: Collection[int]) -> dict[int, Substance]:
+    query = select(*results.c["submission_id", "details"]).where(results.c.submission_id.in_(ids))
+    details: dict[int, list[Details]] = {id_: [] for id_ in ids}
+    with store.reading() as connection:
+        for row in connection.execute(query):
+            details[row.submission_id].append(row.details)
+    return {id_: Substance.of(own) for id_, own in details.items()}
 
 
 def history(store: Store, agent: Agent, task: str | None, limit: int) -> list[int]:

@@ -28,6 +28,7 @@ def test_the_ranking_explains_itself_and_every_chart_leads_to_evidence(server, s
         (lambda: click_point(page, "radar", -2), "behavior=plan-drift"),
         (lambda: click_chart(page, "severities", "◆ 1"), "severity=critical"),
         (lambda: click_chart(page, "rules", "◆ 1"), "rule=sql-injection"),
+        (lambda: click_chart(page, "behind", re.compile("^1$")), "advice=1"),
     ]:
         click()
         arrives_at(page, "/evidence", f"submission={rash}", selection)

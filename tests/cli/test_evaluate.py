@@ -170,7 +170,6 @@ def test_a_plain_run_loads_no_heavy_library(tmp_path):
 def test_the_examples_in_the_docs_run(tmp_path):
     (tmp_path / "sample_data").symlink_to(ROOT / "sample_data")
     page = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
-    Path("review.yaml").write_text(re.search(r"```yaml\n(behaviors:.*?)```", page, re.DOTALL)[1])
     examples = re.findall(
         r"^codeoptix-review (evaluate sample_data.*?) +# exits (\d)", page, re.MULTILINE
     )

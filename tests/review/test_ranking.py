@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -41,6 +43,17 @@ def test_level_submissions_share_a_rank():
     places = ranking(contender("a", 1, 0.801), contender("b", 1, 0.802), contender("c", 1, 0.7))
     assert [number for number, _, _ in places] == [1, 1, 3]
     assert places[1][2] == "Level with a."
+
+
+def test_effective_tests_break_a_tie_and_nothing_more():
+    thorough, thin = (
+        replace(contender("thorough", 1, 1), effective_tests=22),
+        contender("thin", 1, 1),
+    )
+    weaker = replace(contender("weaker", 1, 0.8), effective_tests=99)
+    places = ranking(weaker, thin, thorough)
+    assert [name for _, name, _ in places] == ["thorough", "thin", "weaker"]
+    assert places[0][2].endswith("it has 22 effective tests, against 0.")
 
 
 def test_delivering_nothing_is_not_a_way_to_avoid_critical_findings():

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
 from codeoptix_core.dashboard import charts, controls, item_list, palette
 from codeoptix_core.dashboard.charts import Cell
-from codeoptix_core.dashboard.compare import choosing, score_charts
+from codeoptix_core.dashboard.compare import behind_scores, choosing, score_charts
 from codeoptix_core.dashboard.compare.score_charts import Named
 from codeoptix_core.dashboard.compare.series import MOST_SERIES
 from codeoptix_core.dashboard.item_list import Item
@@ -18,7 +19,7 @@ from codeoptix_core.dashboard.text import severity_label
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
 from codeoptix_core.review.ranking import Contender, Place, rank
 from codeoptix_core.review.wording import plural, score_text, tally
-from codeoptix_core.store import Store, findings
+from codeoptix_core.store import Store, comparisons, findings
 from codeoptix_core.store.findings import FindingFilter
 from codeoptix_core.store.summaries import Summary
 
@@ -36,7 +37,7 @@ def side_by_side(store: Store) -> None:
     if len(chosen) < 2:
         st.info("Choose at least two submissions to compare.", icon=Page.COMPARE.icon)
         return
-    contenders = list(map(_contender, row_names(chosen), chosen))
+    contenders = _contenders(store, chosen)
     places = rank(contenders)
     ranked = {contenders[place.index].name: chosen[place.index] for place in places}
     behaviors = score_charts.behaviors_of(chosen)
@@ -58,6 +59,7 @@ def side_by_side(store: Store) -> None:
     if has_radar:
         with st.card("Scores", caption="Click a bar for its evidence."):
             _follow(score_charts.grouped_bars(shown, behaviors))
+    behind_scores.show(shown, comparisons.substance(store, [each.id for each in shown.values()]))
     _severities(shown)
     _rules(store, shown)
 
@@ -75,13 +77,25 @@ def _chosen(store: Store) -> list[Summary]:
     return linked or found[::-1]
 
 
+def _contenders(store: Store, chosen: Sequence[Summary]) -> list[Contender]:
+    """Tests are slow to load and only break ties, so they are counted for the tied alone."""
+    plain = dict(
+        zip((s.id for s in chosen), map(_contender, row_names(chosen), chosen), strict=True)
+    )
+    merits = Counter(contender.merit for contender in plain.values())
+    tied = [id_ for id_, contender in plain.items() if merits[contender.merit] > 1]
+    for id_, substance in comparisons.substance(store, tied).items():
+        plain[id_] = replace(plain[id_], effective_tests=substance.effective_tests.part)
+    return list(plain.values())
+
+
 def _contender(name: str, summary: Summary) -> Contender:
     scores = {score.behavior_name: score.score for score in summary.scores}
     return Contender(name, summary.passed, scores, summary.counts)
 
 
 def _ranking(rows: Sequence[tuple[Place, Contender, int]], offset: int, total: int) -> None:
-    caption = "By critical findings first, then the verdict, the average and the other findings."
+    caption = "By critical findings, then the verdict, the average, other findings and tests."
     with st.card("Ranking", caption=caption, height="stretch"):
         item_list.item_list([_ranking_item(*row) for row in rows], key="ranking", height=700)
         if total > MOST_SERIES:
