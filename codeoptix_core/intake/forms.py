@@ -15,7 +15,9 @@ from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import MEGABYTE, Limit
 from codeoptix_core.model.source import FileStatus, SourceFile, language_of
 
-_PATCH_START = re.compile(r"\s*(diff --git |From [0-9a-f]{40} |--- .*\n\+\+\+ )")
+_PATCH_START = re.compile(
+    r"\s*(\x1b\[\d*m)?(diff (--git |-\w*u)|(From|commit) [0-9a-f]{40}|--- .*\n\+\+\+ )"
+)
 _PREDICTION_KEY = re.compile(r'"model_patch"\s*:|"(completion|solution)"\s*:\s*("|null)')
 _FENCE = re.compile(r"^\s{0,8}(```|~~~)", re.MULTILINE)
 _TELLING_BYTES = MEGABYTE
@@ -31,7 +33,7 @@ class Form(Enum):
 
 def form_of(name: str, content: bytes) -> Form:
     suffix = splitext(name)[1].lower()
-    if ARCHIVE_SUFFIX.search(name):
+    if _is_archive(name, content):
         return Form.ARCHIVE
     if language_of(name):
         return Form.PLAIN
@@ -73,12 +75,20 @@ def read_form(name: str, content: bytes, grouping: Grouping) -> Batch:
 def unpack(name: str, content: bytes) -> list[SourceFile]:
     """Give an archive's files, or else the file itself, which must be readable."""
     Limit.UPLOAD_MB.check(len(content) / MEGABYTE, name)
-    if ARCHIVE_SUFFIX.search(name):
+    if _is_archive(name, content):
         return read_archive(name, content)
+    if name.lower().endswith(".gz"):
+        raise InputError(f"{name} is compressed; unpack it first.")
     (file,) = load(name, [Entry(name, len(content), lambda: content)])
     if file.status is FileStatus.SKIPPED:
         raise InputError(f"{name} cannot be reviewed: {file.reason}.")
     return [file]
+
+
+def _is_archive(name: str, content: bytes) -> bool:
+    # A download from GitHub's API has no suffix.
+    is_bare = not splitext(name)[1] and content.startswith((b"PK\x03\x04", b"\x1f\x8b"))
+    return is_bare or bool(ARCHIVE_SUFFIX.search(name))
 
 
 def _whole_text(name: str, content: bytes) -> str:

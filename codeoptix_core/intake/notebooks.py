@@ -59,7 +59,12 @@ def _as_python(source: str) -> list[str]:
     writes_python = magic and magic[1] == "writefile" and lines[0].rstrip().endswith(".py")
     if magic and magic[1] not in _PYTHON_CELL_MAGICS and not writes_python:
         return [f"# {line}" for line in lines]
-    return [_without_magic(line) for line in lines]
+    python = []
+    is_continued = False
+    for line in lines:
+        python.append(f"# {line}" if is_continued else _without_magic(line))
+        is_continued = line.endswith("\\") and not line.endswith(python[-1].lstrip())
+    return python
 
 
 def _without_magic(line: str) -> str:

@@ -22,6 +22,8 @@ _SECTION = re.compile(r"^(?=diff --git |From [0-9a-f]{40} )", re.MULTILINE)
 # Mail programs and editors pad lines, and unidiff would take the padding for part of a path.
 _HEADER = re.compile(r"^diff --git .*|^--- .*\n\+\+\+ .*(?=\n@@ )", re.MULTILINE)
 _GIT_TARGET = re.compile(r'diff --git .* "?b/(.*?)"?$', re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_LOGGED_COMMIT = re.compile(r"^commit [0-9a-f]{40}\b", re.MULTILINE)
 _PREFIX = re.compile(r"^[abciow12]/")
 _ESCAPE = re.compile(rb'\\([0-3][0-7]{2}|["\\t])')
 _NO_FILE = "/dev/null"
@@ -76,6 +78,13 @@ class _File:
 
 def read_patch(name: str, text: str) -> Submission:
     """Read `git diff`, `git format-patch` (one commit or a series) or `diff -u` output."""
+    if _COLOUR.match(text):
+        text = _COLOUR.sub("", text)
+    if len(_LOGGED_COMMIT.findall(text)) > 1:
+        raise InputError(
+            f"{name} is a log of several commits, whose order is not known. "
+            "Write it with `git format-patch --stdout` or `git diff`."
+        )
     files: dict[str, _File] = {}
     size = 0
     for section in _SECTION.split(_HEADER.sub(_unpadded, text)):

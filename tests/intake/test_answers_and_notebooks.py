@@ -121,3 +121,8 @@ def test_a_notebook_that_gives_no_python_says_why_and_keeps_its_text():
     assert [(file.status, file.is_analysed) for file in (in_r, cut_short)] == [
         ("partial", False)
     ] * 2
+
+
+def test_a_shell_line_may_go_on_after_a_backslash():
+    text = notebook(("code", "!pip install \\\n  one \\\n  two\nx = 1 + \\\n  2")).text
+    assert ast.unparse(ast.parse(text)) == "pass\nx = 1 + 2"

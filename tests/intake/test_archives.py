@@ -143,3 +143,13 @@ def test_archives_uploaded_together_are_apart_and_share_what_came_with_them():
 def test_a_manifest_uploaded_with_an_archive_names_its_agent():
     batch = read_uploads([("a.zip", zipped(WORK)), ("agent.yaml", manifest("bot").encode())])
     assert only(batch).agent == "bot"
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred])
+def test_an_archive_without_a_suffix_is_known_by_its_content(pack):
+    assert texts(only(upload("download", pack(WRAPPED)))) == WORK
+
+
+def test_a_single_compressed_file_is_to_be_unpacked_first():
+    with pytest.raises(InputError, match="unpack it first"):
+        upload("samples.jsonl.gz", b"\x1f\x8b")

@@ -166,3 +166,15 @@ def test_a_series_of_commits_ends_at_the_last_version(versions):
         assert new <= file.added_lines
         earlier = by_path(submission.baseline)["app.py"]
         assert lines(earlier).items() <= dict(enumerate(versions[0], 1)).items()
+
+
+def test_a_coloured_diff_reads_as_a_plain_one():
+    coloured = "".join(f"\x1b[1m{line}\x1b[m\n" for line in EDIT.splitlines())
+    assert only(upload("change", coloured)).files == only(upload("change", EDIT)).files
+
+
+def test_one_logged_commit_is_read_and_several_are_refused():
+    shown = f"commit {'a' * 40}\nAuthor: A\n\n    Tidy up\n\n{EDIT}"
+    assert list(texts(only(upload("shown.txt", shown)))) == ["app/db.py"]
+    with pytest.raises(InputError, match="git format-patch"):
+        upload("log.txt", shown * 2)
