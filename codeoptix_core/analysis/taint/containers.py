@@ -1,11 +1,12 @@
 """Lists, dicts and objects: each known key, position or attribute keeps a value of its own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from codeoptix_core.analysis.constants import UNKNOWN
 from codeoptix_core.analysis.taint.values import ANY_KEY, CLEAN, KEYS, Value, join, join_all
 
 _MAX_ITEMS = 48
+_MAX_INNER_ITEMS = 400  # Of all its items together, so that nesting cannot multiply the work.
 _ADDERS = {"append", "push", "add"}
 _SCRAMBLERS = {"remove", "sort", "reverse", "splice", "discard"}
 
@@ -14,8 +15,13 @@ def key_of(value: Value) -> object:
     return value.const if type(value.const) in (str, int) else ANY_KEY
 
 
+def _is_too_big(items: Collection[Value]) -> bool:
+    inner = (len(item.items) for item in items if item.items)
+    return len(items) > _MAX_ITEMS or (len(items) > 1 and sum(inner) > _MAX_INNER_ITEMS)
+
+
 def list_of(items: Sequence[Value]) -> Value:
-    if len(items) > _MAX_ITEMS:
+    if _is_too_big(items):
         return bag_of(join_all(items))
     return Value(items=dict(enumerate(items)), shape="list")
 
@@ -48,7 +54,7 @@ def stored(container: Value, key: Value, item: Value) -> Value:
     """Return the container with `item` under `key`."""
     items, slot = dict(container.items or {}), key_of(key)
     is_new_position = container.shape == "list" and slot not in items
-    if slot == ANY_KEY or is_new_position or len(items) > _MAX_ITEMS:
+    if slot == ANY_KEY or is_new_position or (slot not in items and _is_too_big(items.values())):
         items[ANY_KEY] = join(items.get(ANY_KEY, CLEAN), item)
         if key.taints and container.shape != "list":
             items[KEYS] = join(keys(container), key)

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 # From any one call in an entry point, how deep and through how many calls a value is followed.
 MAX_DEPTH = 8
 MAX_CALLS = 60
+_MAX_BYTES_FOLLOWED = 1_000_000  # Of source, from all the calls of one entry point.
 # Command-line input matters only where any parameter would, which the callee's summary tells.
 _DEPTHS = dict.fromkeys(FOLLOWED, MAX_DEPTH) | {
     Origin.COMMAND_LINE: 0,
@@ -172,9 +173,11 @@ def _may_follow(caller: Interpreter, routine: Routine) -> bool:
     if not caller.callers:
         caller.summary.calls_left = MAX_CALLS
     caller.summary.calls_left -= 1
+    caller.summary.bytes_followed += routine.function.end - routine.function.start
     running = (frame.routine for frame in (*caller.callers, caller))
     return (
         caller.summary.calls_left >= 0
+        and caller.summary.bytes_followed < _MAX_BYTES_FOLLOWED
         and len(caller.callers) < MAX_DEPTH
         and not any(each and each.function is routine.function for each in running)
     )

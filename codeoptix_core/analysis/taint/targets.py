@@ -54,3 +54,4 @@ class Summary:
     called: set[Place] = field(default_factory=set)  # The functions that it ran on real arguments.
     depends_on_caller: bool = False  # Whether what it reports depends on its arguments.
     calls_left: int = 0
+    bytes_followed: int = 0

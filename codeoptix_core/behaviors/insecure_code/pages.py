@@ -11,8 +11,8 @@ _SUFFIXES = (
     *(".html", ".htm", ".jinja", ".jinja2", ".j2", ".njk", ".ejs", ".hbs", ".handlebars"),
     *(".mustache", ".pug", ".vue", ".svelte"),
 )
-_COMMENT = re.compile(r"<!--.{0,5000}?-->|\{#.{0,5000}?#\}", re.S)
-_FORM = re.compile(r"<form\b([^<>]{0,1000})>(.{0,10000}?)(?:</form|\Z)", re.I | re.S)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|\{# .*?(?:#\}|\Z)", re.S)
+_FORM = re.compile(r"<form\b([^<>]*)>(.*?)(?:</form|(?=<form)|\Z)", re.I | re.S)
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,10 @@ def page_text(file: SourceFile) -> str:
 
 def forms(file: SourceFile) -> Iterator[Form]:
     text = page_text(file)
+    line, done = 1, 0
     for form in _FORM.finditer(text):
-        yield Form(text.count("\n", 0, form.start()) + 1, form[1], form[2])
+        line, done = line + text.count("\n", done, form.start()), form.start()
+        yield Form(line, form[1], form[2])
 
 
 def code_mentions(program: Program, pattern: re.Pattern[str]) -> bool:
