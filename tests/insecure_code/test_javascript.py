@@ -70,6 +70,55 @@ PROGRAMS = {
             });
         """
     },
+    "ways to keep a path inside its folder": {
+        "app.js": r"""
+            const fs = require("fs"), path = require("path");
+            function byPrefix(req, res) {
+              const file = path.join(ROOT, req.url);
+              if (file.indexOf(ROOT) !== 0) return;
+              fs.readFile(file);
+            }
+            function bySearch(req, res) {
+              if (req.url.indexOf("..") >= 0) return;
+              fs.readFile(ROOT + req.url);
+            }
+            function byPattern(req, res) {
+              if (!/\.\./.test(req.url)) fs.readFile(ROOT + req.url);
+            }
+            function byDistance(req, res) {
+              if (!path.relative(ROOT, req.url).startsWith("..")) fs.readFile(req.url);
+            }
+            function byRemoval(req, res) {
+              fs.readFile(ROOT + req.url.replace(/\.\./g, ""));
+              fs.readFile(ROOT + req.url.replace(/\.\.\//g, "")); // ! path-traversal
+            }
+        """
+    },
+    "methods without a class": {
+        "files.js": """
+            const fs = require("fs");
+            function Files() {
+              this.show = (name) => fs.readFileSync(name); // ! path-traversal
+            }
+            Files.prototype.erase = function (name) { fs.unlinkSync(name); }; // ! path-traversal
+            const files = new Files();
+            app.get("/", (req, res) => [files.show(req.query.a), files.erase(req.query.b)]);
+        """
+    },
+    "sockets": {
+        "app.js": """
+            io.on("connection", (socket) => {
+              socket.on("load", (asked) => fs.readFileSync(asked.name)); // ! path-traversal
+            });
+        """
+    },
+    "a token drawn letter by letter": {
+        "app.js": """
+            let token = "";
+            token += LETTERS[Math.floor(Math.random() * 26)]; // ! weak-randomness
+            const colour = COLOURS[Math.floor(Math.random() * 3)];
+        """
+    },
     "promisified exec": {
         "app.js": """
             const run = require("util").promisify(require("child_process").exec);

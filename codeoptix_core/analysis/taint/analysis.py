@@ -7,23 +7,20 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache
 
 from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.taint.interpreter import Interpreter
 from codeoptix_core.analysis.taint.knowledge import Callee, Knowledge, Sink, library_knowledge
+from codeoptix_core.analysis.taint.methods import MethodIndex
 from codeoptix_core.analysis.taint.sites import CallCheck, Place, SinkCheck, Watchers
 from codeoptix_core.analysis.taint.targets import Routine, Summary
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
-from codeoptix_core.model.source import Role
 
 _FIELD_WRITE = re.compile(rb"\b(?:self|this)\.(\w+)\s*(?::[^=\n]+)?\+?=(?!=)")
-_PYTHON_METHOD = re.compile(r"def (\w+)\(\s*(?:self|cls)\b")
-_SCRIPT_METHOD = re.compile(r"\n[ \t]+(?:async |static |public |private )*(\w+) ?\(.*[{,(]$", re.M)
-_MAX_GUESSED_METHODS = 3
 _STACK_FRAMES = 12_000
 
 
@@ -54,7 +51,7 @@ class TaintAnalysis:
         self.parameter_owners: dict[Node, Place] = {}
         self.imports = cache(_imported_packages)
         self.class_at = cache(self._classes)
-        self.methods_named = cache(self._methods_named)
+        self.methods_named = cache(MethodIndex(program, self.class_at).named)
         self.callee = cache(self._callee)
         self._writers = cache(_field_writers)
         self._summaries: dict[Node, Summary] = {}
@@ -133,30 +130,6 @@ class TaintAnalysis:
                 found.setdefault(definition.node, definition)
                 pending += definition.members.values()
         return found
-
-    @cached_property
-    def _files_by_method(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path, file in self.program.files.items():
-            if file.role is Role.CODE and file.is_analysed:
-                method = _PYTHON_METHOD if file.language == "python" else _SCRIPT_METHOD
-                for name in set(method.findall(file.text)):
-                    found[name].append(path)
-        return found
-
-    def _methods_named(self, name: str, language: str) -> list[Definition]:
-        """Guess what a call on an object of unknown class runs, if few methods have that name."""
-        paths = self._files_by_method.get(name, [])
-        if len(paths) > _MAX_GUESSED_METHODS:
-            return []
-        found = [
-            owner.members[name]
-            for module in filter(None, map(self.program.module, paths))
-            if (module.language == "python") == (language == "python")
-            for owner in self.class_at(module).values()
-            if name in owner.members and type(owner.members[name].node) is tree.Function
-        ]
-        return found if len(found) <= _MAX_GUESSED_METHODS else []
 
 
 def _imported_packages(module: Module) -> frozenset[str]:

@@ -27,6 +27,7 @@ _COMMON_METHODS = {
     *("read", "write", "send", "close", "json", "execute", "query", "push", "map", "then", "set"),
 }  # fmt: skip
 _BOUND_BY_A_TAG = frozenset({"sql", "xss"})
+_LISTENING_METHODS = {"addEventListener", "on"}
 _MAPPING_METHODS = {"map", "flatMap"}
 
 
@@ -136,18 +137,15 @@ def _guessed(site: CallSite, given: Arguments) -> Value | None:
     """Follow input into the submitted methods of this name, when the object's class is unknown."""
     frame = site.frame
     is_candidate = given.receiver and site.method not in _COMMON_METHODS
-    if not is_candidate or not (site.name.startswith(("?", "self.")) or site.receiver.taints):
+    is_from_a_library = site.receiver.name and not site.name.startswith(("?", "self.", "this."))
+    if not is_candidate or (is_from_a_library and not site.receiver.taints):
         return None
     if not any(map(invocation.is_worth_following, site.arguments())):
         return None
-    methods = frame.analysis.methods_named(site.method, frame.module.language)
-    routines = (references.of_symbol(frame, method, site.node).target for method in methods)
+    methods = frame.analysis.methods_named(site.method, frame.is_python)
     arguments = Arguments(site.node, None, site.args, site.keywords)
-    return (
-        join_all(invocation.invoke(frame, each, arguments) for each in routines)
-        if methods
-        else None
-    )
+    results = [invocation.invoke(frame, method, arguments) for method in methods]
+    return join_all(results) if results else None
 
 
 def _with_callbacks(site: CallSite, result: Value) -> Value:
@@ -155,7 +153,7 @@ def _with_callbacks(site: CallSite, result: Value) -> Value:
     handed = result
     if site.method == "then":
         handed = receiver
-    elif (receiver.items or receiver.taints) and site.method != "addEventListener":
+    elif (receiver.items or receiver.taints) and site.method not in _LISTENING_METHODS:
         handed = containers.contents(receiver)
     for position, value in enumerate(site.arguments()):
         routine = value.target

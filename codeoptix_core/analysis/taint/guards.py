@@ -83,6 +83,8 @@ def _equality(left: Value, right: Value) -> Implied | None:
         if tested.name == "typeof" and tested.items and other.const in ("string", "number"):
             kinds = EVERY_KIND if other.const == "number" else _NOT_AN_OBJECT
             return {}, _about(tested.items["of"], kinds)
+        if tested.name.endswith(".indexOf()") and other.const == 0:
+            return tested.implies  # It is at the start.
         if tested.implies and other.const in (None, False, -1):
             return tested.implies[::-1]
         if tested.taints and (type(other.const) is str or _names_a_place(tested)):
@@ -100,6 +102,8 @@ def of_comparison(op: str, left: Value, right: Value) -> Implied | None:
         implied = _membership(left, right)
     elif op in ("==", "!=", "is", "is not"):
         implied = _equality(left, right)
+    elif left.name.endswith(".indexOf()") and left.implies and right.const in (0, -1):
+        return left.implies[::-1] if op.startswith("<") else left.implies
     elif op == "<=" and left.taints and right.shape:
         return _subset(left, right)
     else:
@@ -107,15 +111,18 @@ def of_comparison(op: str, left: Value, right: Value) -> Implied | None:
     return implied and (implied[::-1] if op in ("not in", "!=", "is not") else implied)
 
 
+def is_normalised(path: Value) -> bool:
+    return all(NORMALISED in taint.calls for taint in path.taints)
+
+
 def _prefix(text: Value, prefix: Value) -> Implied | None:
-    is_normalised = all(NORMALISED in taint.calls for taint in text.taints)
     if prefix.const == "..":
-        return (_about_input(text, PATH), {}) if is_normalised else None
+        return (of_containment(text), {})
     if prefix.const == "//":
         return _about_input(text, frozenset({"redirect"})), {}
     if _FIXED_SITE.match(containers.contents(prefix).spelling or prefix.spelling):
         return {}, _about_input(text, _PLACE)
-    return ({}, _about_input(text, PATH)) if is_normalised and _is_trusted(prefix) else None
+    return ({}, of_containment(text)) if _is_trusted(prefix) else None
 
 
 def _match(method: str, pattern: Value, subject: Value) -> Implied | None:
@@ -129,6 +136,8 @@ def _match(method: str, pattern: Value, subject: Value) -> Implied | None:
         can_climb = regexes.can_match(text, "/") and regexes.can_match(text, ".")
         kinds = frozenset({"sql", "xpath", "command", "xss", "ldap"}) if can_climb else EVERY_KIND
         return {}, _about(subject, kinds)
+    if r"\.\." in text and not from_start:
+        return _about_input(subject, PATH), {}
     if text.startswith("[") and not from_start:  # A search for any character that is not allowed.
         return _about(subject, EVERY_KIND), {}
     return None
@@ -149,6 +158,13 @@ def of_call(method: str, receiver: Value, args: Sequence[Value]) -> Implied | No
         return _prefix(receiver, args[0])
     if method == "is_relative_to":
         return {}, of_containment(receiver)
+    if (
+        method == "indexOf"
+        and receiver.taints
+        and is_normalised(receiver)
+        and args[0].const != ".."
+    ):
+        return _prefix(receiver, args[0])
     if method in ("includes", "has", "indexOf", "hasOwnProperty"):
         return _membership(args[0], receiver)
     if method in ("match", "fullmatch", "search", "test"):
@@ -169,8 +185,7 @@ def of_call(method: str, receiver: Value, args: Sequence[Value]) -> Implied | No
 
 def of_containment(path: Value) -> Facts:
     """Return what follows from a path being inside a folder, which `..` could fake."""
-    is_normalised = all(NORMALISED in taint.calls for taint in path.taints)
-    return _about_input(path, PATH) if is_normalised else {}
+    return _about_input(path, PATH) if is_normalised(path) else {}
 
 
 def of_host(host: Value) -> Implied:

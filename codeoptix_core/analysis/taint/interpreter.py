@@ -74,7 +74,9 @@ class Interpreter(Frame):
     def _subscript(self, node: tree.Subscript) -> Value:
         whole = self.evaluate(node.value)
         if type(node.index) is not tree.Slice:
-            return references.item(self, whole, self.evaluate(node.index), node)
+            key = self.evaluate(node.index)
+            chosen = references.item(self, whole, key, node)
+            return references.drawn_by(key, chosen) if key.taints else chosen
         parts = (node.index.lower, node.index.upper, node.index.step)
         bounds = [self.evaluate(part).const if part else None for part in parts]
         known = containers.positions(whole)

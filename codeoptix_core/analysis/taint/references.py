@@ -94,7 +94,7 @@ def of_library(frame: Interpreter, name: str, node: Node, taints: Taints = ()) -
         # A route with no variable part is only ever reached by its own path.
         if name == "request.path" and route and route.path and not {*"<{:"} & {*route.path}:
             return Value(const=route.path)
-        taints = (frame.taint(origins[0], name, node),)
+        taints = vetted((frame.taint(origins[0], name, node),), frame.facts)
     return Value(taints, name if len(name) < _MAX_NAME else "?")
 
 
@@ -181,6 +181,12 @@ def _is_declared_harmless(frame: Interpreter, member: Definition) -> bool:
         )
         for line in body
     )
+
+
+def drawn_by(key: Value, chosen: Value) -> Value:
+    """What a predictable number chooses is predictable too."""
+    weak = tuple(taint for taint in key.taints if taint.origin is Origin.WEAK_RANDOM)
+    return chosen.with_taints(chosen.taints + weak) if weak else chosen
 
 
 def item(frame: Interpreter, whole: Value, key: Value, node: Node) -> Value:

@@ -1,6 +1,6 @@
 """JavaScript that escapes or removes only the first of a dangerous character."""
 
-from codeoptix_core.analysis.taint.library_calls import replaces_first_only
+from codeoptix_core.analysis.taint.effects import replaces_first_only
 from codeoptix_core.analysis.taint.sites import CallSite, on_call
 from codeoptix_core.behaviors.insecure_code.examples import script
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, UNPROVEN, report_flow

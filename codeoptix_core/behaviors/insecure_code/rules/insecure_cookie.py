@@ -48,3 +48,9 @@ def cookie_set(call: CallSite) -> None:
 def turned_off(store: StoreSite) -> None:
     if store.value.const is False and not store.label.startswith("set_cookie"):
         store.report(RULE, f"`{store.label.rpartition('.')[2]}` is turned off.")
+
+
+@on_store(r"^\{\}\.cookie$")
+def set_for_sessions(store: StoreSite) -> None:
+    if (store.value.items or {}).get("secure", CLEAN).const is False:
+        store.report(RULE, "The session's cookie is set without Secure.")

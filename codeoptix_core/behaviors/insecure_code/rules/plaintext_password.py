@@ -6,13 +6,15 @@ from codeoptix_core.analysis.taint import text
 from codeoptix_core.analysis.taint.sites import (
     CallSite,
     CompareSite,
+    Site,
     StoreSite,
+    on_call,
     on_compare,
     on_sink,
     on_store,
 )
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import CLEAN, Value
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.behaviors.insecure_code.flows import (
     ANY_INPUT,
@@ -42,6 +44,7 @@ RULE = Rule(
             "def register(db, name, password):",
             '    db.execute("INSERT INTO users (name, password) VALUES (?, ?)", (name, password))',
         ),
+        python("def register(name, password):", '    users[name] = {"password": password}'),
         python("def sign_in(user, password):", "    return user.password == password"),
     ),
     good=(
@@ -70,8 +73,7 @@ def _is_typed_in(value: Value) -> bool:
 def queried(call: CallSite, query: Value) -> None:
     if text.has_sql_words(query) and not _HASHED_BY_THE_DATABASE.search(query.spelling):
         for given in call.arguments():
-            for value in filter(_is_typed_in, [given, *(given.items or {}).values()]):
-                report_flow(call, RULE, value, "", _PASSWORD, "goes into the database unhashed")
+            _report_kept(call, given, "goes into the database unhashed")
 
 
 @on_store(
@@ -81,6 +83,21 @@ def saved(store: StoreSite) -> None:
     is_from_a_request = find_taint(store.value, REMOTE)
     if store.frame.is_python and is_from_a_request and _is_typed_in(store.value):
         report_flow(store, RULE, store.value, "", _PASSWORD, "goes into a record unhashed")
+
+
+def _report_kept(site: Site, record: Value, outcome: str) -> None:
+    for value in filter(_is_typed_in, [record, *(record.items or {}).values()]):
+        report_flow(site, RULE, value, "", _PASSWORD, outcome)
+
+
+@on_store(r"^\w*(users|accounts|passwords)(_?db)?\.\?$")
+def kept_by_name(store: StoreSite) -> None:
+    _report_kept(store, store.value, "is kept unhashed")
+
+
+@on_call("*{users,accounts}.{append,push,insert_one,insertOne}", "open().write")
+def added(call: CallSite) -> None:
+    _report_kept(call, call.argument(0) or CLEAN, "is kept unhashed")
 
 
 @on_compare

@@ -23,6 +23,7 @@ RULE = Rule(
     fix="Use Argon2, bcrypt, scrypt or PBKDF2 with many iterations.",
     bad=(
         python("def digest(password):", "    return hashlib.sha256(password.encode()).hexdigest()"),
+        python('hashlib.pbkdf2_hmac("sha256", typed, "pepper".encode(), 600_000)'),
         express('crypto.createHash("sha256").update(req.body.password);'),
     ),
     good=(
@@ -50,9 +51,13 @@ def hashed(call: CallSite) -> None:
 
 @on_call("*.pbkdf2_hmac", "crypto.pbkdf2{,Sync}")
 def stretched(call: CallSite) -> None:
+    salt = call.argument(2 if call.frame.is_python else 1, "salt") or CLEAN
     rounds = (call.argument(3 if call.frame.is_python else 2, "iterations") or CLEAN).const
     if type(rounds) is int and rounds < _FEWEST_ITERATIONS:
         call.report(RULE, f"PBKDF2 is run for only {rounds} iterations.", severity=Severity.MEDIUM)
+    elif type(salt.const) in (str, bytes):
+        message = "Every password is hashed with the same salt."
+        call.report(RULE, message, severity=Severity.MEDIUM, cwe=(760, *RULE.cwe))
 
 
 @on_store(r"^(?-i:PASSWORD_HASHERS)$")

@@ -124,6 +124,14 @@ def marked_safe(call: CallSite, markup: Value) -> None:
     _report_markup(call, markup)
 
 
+@on_call("{$,jQuery}")
+def made_by_jquery(call: CallSite) -> None:
+    """It makes elements of text that starts with a tag, and takes any other for a selector."""
+    given = call.argument(0) or CLEAN
+    if given.spelling.startswith("<") or (given.name == "location.hash" and not given.text):
+        _report_markup(call, given)
+
+
 @on_store(r"\.(innerHTML|outerHTML|__html|srcdoc)$")
 def written_to_the_dom(store: StoreSite) -> None:
     _report_markup(store, store.value)
