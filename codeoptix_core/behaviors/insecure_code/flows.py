@@ -78,7 +78,10 @@ def report_flow(
 def _name_of(taint: Taint) -> str:
     root = taint.root.removeprefix("maybe-").lstrip("?.")
     keys = (part for part in taint.selection if type(part) is str and _KEY.fullmatch(part))
-    return root if taint.origin is Origin.MODEL else ".".join([root, *keys][:3])
+    if taint.origin is Origin.MODEL:
+        return root
+    is_unnamed = root.startswith("#")  # A parameter that is taken apart where it is declared.
+    return ".".join([*([] if is_unnamed else [root]), *keys][:3]) or "unnamed"
 
 
 def is_plain_text(value: Value, taint: Taint | None) -> bool:
