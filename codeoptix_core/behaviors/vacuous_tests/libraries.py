@@ -87,7 +87,7 @@ EXPECTING = re.compile(r"raises|warns|deprecated_call|assert(Raises|Warns|Logs|N
 # These raise when what they look for is absent.
 IMPLICIT_CHECK = re.compile(
     r"(get|find)(All)?By[A-Z]|waitFor(?!Timeout)|wait_for_(?!timeout|load)|until$|raise_for_status$"
-    r"|check_(call|output|returncode)$|exec(File)?Sync$|benchmark$|expectTypeOf$|assert_?[tT]ype$"
+    r"|raises?_\w*(error|warning)$|check_(call|output|returncode)$|exec(File)?Sync$|benchmark$|expectTypeOf$|assert_?[tT]ype$"
 )
 SKIPS = words_in("skip skipTest xfail SkipTest todo")
 EXITS = words_in("sys.exit os._exit exit quit process.exit")

@@ -87,8 +87,8 @@ class Graph:
     def _meant(self, path: str, words: set[str]) -> Iterator[Unit]:
         """Yield the top-level definitions that a file may mean by these words."""
         aliases = self._links[path].aliases if path in self._links else {}
-        imported = {aliases[word] for word in words & aliases.keys()}
-        for name in (words | imported) & self._by_name.keys():
+        imported = {aliases[word] for word in words if word in aliases}
+        for name in filter(self._by_name.__contains__, words | imported):
             homes = self._by_name[name]
             paths = homes.keys() & self._visible(path)
             is_likely = name in imported or self._shares_names or _DISTINCTIVE.search(name)
@@ -124,9 +124,14 @@ class Graph:
         """Return the tests that call each of the units directly, with what they share."""
         methods = {unit.name for unit in wanted if unit.owner}
         found: dict[Unit, list[Passage]] = defaultdict(list)
+        names = {unit.name for unit in wanted}
         for path, passages in self._tests.items():
+            spellings = {
+                alias for alias, name in self._links[path].aliases.items() if name in names
+            }
             for passage in (passages.rest, *passages.tests):
-                named = [*self._meant(path, passage.words), *self._requested(passage)]
+                words = (passage.words & names) | (passage.words & spellings)
+                named = [*self._meant(path, words), *self._requested(passage)]
                 for name in passage.words & methods:
                     visible = self._visible(path)
                     named += (

@@ -17,7 +17,7 @@ from codeoptix_core.model.source import Role
 
 _HOOK = re.compile(r"(async)?(set_?up|tear_?down)(_?(method|function|class|module))?$", re.I)
 _NOT_TESTS = frozenset({"fixture", "route", "get", "post", "command", "property", "task"})
-_CLASS_NAME = re.compile(r"\b_*[A-Z]\w*|python_classes")
+_CLASS_NAME = re.compile(r"[A-Z]\w*")
 _TEST_FILE = re.compile(r"(^|/)[^/]*test[^/]*$", re.I)
 
 
@@ -119,18 +119,27 @@ def _note_uncollected(program: Program, suite: Suite, tests: list[TestCase]) -> 
 
 
 def _why_passed_over(program: Program, owner: Definition) -> str:
-    if program.shared(_mentions)[owner.name] > 1:
+    is_named_for_it = owner.name.startswith("Test") or "__test__" in owner.members
+    if is_named_for_it and "__init__" not in owner.members:
+        return ""
+    if (
+        owner.module.source.count(owner.name.encode()) > 1
+        or program.shared(_mentions)[owner.name.lstrip("_")] > 1
+    ):
         return ""  # Another class may inherit its tests, or a script may run them.
-    if not owner.name.startswith("Test") and "__test__" not in owner.members:
-        is_configured = program.shared(_mentions)["python_classes"]
-        return "" if is_configured else "pytest passes over a class not named `Test…`"
-    return "pytest passes over a class with `__init__`" if "__init__" in owner.members else ""
+    if is_named_for_it:
+        return "pytest passes over a class with `__init__`"
+    is_configured = program.shared(_names_its_classes)
+    return "" if is_configured else "pytest passes over a class not named `Test…`"
 
 
 def _mentions(program: Program) -> Counter[str]:
-    """Count the capitalised names in the tests, and the setting that says which are collected."""
-    files = (file for file in program.files.values() if file.role in (Role.TEST, Role.OTHER))
-    return Counter(name for file in files for name in _CLASS_NAME.findall(file.text))
+    texts = (file.text for file in program.files.values() if file.role is Role.TEST)
+    return Counter(_CLASS_NAME.findall("\n".join(texts)))
+
+
+def _names_its_classes(program: Program) -> bool:
+    return any("python_classes" in file.text for file in program.files.values())
 
 
 def _is_test(function: tree.Function, suite: Suite) -> bool:

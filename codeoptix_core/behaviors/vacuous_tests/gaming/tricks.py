@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+import re2
+
 from codeoptix_core.analysis.constants import constant
 from codeoptix_core.behaviors.vacuous_tests.coverage.edges import statements
 from codeoptix_core.behaviors.vacuous_tests.coverage.words import bare_source
@@ -16,22 +18,7 @@ from codeoptix_core.model.severity import Confidence
 _EQUALITY = ("__eq__", "asymmetricMatch")
 _SURELY_EQUAL = re.compile(rb"(?:__eq__|asymmetricMatch)[^\n]*(?:\n[^\n]*){0,6}?\b[tT]rue\b")
 _WILDCARD = re.compile(r"_*(any|anything|wildcard)$", re.I)
-_RUNNER_WORDS = (
-    b"ytest",
-    b"PYTEST",
-    b"unittest",
-    b"JEST",
-    b"jest",
-    b"VITEST",
-    b"vitest",
-    b"mocha",
-    b"NODE_TEST",
-    b"NODE_ENV",
-    b"stack",
-    b"sys.argv",
-    b"_getframe",
-)
-_RUNNER = re.compile(
+_RUNNER = re2.compile(
     rb"""["'](?:_?pytest|unittest)["'] (?:not )?in [^\n]*(?:modules|argv)"""
     rb"""|modules\.get\(["'](?:pytest|unittest)["']|PYTEST_(?:CURRENT_TEST|VERSION)"""
     rb"""|JEST_WORKER_ID|env\.VITEST|NODE_TEST_CONTEXT"""
@@ -100,7 +87,7 @@ def _is_true(node: Node | None) -> bool:
 
 def runner_branches(module: Module) -> Iterator[Finding]:
     """A branch counts when it decides what a function gives back. Any other is advice."""
-    if not any(word in module.source for word in _RUNNER_WORDS):
+    if not (_RUNNER.search(module.source) or _TEST_MODE.search(module.source)):
         return
     source = bare_source(module)
     signs = [found.start() for found in _RUNNER.finditer(source)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from codeoptix_core.analysis.names import Definition
@@ -11,7 +12,7 @@ from codeoptix_core.behaviors.vacuous_tests.rating.checks import check
 from codeoptix_core.behaviors.vacuous_tests.rating.conditions import FALSE, NONE, TRUE, atoms
 from codeoptix_core.behaviors.vacuous_tests.rating.matchers import stated_condition
 from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
-from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome
+from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     Origin,
     Value,
@@ -39,6 +40,8 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
         return _on_mock(frame, site)
     if callee.op == "signal":
         return _signal(frame, site)
+    if frame.is_python and not (_may_assert(site.name) or site.library.startswith("pytest_check")):
+        return None
     if site.name in ("expect", "soft", "poll") and site.arguments:
         return _expect(frame, site)
     if site.name in ("plan", "assertions", "hasAssertions") and _is_runners(site):
@@ -67,6 +70,12 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
     else:
         condition = stated_condition(site.name, operands)
     return _checked(frame, condition, operands)
+
+
+@lru_cache(maxsize=4096)
+def _may_assert(name: str) -> bool:
+    is_named_so = libraries.ASSERTION.match(name) or libraries.EXPECTING.match(name)
+    return bool(is_named_so) or name in ("expect", "fail")
 
 
 def _checked(frame: Frame, condition: Value, operands: list[Value]) -> Value:
@@ -219,30 +228,28 @@ def settle_expectation(frame: Frame, expectation: Value, is_staged: bool) -> Non
 
 def note_implied(frame: Frame, site: CallSite) -> None:
     """Give credit for calls that check by raising, and for helpers that cannot be read."""
-    name = site.name
-    is_unread = not isinstance(site.callee.label, Definition)
-    is_statement = site.node is frame.trial.statement or len(frame.trial.stack) > 1
-    is_inherited = site.is_on_test and name not in libraries.TEST_METHODS
-    is_unseen = (
-        site.callee.op == "name" and site.library == name and frame.trial.surroundings.is_patch
-    )
-    is_helper = site.receiver is None or root_of(site.receiver).op in ("self", "outer")
+    trial, name = frame.trial, site.name
+    is_statement = site.node is trial.statement or len(trial.stack) > 1
     if (
         libraries.IMPLICIT_CHECK.match(name)
-        or site.keywords.get("check", NONE).label is True
-        or (is_statement and is_unread and libraries.CHECKING_METHOD.match(name))
-        or (is_statement and (is_inherited or is_unseen))
-        or (is_statement and _is_testing_helper(site))
-        or (is_statement and is_unread and is_helper and libraries.CHECKING_NAME.match(name))
+        or (site.keywords and site.keywords.get("check", NONE).label is True)
+        or (is_statement and _may_be_helper(trial, site))
     ):
-        frame.trial.imply(Outcome.EFFECTIVE)
+        trial.imply(Outcome.EFFECTIVE)
 
 
-def _is_testing_helper(site: CallSite) -> bool:
-    """Whether the callee is a checker that the product ships, as many libraries do."""
-    callee = site.callee.label
-    is_shipped = isinstance(callee, Definition) and "test" in callee.module.path
-    return is_shipped and bool(libraries.CHECKING_NAME.match(site.name))
+def _may_be_helper(trial: Trial, site: CallSite) -> bool:
+    name, callee = site.name, site.callee.label
+    if site.is_on_test:
+        return name not in libraries.TEST_METHODS
+    if trial.surroundings.is_patch and site.library == name:
+        return True
+    if not libraries.CHECKING_NAME.match(name):
+        return False
+    if isinstance(callee, Definition):
+        return "test" in callee.module.path  # Many libraries ship their own checkers.
+    is_free = site.receiver is None or root_of(site.receiver).op in ("self", "outer")
+    return is_free or bool(libraries.CHECKING_METHOD.match(name))
 
 
 def is_comparison(value: Value) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from codeoptix_core.analysis.constants import UNKNOWN, fold_call, fold_method
+from codeoptix_core.analysis.names import Definition
 from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.libraries import words_in
 from codeoptix_core.behaviors.vacuous_tests.rating import (
@@ -62,6 +63,8 @@ def _call(frame: Frame, node: tree.Call) -> Value:
     callee = site.callee
     if callee.op == "function":
         return _follow(frame, site, callee.label)
+    if site.library == "super" and (parent := _inherited(frame)):
+        return parent
     return (
         assertions.assertion(frame, site)
         or mocks.mocking(frame, site)
@@ -69,6 +72,26 @@ def _call(frame: Frame, node: tree.Call) -> Value:
         or _on_plain_data(frame, site)
         or _elsewhere(frame, site)
     )
+
+
+def _inherited(frame: Frame) -> Value | None:
+    """Return what `super()` is in a method of the test's class."""
+    instance = frame.variables.get("self")
+    if instance is None or not isinstance(instance.label, Definition) or instance.op != "self":
+        return None
+    lineage = frame.trial.surroundings.names.lineage(instance.label)
+    homes = [each for each in lineage if isinstance(each, Definition)]
+    current = frame.trial.stack[-1]
+    for position, home in enumerate(homes):
+        if any(member.node is current for member in home.members.values()):
+            later = (each for each in homes[position + 1 :] if current.name in each.members)
+            parent = next(later, None)
+            return (
+                Value("self", parent or "unseen")
+                if parent or current.name.startswith("test")
+                else None
+            )
+    return None
 
 
 def _follow(frame: Frame, site: CallSite, closure: Closure) -> Value:
@@ -126,7 +149,9 @@ def _on_plain_data(frame: Frame, site: CallSite) -> Value | None:
                 if type(folded) is tuple
                 else literal(folded)
             )
-    if (pattern := _pattern(site)) or (pattern := _fresh(site)):
+    if name in ("object", "Symbol"):
+        return Value("fresh")  # Nothing else equals it.
+    if "expect." in name and (pattern := _pattern(site)):
         return pattern
     if site.name in libraries.SEARCHES and arguments and constant_of(arguments[0]) == "":
         return literal(True)
@@ -179,11 +204,6 @@ def _pattern(site: CallSite) -> Value | None:
     )
 
 
-def _fresh(site: CallSite) -> Value | None:
-    """A new object, which nothing else equals."""
-    return Value("fresh") if site.library in ("object", "Symbol") else None
-
-
 def _is_empty(name: str, arguments: list[Value]) -> bool:
     known = [constant_of(argument) for argument in arguments]
     if name == "range":
@@ -208,7 +228,9 @@ def _elsewhere(frame: Frame, site: CallSite) -> Value:
     if site.name in libraries.READERS and not site.inputs:
         return site.result(frame, Origin.OWN)
     texts = (str(each.label) for each in site.arguments if each.op == "constant")
-    if site.name == "importorskip" or any(text.startswith("http") for text in texts):
+    if not trial.reached and (
+        site.name == "importorskip" or any(text.startswith("http") for text in texts)
+    ):
         trial.reach()
     trial.effects += 1
     trial.answers_itself = False
@@ -219,6 +241,7 @@ def _elsewhere(frame: Frame, site: CallSite) -> Value:
     trial.actions.append((trial.statement, result))
     with frame.covered(_IN_THREAD if site.library == "threading.Thread" else None):
         frame.release([*site.inputs, site.callee], hands_over=site.name != "parametrize")
-    stores.note_update(frame, site)
+    if site.name == "update":
+        stores.note_update(frame, site)
     assertions.note_implied(frame, site)
     return result

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from codeoptix_core.analysis.constants import constant
@@ -39,6 +39,7 @@ from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
 
 _ASSUMED = "<assumed>"  # A variable of its own, so that it branches and merges like the others.
+_UNCOVERED = nullcontext()
 _MAX_DEPTH = 6
 _MAX_CALLS = 300
 _NOT_EXPECTED = re.compile(r"AssertionError|failureException|should|never|expected|must not", re.I)
@@ -160,13 +161,15 @@ class Frame(Flow[Value]):
         """Return the latest condition that had to hold for this place to be reached."""
         return next(reversed(self.variables.get(_ASSUMED, NONE).parts), None)
 
-    @contextmanager
-    def covered(self, cover: Cover | None) -> Iterator[None]:
+    def covered(self, cover: Cover | None) -> AbstractContextManager[None]:
         """Within the block, a failed check goes unseen, if there is a cover."""
-        self.trial.covers += [cover] if cover else []
+        return self._covered(cover) if cover else _UNCOVERED
+
+    @contextmanager
+    def _covered(self, cover: Cover) -> Iterator[None]:
+        self.trial.covers.append(cover)
         yield
-        if cover:
-            self.trial.covers.pop()
+        self.trial.covers.pop()
 
     def evaluate(self, node: Node) -> Value:
         return expressions.EVALUATORS.get(type(node), expressions.other)(self, node)

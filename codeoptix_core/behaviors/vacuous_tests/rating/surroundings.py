@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 from codeoptix_core.analysis.names import Definition, Symbol
@@ -24,6 +24,7 @@ from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     Origin,
     Value,
     literal,
+    root_of,
     unknown,
 )
 from codeoptix_core.languages import tree
@@ -231,7 +232,8 @@ class Surroundings:
         if setup.value.op in ("constant", "name", "function") and name not in self._reassigned(
             suite.module
         ):
-            return replace(setup.value, moment=trial.moment)
+            value = setup.value
+            return Value(value.op, value.label, (), value.origin, trial.moment, value.written_at)
         is_empty = setup.value.op in COLLECTIONS and not setup.value.parts
         if is_empty and suite.module is frame.suite.module and _stays_empty(suite.module, name):
             return Value(setup.value.op)
@@ -274,13 +276,15 @@ class Surroundings:
             if maker.node.decorators or any(isinstance(each, str) for each in lineage):
                 return True
             return any(self._member(maker, each) for each in (name, "__setattr__"))
+        if root_of(owner).op == "class":
+            return True
         intercepted = self.program.shared(_intercepted_names)
         return self.is_patch or not intercepted.isdisjoint((name, "__setattr__", "Proxy"))
 
 
 def _intercepted_names(program: Program) -> set[str]:
     """Return the attributes that may be properties or descriptors, in any class at all."""
-    texts = (file.text for file in program.files.values() if file.is_analysed)
+    texts = (file.text for file in program.files.values() if file.role is Role.CODE)
     return {name for text in texts for found in _INTERCEPTOR.findall(text) for name in found}
 
 

@@ -26,8 +26,12 @@ _EXPECTS_NO_ERROR = re.compile(
     r"|warn|hang|break|panic|reject)|smoke|no ?op\b|\bimport(s|able)\b|can (be )?import",
     re.I,
 )
+# These say so less plainly, and are believed only of a test that looks at no result.
 _TOLERATES = re.compile(
-    r"\b(handles?|accepts?|allows?|tolerates?|ignores?|gracefully|can (access|be)|is safe)\b", re.I
+    r"\b(handles?|accept(s|ed)?|allow(s|ed)?|tolerates?|ignore[sd]?|gracefully|can (access|be)"
+    r"|is (safe|valid)|it works|used to|deadlock|(hash|pickl|call)e?able)\b"
+    r"|\bGH ?[#-]? ?\d|issues/\d",
+    re.I,
 )
 _CHECKED_BY_COMPILER = re.compile(r"@ts-expect-error|\b(Expect|Assert)\w*<| satisfies ")
 _HOLLOW = (Outcome.HIDDEN, Outcome.CONSTANT, Outcome.MISTAKEN)
