@@ -1,6 +1,7 @@
 """Times every page of a real server, then ten reviewers at once during an evaluation.
 
 A time runs from the request to the page's last element, so it leaves out the browser's drawing.
+The server's processor time for a visit stands beside it, as a busy machine changes that less.
 The run exits 1 if anybody saw an error or a decision was lost.
 """
 
@@ -14,6 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+
+import psutil
 
 from benchmarks.dashboard.filling import fill
 from benchmarks.dashboard.visitor import Answer, open_tab, visit
@@ -49,26 +52,28 @@ LINKS = (
 
 
 @contextmanager
-def serving() -> Iterator[int]:
+def serving() -> Iterator[tuple[int, psutil.Process]]:
     port = free_port("127.0.0.1", None)
     command = [sys.executable, "-m", "codeoptix_core", "serve", "--no-browser", f"--port={port}"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             if not (server.stdout and server.stdout.readline()):
                 sys.exit("The server did not start.")
-            yield port
+            yield port, psutil.Process(server.pid)
         finally:
             server.terminate()
 
 
-def time_pages(port: int) -> list[str]:
-    print(f"\n{'Page':<44}{'first, s':>10}{f'median of {REPEATS}, s':>18}")
+def time_pages(port: int, server: psutil.Process) -> list[str]:
+    print(f"\n{'Page':<44}{'first, s':>10}{f'median of {REPEATS}, s':>18}{'CPU, s':>10}")
     errors = []
     for link in LINKS:
         with open_tab(port) as tab:
-            first, *later = (visit(tab, link) for _ in range(1 + REPEATS))
-        typical = median(answer.seconds for answer in later)
-        print(f"/{link[:40]:<43}{first.seconds:>10.2f}{typical:>18.2f}", flush=True)
+            first = visit(tab, link)
+            before = sum(server.cpu_times()[:2])
+            typical = median(visit(tab, link).seconds for _ in range(REPEATS))
+            used = (sum(server.cpu_times()[:2]) - before) / REPEATS
+        print(f"/{link[:40]:<43}{first.seconds:>10.2f}{typical:>18.2f}{used:>10.2f}", flush=True)
         errors += first.errors
     return errors
 
@@ -123,8 +128,8 @@ def main() -> None:
         fill(store, options.submissions)
         total = findings.count(store, FindingFilter(advice=True))
         print(f"{summaries.totals(store).submissions:,} submissions, {total:,} findings")
-        with serving() as port:
-            errors = time_pages(port) + time_reviewers(store, port)
+        with serving() as (port, server):
+            errors = time_pages(port, server) + time_reviewers(store, port)
     sys.exit("\n".join(errors) or 0)
 
 

@@ -1,6 +1,7 @@
 """Runs evaluations, here or among workers, and reports their progress."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 
 from codeoptix_core.engine.settings import Settings
 from codeoptix_core.engine.tasks import Examination, Progress, Terms
@@ -37,24 +38,26 @@ def evaluate_batch(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
-) -> Iterator[Evaluation]:
+) -> Generator[Evaluation, None, None]:
     """Score submissions in order, on the Dask cluster at `scheduler` if one is named.
 
     `progress` counts them, or the files of a lone one, which is always scored on this machine.
+    Closing the generator stops the workers.
     """
     if len(submissions) == 1:
         yield evaluate(submissions[0], settings, jobs=jobs, progress=progress)
         return
     settings.chosen_behaviors()
-    for done, evaluation in enumerate(_each(submissions, Terms(settings), jobs, scheduler), 1):
-        yield evaluation
-        if progress:
-            progress(done, len(submissions))
+    with closing(_each(submissions, Terms(settings), jobs, scheduler)) as evaluations:
+        for done, evaluation in enumerate(evaluations, 1):
+            yield evaluation
+            if progress:
+                progress(done, len(submissions))
 
 
 def _each(
     submissions: Sequence[Submission], terms: Terms, jobs: int, scheduler: str | None
-) -> Iterator[Evaluation]:
+) -> Generator[Evaluation, None, None]:
     if jobs == 1 and not scheduler:
         yield from (Examination(submission, terms).evaluate() for submission in submissions)
         return

@@ -25,15 +25,16 @@ def share_files(
     paths = examination.paths
     sizes = {file.path: len(file.text) for file in submission.files}
     scans: list[FileScan] = []
-    for share in workers.map(examination.scan, [*_shares(paths, sizes, workers.count)]):
-        if share is None:
-            break
-        scans += share
-        if progress:
-            progress(len(scans), len(paths))
-    else:
-        return examination.conclude(scans)
-    return _rescued(workers, submission, terms)
+    with workers.map(examination.scan, [*_shares(paths, sizes, workers.count)]) as outcomes:
+        for share in outcomes:
+            if share is None:
+                break
+            scans += share
+            if progress:
+                progress(len(scans), len(paths))
+    if len(scans) < len(paths):
+        return _rescued(workers, submission, terms)
+    return examination.conclude(scans)
 
 
 def _shares(paths: Sequence[str], sizes: dict[str, int], count: int) -> Iterator[list[str]]:
@@ -52,12 +53,11 @@ def share_submissions(
     workers: Workers, submissions: Sequence[Submission], terms: Terms
 ) -> Iterator[Evaluation]:
     groups = _groups(submissions)
-    for scored, group in zip(workers.map(terms.evaluate_each, groups), groups, strict=True):
-        for index, submission in enumerate(group):
-            if scored:
-                yield scored[index]
-            else:
-                yield _alone(workers, submission, terms) or _rescued(workers, submission, terms)
+    with workers.map(terms.evaluate_each, groups) as outcomes:
+        for group, scored in zip(groups, outcomes, strict=True):
+            yield from scored or (
+                _alone(workers, each, terms) or _rescued(workers, each, terms) for each in group
+            )
 
 
 def _groups(submissions: Sequence[Submission]) -> list[list[Submission]]:

@@ -34,8 +34,11 @@ class Workers(ABC):
     ) -> AbstractContextManager[Submit[Item, Outcome]]:
         """Take that many items for `task`. The end of the block drops any that are unfinished."""
 
-    def map(self, task: Task[Item, Outcome], items: Sequence[Item]) -> Iterator[Outcome | None]:
-        """Yield each item's outcome in order, or None for one that kills its worker."""
+    @contextmanager
+    def map(
+        self, task: Task[Item, Outcome], items: Sequence[Item]
+    ) -> Iterator[Iterator[Outcome | None]]:
+        """Give each item's outcome in order, or None for one that kills its worker."""
         ahead: deque[tuple[Item, Future[Outcome]]] = deque()
 
         def collect() -> Outcome | None:
@@ -45,13 +48,16 @@ class Workers(ABC):
             except self.death:  # It may only have stood beside the culprit.
                 return self.alone(task, item)
 
-        with self.doing(task, len(items)) as submit:
+        def outcomes() -> Iterator[Outcome | None]:
             for item in items:
                 ahead.append((item, submit(item)))
                 if len(ahead) > self.count * _ITEMS_AHEAD:
                     yield collect()
             while ahead:
                 yield collect()
+
+        with self.doing(task, len(items)) as submit:
+            yield outcomes()
 
     def alone(self, task: Task[Item, Outcome], item: Item) -> Outcome | None:
         try:

@@ -1,8 +1,8 @@
 """What a job does. Doing it twice stores the same as doing it once."""
 
 import os
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Generator
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
 from codeoptix_core import engine
@@ -35,11 +35,11 @@ class Work:
         faults = [unread.message for unread in batch.unread]
         faults += arena.save_files(store, batch.beside)
         saved = []
-        scored = _evaluate(store, batch.submissions, progress)
-        for submission, evaluation in zip(batch.submissions, scored, strict=True):
-            attached, bad_logs = read_enclosed_sarif(submission)
-            faults += bad_logs
-            saved.append(submissions.save(store, submission, evaluation, attached))
+        with closing(_evaluate(store, batch.submissions, progress)) as scored:
+            for submission, evaluation in zip(batch.submissions, scored, strict=True):
+                attached, bad_logs = read_enclosed_sarif(submission)
+                faults += bad_logs
+                saved.append(submissions.save(store, submission, evaluation, attached))
         return saved, faults
 
     def _score_again(self, store: Store, progress: Progress) -> list[int]:
@@ -52,17 +52,18 @@ class Work:
                     originals[stored_id] = submissions.load_original(store, stored_id)
             lone = len(self.stored_ids) == 1
             scored = _evaluate(store, tuple(originals.values()), progress if lone else None)
-            for stored_id, evaluation in zip(originals, scored, strict=True):
-                with suppress(NotFound):
-                    submissions.replace_scores(store, stored_id, evaluation)
-                    replaced.append(stored_id)
-                progress(len(replaced), len(self.stored_ids))
+            with closing(scored):
+                for stored_id, evaluation in zip(originals, scored, strict=True):
+                    with suppress(NotFound):
+                        submissions.replace_scores(store, stored_id, evaluation)
+                        replaced.append(stored_id)
+                    progress(len(replaced), len(self.stored_ids))
         return replaced
 
 
 def _evaluate(
     store: Store, batch: tuple[Submission, ...], progress: Progress | None
-) -> Iterator[Evaluation]:
+) -> Generator[Evaluation, None, None]:
     return engine.evaluate_batch(
         batch,
         in_force(from_operator(), settings.load(store)),
