@@ -20,7 +20,8 @@ from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 
-_FIELD_WRITE = re.compile(rb"\b(?:self|this)\.(\w+)\s*(?::[^=\n]+)?\+?=(?!=)")
+_FIELD_WRITE = rb"\.(\w+)\s*(?::[^=\n]+)?\+?=(?!=)"
+_PYTHON_FIELD, _SCRIPT_FIELD = (re.compile(own + _FIELD_WRITE) for own in (b"self", b"this"))
 _STACK_FRAMES = 12_000
 
 
@@ -139,8 +140,9 @@ def _imported_packages(module: Module) -> frozenset[str]:
 
 def _field_writers(owner: Definition) -> dict[str, list[Routine]]:
     found = defaultdict(list)
+    field_write = _PYTHON_FIELD if owner.module.language == "python" else _SCRIPT_FIELD
     for member in owner.members.values():
         if type(method := member.node) is tree.Function:
-            for name in set(_FIELD_WRITE.findall(owner.module.source, method.start, method.end)):
+            for name in set(field_write.findall(owner.module.source, method.start, method.end)):
                 found[name.decode()].append(Routine(owner.module, method, owner))
     return found
