@@ -144,9 +144,14 @@ def stacked_bars(
     figure = row_figure(rows)
     figure.update_yaxes(showticklabels=not beside)
     figure.update_layout(barmode="stack", uniformtext={"minsize": 11, "mode": "hide"})
-    longest = max(map(sum, zip(*series.values(), strict=True)), default=0)
+    totals = [sum(counts) for counts in zip(*series.values(), strict=True)]
+    longest = max(totals, default=0)
     # Beside other rows, a single finding should not fill the width.
     figure.update_xaxes(visible=False, range=[0, max(longest, 1 if len(rows) == 1 else 5)])
+    for row in (row for row, total in enumerate(totals) if not total):
+        figure.add_annotation(
+            x=0, y=row, text="none", showarrow=False, xanchor="left", font_color=palette.GREY
+        )
     for index, (shade, counts) in enumerate(series.items()):
         mark = f"{marks[index]} " if marks else ""
         filled = [row for row, count in enumerate(counts) if count]

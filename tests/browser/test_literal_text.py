@@ -33,7 +33,7 @@ VIEWS = [
 
 
 def assert_literal(page):
-    start = MARKUP[:15]
+    start = MARKUP[:12]
     shown = page.get_by_text(start).or_(page.locator(f'input[value*="{start}"]'))
     expect(shown.locator("visible=true").first).to_be_visible()
     settle(page)

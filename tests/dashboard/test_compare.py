@@ -8,11 +8,12 @@ VIEWS = ["side-by-side", "versions", "trend", "agents"]
 
 @pytest.mark.parametrize(
     ("view", "advice"),
-    zip(
-        VIEWS,
-        ["at least two", "two different", "second submission", "No agents to pair"],
-        strict=True,
-    ),
+    [
+        ("side-by-side", "at least two"),
+        ("versions", "two different"),
+        ("trend", "second submission"),
+        ("agents", "No agents to pair"),
+    ],
 )
 def test_each_view_says_what_it_still_needs(store, view, advice):
     assert "Nothing to review yet" in words(open_page("compare", view=view))

@@ -68,26 +68,42 @@ def grouped_bars(named: Named, behaviors: Sequence[str]) -> Any:
     figure = go.Figure()
     for index, (name, summary) in enumerate(named.items()):
         scores = summary.scores
+        heights = [score.score or 0 for score in scores]
+        both = {
+            "x": [behaviors.index(score.behavior_name) for score in scores],
+            "offsetgroup": index,
+            "legendgroup": index,
+            **clickable([(name, summary.id, score) for score in scores]),
+        }
         figure.add_bar(
             name=chart_text(shorten(name, 28)),
-            x=[behaviors.index(score.behavior_name) for score in scores],
-            y=[score.score or 0 for score in scores],
+            y=heights,
             text=[short_score(score.status, score.score) for score in scores],
             textposition="outside",
             constraintext="none",
             textfont={"size": 11},
             marker={"color": series.colour(index)},
-            **clickable([(name, summary.id, score) for score in scores]),
+            **both,
+        )
+        # A score of 0 has no bar, so its label takes the click.
+        figure.add_scatter(
+            y=[height + 0.04 for height in heights],
+            mode="markers",
+            marker={"color": "rgba(0,0,0,0)", "size": 18},
+            showlegend=False,
+            **both,
         )
     figure.update_layout(
         height=_HEIGHT,
         margin={"l": 0, "r": 0, "t": 8, "b": _ROOM_FOR_LEGEND},
         barmode="group",
+        scattermode="group",
+        scattergap=0.14,
         bargap=0.14,
         bargroupgap=0.08,
         barcornerradius=3,
         hovermode="closest",
-        xaxis=charts.named_ticks(behaviors),
+        xaxis={**charts.named_ticks(behaviors), "range": [-0.5, len(behaviors) - 0.5]},
         yaxis=series.SCORE_AXIS,
     )
     return charts.show(figure, key="bars", alt="Each submission's score, grouped by behavior")
