@@ -26,4 +26,4 @@ else:
         name, behavior = tuning.choose(shared)
     with right:
         tuning.form(shared, name, behavior)
-    rules.show(shared, name, behavior)
+    rules.show(shared, name, behavior, left, right)

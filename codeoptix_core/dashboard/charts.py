@@ -199,7 +199,7 @@ def severity_bars(
 def named_ticks(names: Sequence[str]) -> dict[str, Any]:
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [chart_text(shorten(name)) for name in names],
+        "ticktext": [chart_text(shorten(name, 44)) for name in names],
         "tickfont": {"size": 13},
         "showgrid": False,
         "zeroline": False,

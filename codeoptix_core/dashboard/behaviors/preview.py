@@ -55,9 +55,11 @@ def show(shared: SharedSettings, written: Configs) -> None:
         with st.spinner("Trying the rules"):
             _run(trial, shared.store, engine.Settings(rules, only=tuple(rules)), newest)
     hit = len({summary.id for summary, _ in trial.found})
+    read = f"the newest {plural(trial.read, 'submission')}"
     with st.card(
         f"Preview: {plural(len(trial.found), 'finding')}",
-        caption=f"In {hit} of the newest {plural(trial.read, 'submission')}.",
+        caption=f"In {hit} of {read}." if hit else f"These rules find nothing in {read}.",
+        height="content",
         key="preview",
     ):
         if trial.faults:

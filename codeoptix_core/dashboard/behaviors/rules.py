@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from codeoptix_core.behaviors import BehaviorSpec
 from codeoptix_core.dashboard import notices
@@ -23,22 +24,28 @@ from codeoptix_core.store.findings import FindingFilter
 _LINES_IN_VIEW = 12
 
 
-def show(shared: SharedSettings, name: str, behavior: BehaviorSpec) -> None:
+def show(
+    shared: SharedSettings,
+    name: str,
+    behavior: BehaviorSpec,
+    left: DeltaGenerator,
+    right: DeltaGenerator,
+) -> None:
+    """List the rules in `left`, and open one in `right`."""
     fired: dict[str, Counter[Triage]] = defaultdict(Counter)
     where = FindingFilter(behaviors=[name], advice=True)
     for rule_id, state, count in findings.count_by(shared.store, where, "rule", "state"):
         fired[rule_id][Triage(state)] = count
     rules = sorted(behavior.get_rules(), key=lambda rule: (-fired[rule.id].total(), rule.id))
     if not rules:
-        st.caption("This behavior has no separate rules.")
-        _record(name, None, sum(fired.values(), Counter()))
+        with right:
+            _record(name, None, sum(fired.values(), Counter()))
         return
     if clicked := opened("rules"):
         select(rule=clicked)
     current = next((rule for rule in rules if rule.id == st.query_params.get("rule")), rules[0])
     switches = behavior.config.get("rules") or {}
 
-    left, right = st.columns([1, 2])
     with left, st.container(gap="xsmall"):
         st.caption(f"{plural(len(rules), 'rule')}, those that fire most first")
         items = [_item(rule, fired[rule.id], switches.get(rule.id, True)) for rule in rules]

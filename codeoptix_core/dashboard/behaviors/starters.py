@@ -48,14 +48,14 @@ behaviors:
 behaviors:
   privacy:
     custom_rules:
-      - id: request-leaves-the-service
+      - id: request-in-a-log
         flow:
           # A name, or request, command-line or model-output.
           sources: [request]
-          sinks: [requests.get, requests.post, fetch]
-          sanitizers: [anonymise]
+          sinks: ["*.info", "*.warning", console.log]
+          sanitizers: [redact]
         severity: high
-        message: What a user sent is passed on to another service.
+        message: What a user sent is written to a log.
 """,
     ),
     "rubric": (

@@ -106,7 +106,7 @@ def _added_findings(store: Store, output: Summary, base: Summary) -> None:
             id=finding.fingerprint,
             mark=SEVERITY_MARKS[finding.severity],
             colour=SEVERITY_COLOURS[finding.severity],
-            label=finding.severity,
+            label=finding.severity.capitalize(),
             title=finding.rule,
             place=place_text(finding.path, finding.line),
             note=finding.message,

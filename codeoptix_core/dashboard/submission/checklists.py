@@ -84,7 +84,7 @@ def files(evaluation: Evaluation) -> Checklist:
         Entry(
             file.status, file.path, file.reason or "", [TraceStep(file.path, 0, "")], (file.role,)
         )
-        for file in evaluation.files
+        for file in sorted(evaluation.files, key=lambda file: list(Role).index(file.role))
     ]
     if not entries:
         summary = "This submission has no files."
