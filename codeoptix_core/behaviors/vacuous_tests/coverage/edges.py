@@ -18,10 +18,13 @@ _NOTHING = words_in("None null undefined")
 _EXPECTS_ANY_ERROR = words_in(
     "toThrow toThrowError throws throw rejects rejected rejectedWith catch"
 )
-_NOT_REFUSALS = words_in("NotImplementedError AssertionError StopIteration SystemExit Exit")
+_NOT_REFUSALS = words_in(
+    "NotImplementedError AssertionError StopIteration SystemExit Exit HTTPException"
+)
+_LENGTH_LIMITS = ("min_length", "max_length")
 _STATUS = re.compile(
     r"(?:status\w*|Status|abort|Exception|Error|code)\W{1,4}(?:status_code=)?(4\d\d)\b"
-    r"|HTTP_(4\d\d)_|[sS]tatus(?:Codes)?\.([A-Z_]+)\b|, (4\d\d)$"
+    r"|(?:HTTP_|Http)(4\d\d)|[sS]tatus(?:Codes)?\.([A-Z_]+)\b|, (4\d\d)$"
 )
 
 
@@ -52,17 +55,40 @@ def edges_of(
     # Leaving an argument out is the usual way to try its default.
     given = {each.name for each in function.parameters if not each.default} - {"self", "cls"}
     found: dict[str, Edge] = {}
+    caught_until = 0
     for node in statements(function.body):
+        if type(node) is tree.Try and any(each.caught is None for each in node.handlers):
+            caught_until = max(caught_until, node.handlers[0].start)
         edges: list[Edge | None] = []
         if type(node) is tree.Branch and given and not is_route:
             edges += _boundaries(module, node.test, given, lookup)
-        elif type(node) is tree.Raise and node.value:
+        elif type(node) is tree.Raise and node.value and node.start >= caught_until:
             edges.append(_refusal(module, node) or _raised(module, node.value))
         elif is_route and isinstance(node, tree.Return | tree.Call):
             edges.append(_refusal(module, node))
         for edge in filter(None, edges):
             found.setdefault(edge.what, edge)
     return tuple(found.values())
+
+
+def field_limits(module: Module, model: tree.Class) -> tuple[Edge, ...]:
+    """Return the limits that a class declares, as in `title: str = Field(max_length=200)`."""
+    found = []
+    for node in model.body:
+        if type(node) is tree.Assign and node.annotation and type(node.value) is tree.Call:
+            for keyword in node.value.keywords:
+                bound, is_length = constant(keyword.value), keyword.name in _LENGTH_LIMITS
+                if keyword.name == "min_length" and bound == 1:
+                    bound = 0
+                is_limit = is_length or keyword.name in ("ge", "gt", "le", "lt")
+                name = last_name(node.targets[0])
+                if (
+                    is_limit
+                    and bound is not None
+                    and (limit := _limit(name, is_length, "<", bound))
+                ):
+                    found.append(Edge(False, limit[0], module.line(node), limit[1]))
+    return tuple(found)
 
 
 def _refusal(module: Module, node: Node) -> Edge | None:

@@ -1,5 +1,6 @@
 """Weighs what the tests reach, and lists what they leave out."""
 
+import builtins
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -58,10 +59,7 @@ def coverage_of(
         for unit in units
         if unit not in reached
     ]
-    witnesses = graph.witnesses({unit for unit in reached if unit.edges})
-    for unit in units:
-        if unit in reached and unit.edges:
-            findings += _untried(unit, witnesses.get(unit, []), measured.get(unit.path, {}))
+    findings += _untried_edges(graph, code, tests, reached, measured)
     files = _by_file(units, reached, measured)
     return Coverage(findings, files, _summary(files))
 
@@ -102,15 +100,40 @@ def _untested(unit: Unit, is_measured: bool, share: float | None) -> Finding:
     )
 
 
-def _untried(unit: Unit, witnesses: Sequence[Passage], lines: Lines) -> Iterator[Finding]:
+def _untried_edges(
+    graph: Graph,
+    code: Mapping[str, CodeFile],
+    tests: Mapping[str, Passages],
+    reached: set[Unit],
+    measured: Mapping[str, Lines],
+) -> Iterator[Finding]:
+    passages = (each for file in tests.values() for each in (file.rest, *file.tests))
+    suite = Passage(set().union(*(each.words for each in passages)))
+    units = [unit for file in code.values() for unit in file.units if unit.edges]
+    witnesses = graph.witnesses(reached.intersection(units))
+    for unit in units:
+        # A model's limits may be tried through any route that takes it.
+        is_model = unit.kind is Kind.HOLDER and unit in graph.reached
+        if is_model or unit in reached:
+            seen_by = [suite] if is_model else witnesses.get(unit, [])
+            yield from _untried(unit, seen_by, suite, measured.get(unit.path, {}))
+
+
+def _untried(
+    unit: Unit, witnesses: Sequence[Passage], suite: Passage, lines: Lines
+) -> Iterator[Finding]:
     for edge in unit.edges:
         if edge.is_error and edge.line in lines:
             is_tried, claim = lines[edge.line], "By the coverage report, no test"
         else:
-            is_tried = not witnesses or any(
-                not edge.signs.isdisjoint(each.words) for each in witnesses
+            # A test that names the product's own exception may get it through another function.
+            is_named = (
+                edge.what in suite.words
+                and not hasattr(builtins, edge.what)
+                and edge.what != "Error"
             )
-            claim = "By an estimate, no test"
+            is_seen = any(not edge.signs.isdisjoint(each.words) for each in witnesses)
+            is_tried, claim = is_named or is_seen or not witnesses, "By an estimate, no test"
         if not is_tried:
             rule = gaps.UNTESTED_ERROR if edge.is_error else gaps.UNTESTED_BOUNDARY
             verb = "expects" if edge.is_error else "tries"

@@ -11,7 +11,7 @@ from codeoptix_core.behaviors.vacuous_tests.coverage.units import CodeFile, Kind
 
 _RE_EXPORTS = re.compile(r"(^|/)(__init__|index)\.\w+$")
 # A name like this is no coincidence, even in a file that seems not to import it.
-_DISTINCTIVE = re.compile(r"[a-z][_A-Z]")
+_DISTINCTIVE = re.compile(r"[a-z][_A-Z]|^[A-Z]")
 _MOST_NAMESAKES = 20
 
 
@@ -43,7 +43,7 @@ class Graph:
 
     def _index(self, unit: Unit) -> None:
         self._members[unit.owner or unit.path].append(unit)
-        if unit.owner:
+        if unit.is_method:
             self._methods[unit.name].append(unit)
         else:
             self._by_name.setdefault(unit.name, {}).setdefault(unit.path, []).append(unit)
@@ -64,7 +64,9 @@ class Graph:
             for name in words - self._called:
                 self._called.add(name)
                 self._reach(
-                    each for each in self._methods.get(name, ()) if each.owner in self.reached
+                    each
+                    for each in self._methods.get(name, ())
+                    if not each.owner or each.owner in self.reached
                 )
 
     def _load(self, path: str) -> None:
@@ -80,7 +82,7 @@ class Graph:
         for unit in units:
             if unit not in self.reached:
                 self.reached.add(unit)
-                self._pending.append((unit.path, unit.words))
+                self._pending += [(unit.path, unit.words), *unit.declared]
                 members = self._members.get(unit, ())
                 self._reach(m for m in members if m.is_called_implicitly or m.name in self._called)
 
@@ -122,7 +124,7 @@ class Graph:
 
     def witnesses(self, wanted: set[Unit]) -> dict[Unit, list[Passage]]:
         """Return the tests that call each of the units directly, with what they share."""
-        methods = {unit.name for unit in wanted if unit.owner}
+        methods = {unit.name for unit in wanted if unit.is_method}
         found: dict[Unit, list[Passage]] = defaultdict(list)
         names = {unit.name for unit in wanted}
         for path, passages in self._tests.items():

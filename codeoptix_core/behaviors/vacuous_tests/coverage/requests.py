@@ -16,6 +16,7 @@ _METHODS |= {"del": "DELETE", "head": "GET", "websocket_connect": WEBSOCKET}
 _BY_NAME = frozenset({"reverse", "reverse_lazy", "url_for", "url_path_for"})
 _HOST = re.compile(r"^\w+://[^/]*")
 _PLACEHOLDER = re.compile(r"\{\w*\}|%[sd]")
+_ROUTE_NAME = re.compile(r"[a-z_]+[.:-][a-z_.:-]+")
 _MAX_DEPTH = 6
 _MAX_LENGTH = 300
 
@@ -72,6 +73,7 @@ def requests_in(names: Names, module: Module) -> list[tuple[int, Request]]:
     """Return each URL that a test file spells, with its offset, and its method if that is plain."""
     texts = _Texts(names)
     found = []
+    names_routes = any(name.encode() in module.source for name in _BY_NAME)
     pending: list[tuple[Node, str]] = [(node, ANY_METHOD) for node in reversed(module.body)]
     while pending:
         node, method = pending.pop()
@@ -80,6 +82,8 @@ def requests_in(names: Names, module: Module) -> list[tuple[int, Request]]:
             if url.lstrip(UNKNOWN_PART).startswith("/") and (url == "/" or url.strip("*/")):
                 found.append((node.start, Request(method, url)))
                 continue
+        if names_routes and type(node) is tree.Const and _ROUTE_NAME.fullmatch(str(node.value)):
+            found.append((node.start, Request(ANY_METHOD, _plain_name(node.value))))
         below = [(each, ANY_METHOD) for each in children(node)]
         if type(node) is tree.Call and node.args:
             name = last_name(node)

@@ -10,7 +10,7 @@ from codeoptix_core.analysis.constants import UNKNOWN, constant
 from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.routes import Route, routes_of
-from codeoptix_core.behaviors.vacuous_tests.coverage.edges import Edge, edges_of
+from codeoptix_core.behaviors.vacuous_tests.coverage.edges import Edge, edges_of, field_limits
 from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request, served_by
 from codeoptix_core.behaviors.vacuous_tests.coverage.words import (
     bare_source,
@@ -48,16 +48,21 @@ class Unit:
     words: set[str]
     owner: "Unit | None" = None  # Its class.
     is_called_implicitly: bool = False  # By the language, or by a framework.
+    is_method: bool = False  # Called on an object, which no import shows.
     is_public: bool = True
     body_line: int = 0
     edges: tuple[Edge, ...] = ()
     special_cases: tuple[SpecialCase, ...] = ()
     requests: tuple[Request, ...] = ()  # Those that a route serves.
+    # The words where a route is declared, which name its middleware, with that file's path.
+    declared: tuple[tuple[str, set[str]], ...] = ()
 
     @property
     def title(self) -> str:
         if self.requests:
-            return f"{self.requests[0].method} {self.requests[0].url}".removeprefix("* ")
+            return f"{self.requests[0].method} {self.requests[0].url}".removeprefix("* ").replace(
+                "/*/", "…/"
+            )
         name = f"{self.owner.name}.{self.name}" if self.owner else self.name
         return "the default export" if name == _default_of(self.path) else name
 
@@ -129,6 +134,10 @@ class _Reader:
         self.source = without(self.source, [*handlers, *declarations])
         self.left_out.update(node.start for node in handlers)
         units += self._units(self.module.body)
+        if exported := _exported_names(self.module):
+            for unit in units:
+                if unit.kind is Kind.FUNCTION and not unit.is_method:
+                    unit.is_public &= unit.name in exported or unit.name == _default_of(unit.path)
         return CodeFile(units, self.loose)
 
     def _words(self, node: Node, end: int | None = None) -> set[str]:
@@ -153,9 +162,13 @@ class _Reader:
         handler = routes[0].handler
         words = {node.name} if type(node) is tree.Class else self._words(node)
         words |= {handler.owner.name} if handler and handler.owner else set()
-        for route in routes:  # Middleware is named where the route is declared.
-            words |= words_of(route.module.source[route.node.start : route.node.end])
-        unit = self._unit(Kind.ROUTE, handler.name if handler else "", node, words)
+        unit = self._unit(
+            Kind.ROUTE, handler.name if handler else "", _function_in(node) or node, words
+        )
+        unit.declared = tuple(
+            (each.module.path, words_of(each.module.source[each.node.start : each.node.end]))
+            for each in routes
+        )
         unit.requests = tuple(request for route in routes for request in served_by(route))
         unit.is_public = True
         return unit
@@ -179,21 +192,30 @@ class _Reader:
         elif value and (target := dotted_name(node.targets[0])):
             is_default = target in ("module.exports", "module.exports.default")
             name = _default_of(self.module.path) if is_default else target.rpartition(".")[2]
-            yield from self._named(name, value, owner)
+            is_method = "." in target and "exports" not in target.split(".")[:2]
+            for unit in self._named(name, value, owner):
+                unit.is_method |= is_method and unit.kind is Kind.FUNCTION
+                yield unit
         else:
             self.loose |= self._words(node)
 
     def _named(self, name: str, node: Node, owner: Unit | None) -> Iterator[Unit]:
         function = _function_in(node) if self.module.language != "python" else node
-        if (function or node).start in self.left_out:
+        if not self.left_out.isdisjoint((node.start, (function or node).start)):
             return
-        if type(node) is tree.Class:
+        if type(node) is tree.Class and owner:
+            owner.words |= self._words(node)
+        elif type(node) is tree.Class:
             yield from self._class(name, node)
         elif type(function) is tree.Function:
             yield self._function(name, function, self._words(node), owner)
         elif type(node) is tree.Dictionary and self.module.language != "python":
             is_exports = name == _default_of(self.module.path)
-            yield self._unit(Kind.HOLDER, name, node, set() if is_exports else _held(node))
+            # The functions that a table names may be called by whoever reads it.
+            held = [
+                each.value for each in node.entries if not (is_exports or _function_in(each.value))
+            ]
+            yield self._unit(Kind.HOLDER, name, node, set().union(*map(self._words, held)))
             for entry in node.entries:
                 if type(key := constant(entry.key)) is str:
                     yield from self._named(key, entry.value, owner)
@@ -206,13 +228,14 @@ class _Reader:
         self, name: str, node: tree.Function, words: set[str], owner: Unit | None
     ) -> Unit:
         unit = self._unit(Kind.FUNCTION, name, node, words)
-        unit.owner = owner
+        unit.owner, unit.is_method = owner, owner is not None
         decorators = set(map(last_name, node.decorators))
         is_special = (name.startswith("__") and name.endswith("__")) or name == "constructor"
         is_overriding = bool(owner and owner.is_called_implicitly)
         unit.is_called_implicitly = is_special or is_overriding or not decorators <= _WRAPPERS
         is_empty = all(isinstance(each, tree.Jump | tree.Const | tree.Raise) for each in node.body)
         is_hidden = is_special or is_empty or not decorators.isdisjoint(_BODILESS)
+        is_hidden |= self.source.startswith((b"private ", b"protected "), node.start)
         unit.is_public &= not is_hidden and (owner is None or owner.is_public)
         return unit
 
@@ -220,10 +243,16 @@ class _Reader:
         heading = self._words(node, node.body[0].start if node.body else None)
         unit = self._unit(Kind.HOLDER, name, node, heading)
         # A library's base class may call any of the methods.
-        unit.is_called_implicitly = any(
-            isinstance(each, str) and each.rpartition(".")[2] not in _PLAIN_BASES
-            for each in self.program.names.lineage(Definition(self.module, name, node))
+        lineage = self.program.names.lineage(Definition(self.module, name, node))
+        is_unresolved = bool(node.bases) and all(
+            isinstance(each, Definition) and type(each.node) is not tree.Class
+            for each in lineage[1:]
         )
+        unit.is_called_implicitly = is_unresolved or any(
+            isinstance(each, str) and each.rpartition(".")[2] not in _PLAIN_BASES
+            for each in lineage
+        )
+        unit.edges = field_limits(self.module, node)
         yield unit
         yield from self._units(node.body, unit)
 
@@ -235,6 +264,13 @@ def _function_in(node: Node) -> Node | None:
     return node if type(node) is tree.Function else None
 
 
-def _held(node: tree.Dictionary) -> set[str]:
-    """The functions that a table names may be called by whoever reads it."""
-    return {last_name(entry.value) for entry in node.entries}
+def _exported_names(module: Module) -> set[str]:
+    names = set()
+    for node in module.body if module.language != "python" else ():
+        if type(node) is tree.Assign and node.value:
+            target = dotted_name(node.targets[0]) or ""
+            if "exports" in target.split(".")[:2]:
+                names |= {target.rpartition(".")[2], last_name(node.value)}
+                if type(node.value) is not tree.Function:
+                    names |= words_of(module.source[node.value.start : node.value.end])
+    return names

@@ -10,7 +10,7 @@ EMPTY = "<empty>"  # Stands among the words of source that holds an empty litera
 _KEPT = (string.ascii_letters + string.digits + "_$").encode() + bytes(range(128, 256))
 _SEPARATORS = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256))
 _EMPTY_LITERAL = re.compile(
-    rb"""[(\[,:=]\s*b?(?:\[\]|\{\}|\(\)(?! *=>)|""(?!")|''(?!')|``|set\(\))"""
+    rb"""[(\[,:=]\s*b?(?:\[\]|\{\}|\(\)(?! *=>)|" *"(?!")|' *'(?!')|``|set\(\))"""
 )
 
 
