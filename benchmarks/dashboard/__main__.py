@@ -14,7 +14,9 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from shutil import copyfileobj
 from statistics import median
+from threading import Thread
 
 import psutil
 
@@ -55,10 +57,12 @@ LINKS = (
 def serving() -> Iterator[tuple[int, psutil.Process]]:
     port = free_port("127.0.0.1", None)
     command = [sys.executable, "-m", "codeoptix_core", "serve", "--no-browser", f"--port={port}"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             if not (server.stdout and server.stdout.readline()):
                 sys.exit("The server did not start.")
+            # Streamlit prints tracebacks there, and would stop once the pipe was full.
+            Thread(target=copyfileobj, args=(server.stdout, sys.stderr), daemon=True).start()
             yield port, psutil.Process(server.pid)
         finally:
             server.terminate()
@@ -89,7 +93,7 @@ def review(store: Store, port: int, submission_id: int) -> tuple[list[Answer], i
         for fingerprint in chosen:
             link = f"evidence?submission={submission_id}&finding={fingerprint}"
             shown = visit(tab, link)
-            answers += [shown, visit(tab, link, click=shown.button("False positive"))]
+            answers += [shown, visit(tab, link, shown.submitting("False positive"))]
     return answers, len(set(chosen) - triage.current(store, submission_id).keys())
 
 

@@ -1,11 +1,13 @@
 """A browser tab without the browser: it speaks Streamlit's protocol, and draws nothing."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import ClientConnection, connect
 
 _PATIENCE_SECONDS = 120
@@ -25,8 +27,14 @@ class Answer:
             if element.HasField("exception") or ":material/error: **" in element.markdown.body
         ]
 
-    def button(self, label: str) -> str:
-        return next(each.button.id for each in self.elements if each.button.label == label)
+    def submitting(self, label: str) -> list[WidgetState]:
+        """What a browser sends when a form's button is clicked."""
+        button = next(each.button for each in self.elements if each.button.label == label)
+        fields = (each.text_input for each in self.elements)
+        return [
+            WidgetState(id=button.id, trigger_value=True),
+            *(WidgetState(id=f.id, string_value="") for f in fields if f.form_id == button.form_id),
+        ]
 
 
 def open_tab(port: int) -> ClientConnection:
@@ -34,12 +42,11 @@ def open_tab(port: int) -> ClientConnection:
     return connect(url, proxy=None, max_size=None, open_timeout=_PATIENCE_SECONDS)
 
 
-def visit(tab: ClientConnection, link: str, click: str | None = None) -> Answer:
-    """Ask for a page, perhaps by clicking one of its buttons, and wait for all of it."""
+def visit(tab: ClientConnection, link: str, widgets: Iterable[WidgetState] = ()) -> Answer:
+    """Ask for a page, perhaps by submitting one of its forms, and wait for all of it."""
     request = BackMsg()
     request.rerun_script.page_name, _, request.rerun_script.query_string = link.partition("?")
-    if click:
-        request.rerun_script.widget_states.widgets.add(id=click, trigger_value=True)
+    request.rerun_script.widget_states.widgets.extend(widgets)
     answer, started = Answer(), time.perf_counter()
     tab.send(request.SerializeToString())
     while True:

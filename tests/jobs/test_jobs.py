@@ -66,7 +66,9 @@ def test_scoring_again_uses_the_original_text_and_the_new_settings(store, everyt
     [saved] = jobs.get(store, start_scoring(store, LEAKY)).submission_ids
     before = submissions.load(store, saved).results[0]
     submissions.rename(store, saved, "renamed")
-    lenient = engine.Settings({"insecure-code": {"threshold": 0.1}}, only=("insecure-code",))
+    lenient = engine.Settings(
+        {"insecure-code": {"threshold": 0.1}, "vacuous-tests": {"enabled": False}}
+    )
     settings.save(store, lenient.to_data(), seen=0)
 
     start_rescoring(store, None if everything else [saved])
@@ -81,13 +83,13 @@ def test_scoring_again_passes_over_a_deleted_submission(store):
     assert jobs.get(store, start_rescoring(store, [saved + 1, saved])).submission_ids == (saved,)
 
 
-def test_a_job_that_failed_says_why_and_can_be_run_again(store):
-    settings.save(store, {"only": ["uninstalled"]}, seen=0)
+def test_a_job_that_failed_says_why_and_can_be_run_again(store, tmp_path, monkeypatch):
+    monkeypatch.setenv("CODEOPTIX_CONFIG", str(tmp_path / "review.yaml"))
     failed = jobs.get(store, start_scoring(store, LEAKY))
     assert failed.state is JobState.FAILED
-    assert "Unknown behavior 'uninstalled'" in failed.message
+    assert "review.yaml" in failed.message
 
-    settings.save(store, {}, seen=1)
+    (tmp_path / "review.yaml").write_text("behaviors: {}")
     again = run_again(store, failed.id)
     assert [(job.id, job.state) for job in jobs.recent(store)] == [(again, JobState.DONE)]
 
