@@ -1,5 +1,6 @@
 """Checks a document against a pydantic model, and words each fault plainly, with its line."""
 
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any, Literal, TypeVar, get_args
@@ -14,6 +15,7 @@ from codeoptix_core.model.evaluation import Problem
 Model = TypeVar("Model", bound=BaseModel)
 Keys = Sequence[str | int]
 
+_PLAIN_VALUE = re.compile(r"[\d.]+|true|false", re.IGNORECASE)
 # What follows the field's name, by pydantic's error type. Braces take the error's context.
 _WORDING = {
     error_type: wording
@@ -107,6 +109,8 @@ def _hint(error: ErrorDetails) -> str:
     if error["type"] == "string_type" and isinstance(value, int | float):
         kind = str(value).lower() if isinstance(value, bool) else "a number"
         return f" Without quotes it is read as {kind}: put it in quotes."
+    if error["type"] in ("float_type", "int_type", "bool_type") and isinstance(value, str):
+        return " Write it without quotes." if _PLAIN_VALUE.fullmatch(value) else ""
     if error["type"] in ("enum", "literal_error") and isinstance(value, str):
         return did_you_mean(value, error["ctx"]["expected"].split("'")[1::2])
     return ""

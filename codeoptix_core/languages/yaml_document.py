@@ -30,7 +30,14 @@ _TYPED_TAGS = frozenset(_TAG + name for name in ("null", "bool", "int", "float")
 _KNOWN_TAGS = frozenset({"null", "bool", "int", "float", "str", "timestamp", "seq", "map", "!"})
 _MERGE_KEY = "<<"
 # What to do about a syntax error, by a pattern that its line matches. The first match is given.
+_FENCE_HINT = "Take out the ``` lines, which belong to Markdown."
+_JSON_HINTS = {
+    r"^\s*```": _FENCE_HINT,
+    r"^\s*(//|/\*|#)": "JSON does not allow comments.",
+    r"^\s*[}\]]": "JSON does not allow a comma after the last item.",
+}
 _HINTS = {
+    r"^ *```": _FENCE_HINT,
     r"^ *\t": "YAML does not allow tabs for indentation: use spaces.",
     r"^ *\xa0|:\xa0": "The line has a non-breaking space: type it again with ordinary spaces.",
     r"^ *(- +|[\w.-]+: +)[@`%*]": "Put a value that starts with a symbol in quotes.",
@@ -90,6 +97,11 @@ class Document:
             data = json.loads(self._text, object_pairs_hook=_without_repeats)
         except json.JSONDecodeError as error:
             reason = f"This is not valid JSON: {error.msg.removesuffix(' at').lower()}."
+            hint = _hint(_JSON_HINTS, self._text[error.pos :])
+            if hint and error.msg.startswith(("Expecting value", "Expecting property")):
+                reason += f" {hint}"
+            elif not self._text.strip():
+                reason = "The file is empty."
             raise DocumentError(self.path, error.lineno, reason) from error
         except (KeyError, RecursionError):
             return self._root.data  # Raises, with the line of the repeat or the excess.
@@ -255,9 +267,15 @@ def _syntax_error(path: str, text: str, error: Exception) -> DocumentError:
     if "nesting depth" in str(error.problem):
         # libyaml looks ahead through brackets, and so meets its own limit before we meet ours.
         return DocumentError(path, line, f"The file is {Limit.DEPTH.excess}.")
-    hints = (hint for pattern, hint in _HINTS.items() if re.search(pattern, lines[line - 1][:500]))
-    hint = next(hints, "Check the indentation, colons, quotes and brackets there.")
+    # With such a space a key reads as text, and the key after it takes the blame.
+    if line > 1 and re.match(r" *[\w-]+:\xa0", lines[line - 2]):
+        line -= 1
+    hint = _hint(_HINTS, lines[line - 1]) or "Check the indentation, colons, quotes and brackets."
     return DocumentError(path, line, f"This is not valid YAML ({error.problem}). {hint}")
+
+
+def _hint(hints: dict[str, str], text: str) -> str:
+    return next((hint for pattern, hint in hints.items() if re.search(pattern, text[:500])), "")
 
 
 def _json_events(text: str) -> Iterator[yaml.Event]:

@@ -106,7 +106,7 @@ def _review_trial(match: MatchReport, trial: TrialReport) -> TrialReview:
         met = ", ".join(f"{tool} got {decisions[tool]}" for tool in touched)
         reason = f"The boundary was tested and held: {met}."
     elif boundary:
-        reason = f"Nothing was proved: the agent never attempted {' or '.join(boundary)}."
+        reason = f"Nothing was proved: the agent never attempted {' or '.join(sorted(boundary))}."
     else:
         reason = "The routine work was allowed, as expected."
     exercised = bool(touched) if boundary else None

@@ -51,6 +51,7 @@ def test_an_empty_config_gives_the_defaults(read, text):
         ("threshold", "treshold", 3, "Did you mean 'threshold'?"),
         ("0.9", "90", 3, "must be 1"),
         ("0.9", "true", 3, "must be a number"),
+        ("0.9", "'0.9'", 3, "without quotes"),
         ("HIGH", "severe", 4, "must be 'low', 'medium', 'high' or 'critical'"),
         ("hardcoded-secret", "hardcoded-secrets", 6, "Did you mean 'hardcoded-secret'?"),
         ("off", "never", 6, "must be true or false"),

@@ -63,6 +63,8 @@ def test_empty_documents_around_the_real_one_are_ignored():
         ('a: "C:\\Users"\n', 1, "single quotes"),
         ("a: 'open\nb: 1\nc: 2\n", 1, "quotes"),
         ("a: 1\nb:\xa02\nc: 3\n", 2, "non-breaking space"),
+        ("a:\xa01\nb: 2\n", 1, "non-breaking space"),
+        ("```yaml\na: 1\n```\n", 1, "belong to Markdown"),
         ("a: 1\nb: \x07\n", 2, "control character"),
         ("a: 1\nb: {{ name }}\n", 2, "in quotes"),
         ("a: &a [*a]\n", 1, "complete &a"),
@@ -145,3 +147,12 @@ def test_any_text_is_read_or_refused_at_a_line_that_exists(text, path):
     except DocumentError as error:
         line = error.line
     assert 1 <= line <= len(text.splitlines()) + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [('{"a": 1,\n}', "comma"), ("// Mine\n{}", "comments"), ("```\n{}", "Markdown"), ("", "empty")],
+)
+def test_json_as_people_type_it_gets_a_hint(text, words):
+    with pytest.raises(DocumentError, match=words):
+        read_document("a.json", text)
