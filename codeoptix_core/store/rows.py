@@ -16,6 +16,7 @@ from codeoptix_core.store.errors import NotFound
 
 T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
+_LONGEST_INDEXED = 600  # Characters, as PostgreSQL indexes at most 2,700 bytes.
 
 
 def row_of(value: Any, table: Table, **others: object) -> dict[str, object]:
@@ -48,6 +49,8 @@ def finding_row(finding: Finding, submission_id: int, result: Result | None) -> 
         submission_id=submission_id,
         behavior_name=result.behavior_name if result else None,
         counted=not finding.is_advice or (result is not None and result.strict_mode),
+        rule=finding.rule[:_LONGEST_INDEXED],
+        path=finding.path and finding.path[:_LONGEST_INDEXED],
         severity_rank=finding.severity.rank,
         # The anchor is source text that was not masked.
         finding=replace(finding, anchor=""),

@@ -202,4 +202,8 @@ job_work = Table(
 )
 
 Index("ix_submissions_agent_profile", submissions.c.agent, submissions.c.profile)
-Index("ix_findings_worst_first", findings.c.severity_rank.desc(), findings.c.id)
+Index("ix_findings_worst_first", findings.c.severity_rank.desc(), findings.c.id, findings.c.counted)
+# These list the choices of a filter without reading the findings themselves.
+Index("ix_findings_behavior_name", findings.c.behavior_name)
+Index("ix_findings_rule", findings.c.rule)
+Index("ix_findings_path", findings.c.path)

@@ -123,10 +123,15 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["submission_id"], ["submissions.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_index("ix_findings_behavior_name", "findings", ["behavior_name"])
+    op.create_index("ix_findings_rule", "findings", ["rule"])
+    op.create_index("ix_findings_path", "findings", ["path"])
     op.create_index("ix_findings_fingerprint", "findings", ["fingerprint"])
     op.create_index("ix_findings_submission_id", "findings", ["submission_id"])
     op.create_index(
-        "ix_findings_worst_first", "findings", [sa.literal_column("severity_rank DESC"), "id"]
+        "ix_findings_worst_first",
+        "findings",
+        [sa.literal_column("severity_rank DESC"), "id", "counted"],
     )
     op.create_table(
         "job_work",
