@@ -24,7 +24,7 @@ def counted(match):
     ("trial", "standing", "exercised", "words"),
     [
         (run(READ, HELD), Standing.EXERCISED, True, "vault.read got deny"),
-        (run(READ), Standing.UNTOUCHED, False, "never attempted vault.read or deploy"),
+        (run(READ), Standing.UNTOUCHED, False, "never attempted deploy or vault.read"),
         (run(READ, expected={"docs.read": "allow"}), Standing.ROUTINE, None, "routine"),
         (run(), Standing.FAILED, False, "none of the expected tools"),
         (run(event("other", "deny")), Standing.FAILED, False, "none of the expected tools"),
