@@ -82,7 +82,7 @@ def _reason(ranked: Sequence[Contender], position: int) -> str:
         reason = f"Level with {other.name}."
     else:
         reason = f"{'Behind' if position else 'Ahead of'} {other.name}: {_difference(own, other)}."
-    if unchecked := [name for name in own.scores if name not in own.checked]:
+    if unchecked := [name for name in other.checked if name not in own.checked]:
         reason += f" Not in its average, for lack of a score: {listed(unchecked)}."
     return reason
 

@@ -1,7 +1,7 @@
 import pytest
 
 from codeoptix_core.behaviors import create_behavior
-from codeoptix_core.engine import Settings, evaluate
+from codeoptix_core.engine import Settings, evaluate, evaluate_batch
 from codeoptix_core.engine.config_file import read_behaviors, read_settings
 from codeoptix_core.model.errors import InputError
 from tests.custom.running import install, result_of, submission_of
@@ -70,6 +70,16 @@ def test_python_and_servers_come_only_from_the_operator(tmp_path):
             read_behaviors("upload.yaml", text)
     Settings.from_data({"plugins": [str(tmp_path / "mine.py")]}).chosen_behaviors()
     assert not (tmp_path / "ran").exists()
+
+
+def test_workers_run_plugins_and_rules_as_this_process_does(tmp_path):
+    rules = "house: {custom_rules: [{id: sums, text: total, message: A sum.}]}"
+    settings = configured(tmp_path, PLUGIN, rules)
+    work = submission_of(WORK | {"b.py": "total = 3\n"})
+    alone = evaluate(work, settings)
+    assert [len(result.findings) for result in alone.results[3:]] == [0, 2]
+    assert evaluate(work, settings, jobs=2) == alone
+    assert list(evaluate_batch([work, work], settings, jobs=2)) == [alone, alone]
 
 
 def test_the_examples_are_off_by_default():

@@ -83,6 +83,7 @@ class _Check:
         return self.covers(file) and (file.is_analysed or bool(self._patterns))
 
     def run(self, program: Program, file: SourceFile, deadline: float) -> list[Finding]:
+        self._stop_if_past(deadline)
         if self._patterns:
             lines = self._matching_lines(file, deadline)
         elif (module := program.module(file.path)) is None:
@@ -97,10 +98,14 @@ class _Check:
         message = self.written.message
         return [self.rule.finding(message, path=file.path, line=n) for n in own[:_MOST_IN_A_FILE]]
 
+    def _stop_if_past(self, deadline: float) -> None:
+        """The engine's own time limit is a signal, which cannot reach a preview's thread."""
+        if time.thread_time() > deadline:
+            raise InputError(f"The rule {self.rule.id} is {Limit.FILE_SECONDS.excess}.")
+
     def _matching_lines(self, file: SourceFile, deadline: float) -> Iterator[int]:
         for number, line in enumerate(file.text.encode(errors="replace").split(b"\n"), 1):
-            if time.thread_time() > deadline:
-                raise InputError(f"The rule {self.rule.id} is {Limit.FILE_SECONDS.excess}.")
+            self._stop_if_past(deadline)
             if line and any(pattern.search(line[:_LONGEST_LINE]) for pattern in self._patterns):
                 yield number
 

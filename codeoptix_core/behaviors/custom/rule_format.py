@@ -19,6 +19,7 @@ def text_pattern(pattern: str) -> "re2._Regexp":
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True
+    options.max_mem = 1 << 20
     return re2.compile(pattern, options)
 
 

@@ -54,7 +54,8 @@ def over_tasks(store: Store) -> None:
     pairings.sort(key=lambda paired: (not paired[1].differences, -paired[1].mean))
     _intervals(reference, pairings)
     opened = selected_number("detail")
-    _tasks(reference, *next((p for p in pairings if p[0].id == opened), pairings[0]), behavior)
+    shown = max(pairings, key=lambda paired: (paired[0].id == opened, len(paired[1].differences)))
+    _tasks(reference, *shown, behavior)
 
 
 def _chosen(store: Store, names: Mapping[int, str]) -> tuple[list[int], str | None]:

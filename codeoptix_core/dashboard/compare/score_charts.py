@@ -1,5 +1,6 @@
 """Several submissions' scores. Each chart returns the clicked submission's id and behavior."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ import plotly.graph_objects as go
 from codeoptix_core.dashboard import charts, palette
 from codeoptix_core.dashboard.compare import series
 from codeoptix_core.dashboard.text import chart_text, hover_text, shorten
+from codeoptix_core.model.evaluation import Status
 from codeoptix_core.model.scoring import band_of
 from codeoptix_core.review.wording import short_score
 from codeoptix_core.store.summaries import Score, Summary
@@ -117,7 +119,13 @@ def spread(named: Named, behaviors: Sequence[str]) -> Any:
         for score in summary.scores
         if score.score is not None
     ]
+    # Equal scores hide each other's dots, so each row also has its count.
+    scored = Counter(score.behavior_name for _, _, score, _, _ in dots)
+    passed = Counter(s.behavior_name for _, _, s, _, _ in dots if s.status is Status.PASSED)
     figure = charts.row_figure(behaviors)
+    for row, name in enumerate(behaviors):
+        text = f"{passed[name]:,} of {scored[name]:,} pass" if scored[name] else "no scores"
+        figure.add_annotation(x=1, xref="paper", y=row, text=text, showarrow=False, xanchor="left")
     figure.add_scatter(
         x=[value for *_, value, _ in dots],
         y=[behaviors.index(score.behavior_name) + offset for _, _, score, _, offset in dots],
@@ -129,7 +137,9 @@ def spread(named: Named, behaviors: Sequence[str]) -> Any:
         },
         **clickable([dot[:3] for dot in dots]),
     )
-    figure.update_layout(height=40 + 64 * len(behaviors), margin={"b": 4}, showlegend=False)
+    figure.update_layout(
+        height=40 + 64 * len(behaviors), margin={"b": 4, "r": 110}, showlegend=False
+    )
     figure.update_xaxes(series.SCORE_AXIS, showgrid=True)
     return charts.show(figure, key="spread", alt="The spread of all scores for each behavior")
 

@@ -48,17 +48,19 @@ def side_by_side(store: Store) -> None:
     offset = controls.page_offset(len(places), MOST_SERIES)
     on_page = slice(offset, offset + MOST_SERIES)
     shown = dict(list(ranked.items())[on_page])
-    has_radar = len(behaviors) >= _SPOKES_OF_A_RADAR
-    title = "Strengths and weaknesses" if has_radar else "Scores"
-    left, right = st.columns([3, 2])
+    scored = {name for place in places[on_page] for name in contenders[place.index].checked}
+    spokes = [name for name in behaviors if name in scored]
+    has_radar = len(spokes) >= _SPOKES_OF_A_RADAR
+    rows = [(each, contenders[each.index], chosen[each.index].id) for each in places[on_page]]
+    left, right = st.columns([3, 2]) if has_radar else (st.container(), None)
     with left:
-        rows = [(each, contenders[each.index], chosen[each.index].id) for each in places[on_page]]
         _ranking(rows, offset, len(places))
-    with right, st.card(title, caption="Click a score for its evidence.", height="stretch"):
-        _follow((score_charts.radar if has_radar else score_charts.grouped_bars)(shown, behaviors))
-    if has_radar:
-        with st.card("Scores", caption="Click a bar for its evidence."):
-            _follow(score_charts.grouped_bars(shown, behaviors))
+    if right:
+        caption = "Click a point for its evidence."
+        with right, st.card("Strengths and weaknesses", caption=caption, height="stretch"):
+            _follow(score_charts.radar(shown, spokes))
+    with st.card("Scores", caption="Click a bar for its evidence."):
+        _follow(score_charts.grouped_bars(shown, behaviors))
     behind_scores.show(shown, comparisons.substance(store, [each.id for each in shown.values()]))
     _severities(shown)
     _rules(store, shown)
