@@ -1,6 +1,5 @@
 """A behavior made of rules written in YAML."""
 
-import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -18,9 +17,7 @@ from codeoptix_core.behaviors.custom.rule_format import (
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.details import Details
-from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.finding import Finding, Rule
-from codeoptix_core.model.limits import Limit
 from codeoptix_core.model.source import Role, SourceFile
 
 _RULES = TypeAdapter(CustomRules)
@@ -45,11 +42,10 @@ class DeclaredBehavior(ProgramBehavior[list[Finding]]):
         return tuple(check.rule for check in self._checks)
 
     def scan(self, program: Program, file: SourceFile) -> list[Finding] | None:
-        deadline = time.thread_time() + Limit.FILE_SECONDS.maximum
         checks = [check for check in self._checks if check.starts_in(file)]
         if not checks:
             return None
-        return [finding for check in checks for finding in check.run(program, file, deadline)]
+        return [finding for check in checks for finding in check.run(program, file)]
 
     def conclude(self, program: Program, scans: Mapping[str, list[Finding]]) -> Assessment:
         if not scans:
@@ -82,10 +78,9 @@ class _Check:
             return file.is_analysed and (file.role is Role.CODE or self.covers(file))
         return self.covers(file) and (file.is_analysed or bool(self._patterns))
 
-    def run(self, program: Program, file: SourceFile, deadline: float) -> list[Finding]:
-        self._stop_if_past(deadline)
+    def run(self, program: Program, file: SourceFile) -> list[Finding]:
         if self._patterns:
-            lines = self._matching_lines(file, deadline)
+            lines = self._matching_lines(file)
         elif (module := program.module(file.path)) is None:
             return []
         elif self._flows:
@@ -98,14 +93,8 @@ class _Check:
         message = self.written.message
         return [self.rule.finding(message, path=file.path, line=n) for n in own[:_MOST_IN_A_FILE]]
 
-    def _stop_if_past(self, deadline: float) -> None:
-        """The engine's own time limit is a signal, which cannot reach a preview's thread."""
-        if time.thread_time() > deadline:
-            raise InputError(f"The rule {self.rule.id} is {Limit.FILE_SECONDS.excess}.")
-
-    def _matching_lines(self, file: SourceFile, deadline: float) -> Iterator[int]:
+    def _matching_lines(self, file: SourceFile) -> Iterator[int]:
         for number, line in enumerate(file.text.encode(errors="replace").split(b"\n"), 1):
-            self._stop_if_past(deadline)
             if line and any(pattern.search(line[:_LONGEST_LINE]) for pattern in self._patterns):
                 yield number
 
