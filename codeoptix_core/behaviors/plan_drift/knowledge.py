@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -50,6 +51,13 @@ CONCEPTS = [_concept(name, entry) for name, entry in _TABLES["concepts"].items()
 NEUTRAL_LIBRARIES: dict[str, list[str]] = {
     choice: libraries.split() for choice, libraries in _TABLES["neutral"].items()
 }
+
+
+@lru_cache(maxsize=256)
+def concepts_in(text: str) -> tuple[Concept, ...]:
+    return tuple(concept for concept in CONCEPTS if concept.says.search(text))
+
+
 _VOCABULARY = _load("vocabulary.toml")
 SYNONYMS: list[list[str]] = [group.split() for group in _VOCABULARY.pop("synonyms")]
 WORDS = {name: frozenset(words.split()) for name, words in _VOCABULARY.items()}

@@ -64,12 +64,12 @@ class Tracer:
         prose = [item for item in items if not item.operation and not item.is_tree_entry]
         self._wordings = {item: Wording(item) for item in prose}
         planned = [item.text for item in items if item.is_tree_entry]
-        planned += [token.text for each in self._wordings.values() for token in each.files()]
+        planned += [token.text for each in self._wordings.values() for token in each.files]
         self._layout = Layout(code, planned)
         # The words in the names of each plan's own modules.
         self._names: dict[str, set[str]] = defaultdict(set)
         for item, wording in self._wordings.items():
-            paths = (token.text for token in wording.files())
+            paths = (token.text for token in wording.files)
             modules = (path for path in paths if role_of(path, "") is Role.CODE)
             self._names[item.path] |= stems(" ".join(splitext(basename(m))[0] for m in modules))
         self.operations = Operations(code)
@@ -149,7 +149,7 @@ class Tracer:
             if rests_on_absence or not self._is_wholly_seen(outcome):
                 return _doubted(outcome, "A patch does not show the rest of the code.")
         elif (language := self._code.unread_language) and rests_on_absence:
-            files = self._wordings[item].files() if item in self._wordings else []
+            files = self._wordings[item].files if item in self._wordings else []
             is_about_read_code = any(language_of(f.text) in ANALYSED_LANGUAGES for f in files)
             if outcome.rule is not rules.MISSING_FILE and not is_about_read_code:
                 return _doubted(

@@ -14,7 +14,7 @@ from codeoptix_core.behaviors.plan_drift.prose.clauses import (
     clauses_of,
     without_labels,
 )
-from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token, tokens_of
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, tokens_of
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
 from codeoptix_core.model.source import language_of
 
@@ -28,6 +28,7 @@ _ABOUT_DOCUMENTS = re.compile(
     r"(?i)^(\S+ ){0,4}?\W*(readme|changelog|documentation|docs|docstrings?|jsdoc|quickstart)"
     r"\b(?! (endpoint|route|model|table|api))"
 )
+_LONGEST_TEXT = 4000
 _DOCUMENT = (".md", ".rst", ".mdx")
 
 
@@ -47,12 +48,10 @@ class Wording:
         if item.is_withdrawn:
             for clause in self.clauses:
                 clause.parts = [(token, Part.REMOVED) for token, _ in clause.parts]
-        self.text = " ".join(self.sentences)
+        self.text = " ".join(self.sentences)[:_LONGEST_TEXT]
+        self.files = [token for each in self.clauses for token in each.tokens(Sort.FILE, *Part)]
         self.is_optional = bool(_LEAVES_IT_OPEN.search(self.sentences[0]))
         self.mentions_tests = any(map(_MENTIONS_TESTS.search, (self.text, *item.context[:1])))
-
-    def files(self) -> list[Token]:
-        return [token for clause in self.clauses for token in clause.tokens(Sort.FILE, *Part)]
 
 
 @dataclass
@@ -119,8 +118,9 @@ def claims_of(wording: Wording, code: Codebase, layout: Layout) -> list[Claim]:
 
     clauses = [clause for clause in wording.clauses if clause.action is not Action.PROCESS]
     alone = [Claim(clause, wording, code, layout) for clause in clauses]
-    shared = [place for claim in alone if points_to_the_work(claim) for place in claim.own_places]
-    if not shared and not wording.files():
+    pointing = filter(points_to_the_work, alone)
+    shared = list(dict.fromkeys(place for claim in pointing for place in claim.own_places))
+    if not shared and not wording.files:
         named = (token for text in wording.item.context for token in tokens_of(text))
         files = (token.text for token in named if token.sort is Sort.FILE)
         shared = [Region(p) for name in files if language_of(name) for p in layout.find(name).paths]

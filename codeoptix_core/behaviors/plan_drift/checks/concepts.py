@@ -19,6 +19,7 @@ from codeoptix_core.behaviors.plan_drift.knowledge import (
     NEUTRAL_LIBRARIES,
     PRODUCTS,
     Concept,
+    concepts_in,
 )
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action
 from codeoptix_core.behaviors.plan_drift.words import split_words
@@ -40,7 +41,7 @@ def check_concepts(claim: Claim) -> Iterator[Outcome]:
         return
     text = claim.clause.text()
     yield from _check_plugins(claim, text)
-    asked = [each for each in CONCEPTS if not each.is_ban and each.says.search(text)]
+    asked = [each for each in concepts_in(text) if not each.is_ban]
     outcomes = {concept: _check(claim, concept) for concept in asked}
     met = [concept for concept in asked if outcomes[concept].verdict is Verdict.FOUND]
     for concept, outcome in outcomes.items():

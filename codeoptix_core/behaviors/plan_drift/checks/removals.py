@@ -10,7 +10,7 @@ from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.concepts import imports_of
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
 from codeoptix_core.behaviors.plan_drift.code.index import Kind
-from codeoptix_core.behaviors.plan_drift.knowledge import PRODUCTS
+from codeoptix_core.behaviors.plan_drift.knowledge import PRODUCTS, concepts_in
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
 from codeoptix_core.model.finding import Location
@@ -23,8 +23,8 @@ def check_removals(claim: Claim) -> Iterator[Outcome]:
     scope = claim.places or claim.code.product
     for part, rule in ((Part.REMOVED, rules.NOT_REMOVED), (Part.BANNED, rules.BROKEN_BAN)):
         remains = {str(token): _remains(claim, token) for token in _targets(claim, part)}
-        for product in PRODUCTS:
-            if product.says.search(re.sub(r"\S+-\S+", "", claim.clause.text(part))):
+        for product in concepts_in(re.sub(r"\S+-\S+|;", "", claim.clause.text(part)).strip()):
+            if product in PRODUCTS:
                 remains[product.name] = imports_of(product.libraries, claim.code, scope)
         for name, places in remains.items():
             if places:

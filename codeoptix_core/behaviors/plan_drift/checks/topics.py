@@ -13,7 +13,7 @@ from codeoptix_core.behaviors.plan_drift.checks.bodies import asks_for_a_skeleto
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
 from codeoptix_core.behaviors.plan_drift.code.codebase import Scope
-from codeoptix_core.behaviors.plan_drift.knowledge import CONCEPTS, WORDS
+from codeoptix_core.behaviors.plan_drift.knowledge import WORDS, concepts_in
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
 from codeoptix_core.behaviors.plan_drift.words import prose_stems, stems, stems_of
@@ -79,7 +79,7 @@ def _topic(claim: Claim) -> Topic:
     if claim.clause.action is not Action.DESCRIBE or claim.wording.item.ticked is not None:
         common |= stems(claim.clause.verb)
     text = claim.clause.text()
-    for concept in CONCEPTS:  # These have a better check, by their libraries.
+    for concept in concepts_in(text):  # These have a better check, by their libraries.
         text = concept.says.sub("", text)
     words = prose_stems(text)
     return {stem: word for stem, word in words.items() if stem not in common}

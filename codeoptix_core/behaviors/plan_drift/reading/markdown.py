@@ -41,6 +41,7 @@ _CROSS_REFERENCE = re.compile(r"(?i)[_*]*(requirements?|validates|depends on|lev
 _NAMES_CODE = re.compile(r"`|\w\.(py|[jt]sx?)\b")
 _NAMES_A_CHANGE = re.compile(r"\[(NEW|MODIFY|DELETE)\] \S")
 _FILES_LABEL = re.compile(r"(?i)(files?|path|location)( to \w+)?:")
+_NAMES_FILES = re.compile(r"(?i)(files?|path|location|create|modify|test)( to \w+)?:")
 _REQUIREMENT_TITLE = "Requirement:"
 
 
@@ -76,8 +77,9 @@ def _items(path: str, blocks: Iterable[Block], is_explicit: bool) -> Iterator[It
             continue
         if _is_item(block, is_explicit):
             yield (task := _item(path, block))
+            context = (*task.context, task.text, *filter(_NAMES_FILES.match, task.details))
             for child in filter(_is_marked, block.descendants()):
-                yield replace(_item(path, child), context=(*task.context, task.text, *task.details))
+                yield replace(_item(path, child), context=context)
         elif not _ASIDE.search(block.text):
             yield from _items(path, block.children, is_explicit)
 
@@ -147,12 +149,13 @@ def _is_requirement_title(block: Block) -> bool:
 
 def _titled_requirements(path: str, blocks: list[Block]) -> Iterator[Item]:
     """Read OpenSpec, where a requirement is a heading and the sentences under it."""
-    for title in filter(_is_requirement_title, blocks):
+    for _, (title, *rest) in groupby(blocks, key=lambda block: block.headings):
+        if not _is_requirement_title(title):
+            continue
         details = tuple(
             block.text
-            for block in blocks
-            if block.headings == title.headings
-            and block.form in (Form.PROSE, Form.BULLET)
+            for block in rest
+            if block.form in (Form.PROSE, Form.BULLET)
             and not block.text.startswith(("Reason:", "Migration:"))
         )
         yield Item(
