@@ -225,6 +225,6 @@ def unused_definitions(claim: Claim) -> Iterator[Outcome]:
             is_decorated = each.region.first < each.location.line
             if each.kind is not Kind.FUNCTION or is_decorated or each.name.startswith("__"):
                 continue
-            if not code.uses(each.name, code.all_code):
+            if not (code.uses(each.name, code.all_code) or code.is_exported(each.name)):
                 evidence: list[Location] = [each.location]
                 yield drift(rules.UNWIRED, f"Nothing uses {token}.", evidence, Confidence.LOW)

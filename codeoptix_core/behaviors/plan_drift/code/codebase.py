@@ -94,6 +94,14 @@ class Codebase:
             return self._find(scope, lambda path: self.indexes[path].names, name)
         return self._find(scope, self._uses, name_key(name))
 
+    def is_exported(self, name: str) -> bool:
+        """Whether a package passes it on, for callers that may not have been submitted."""
+        return name in self._passed_on
+
+    @cached_property
+    def _passed_on(self) -> set[str]:
+        return {each.name for _, each in self.imports(self.product) if each.target and each.is_used}
+
     def traces(self, name: str, scope: Scope) -> list[Location]:
         """Return where a name occurs at all: in code, an import, a string or configuration."""
         key = name_key(name)

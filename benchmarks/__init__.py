@@ -1,0 +1,1 @@
+"""Measures the product beside its peers, on public code. See docs/benchmarks.md."""
