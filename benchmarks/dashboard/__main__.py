@@ -1,6 +1,6 @@
-"""Times every page of a real server, then ten reviewers at once during an evaluation.
+"""Times an upload, every page of a large store, and ten reviewers at once during an evaluation.
 
-A time runs from the request to the page's last element, so it leaves out the browser's drawing.
+A page's time runs from the request to its last element, so it leaves out the browser's drawing.
 The server's processor time for a visit stands beside it, as a busy machine changes that less.
 The run exits 1 if anybody saw an error or a decision was lost.
 """
@@ -21,6 +21,7 @@ from threading import Thread
 import psutil
 
 from benchmarks.dashboard.filling import fill
+from benchmarks.dashboard.first_chart import seconds_to_chart
 from benchmarks.dashboard.visitor import Answer, open_tab, visit
 from codeoptix_core.dashboard.navigation import Page
 from codeoptix_core.deployment.server import free_port
@@ -29,7 +30,7 @@ from codeoptix_core.jobs import start_scoring
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.review.triage import Triage
-from codeoptix_core.store import Store, findings, jobs, open_store, summaries, triage
+from codeoptix_core.store import Store, findings, jobs, open_store, submissions, summaries, triage
 from codeoptix_core.store.database import URL_VARIABLE
 from codeoptix_core.store.findings import FindingFilter
 
@@ -66,6 +67,16 @@ def serving() -> Iterator[tuple[int, psutil.Process]]:
             yield port, psutil.Process(server.pid)
         finally:
             server.terminate()
+
+
+def time_first_chart(folder: Path) -> None:
+    os.environ[URL_VARIABLE] = f"sqlite:///{folder / 'empty.db'}"
+    store, seconds = open_store(), []
+    with serving() as (port, _):
+        for attempt in range(REPEATS):
+            seconds.append(seconds_to_chart(port, f"attempt {attempt}"))
+            submissions.remove(store, *summaries.all_ids(store))
+    print("From the click on Score to the chart, s:", *(f"{each:.2f}" for each in seconds))
 
 
 def time_pages(port: int, server: psutil.Process) -> list[str]:
@@ -127,6 +138,7 @@ def main() -> None:
     parser.add_argument("--url", help="a database to fill and change; by default a temporary one")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
+        time_first_chart(Path(folder))
         os.environ[URL_VARIABLE] = options.url or f"sqlite:///{Path(folder) / 'store.db'}"
         store = open_store()
         fill(store, options.submissions)
