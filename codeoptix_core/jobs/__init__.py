@@ -1,5 +1,11 @@
 """Evaluations in the background. `store.jobs` has their progress."""
 
-from codeoptix_core.jobs.starting import run_again, start_rescoring, start_samples, start_scoring
+from codeoptix_core.jobs.starting import (
+    get_ready,
+    run_again,
+    start_rescoring,
+    start_samples,
+    start_scoring,
+)
 
-__all__ = ["run_again", "start_rescoring", "start_samples", "start_scoring"]
+__all__ = ["get_ready", "run_again", "start_rescoring", "start_samples", "start_scoring"]

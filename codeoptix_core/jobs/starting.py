@@ -15,6 +15,9 @@ from codeoptix_core.store import Store, StoreError, jobs, summaries
 from codeoptix_core.store.database import URL_VARIABLE
 from codeoptix_core.store.packing import pack
 
+_spare: dict[Store, subprocess.Popen[bytes]] = {}  # At most one.
+_spare_lock = threading.Lock()
+
 
 def start_scoring(store: Store, batch: Batch) -> int:
     """Score and store an upload with the stored settings. Returns the job's id at once."""
@@ -47,18 +50,43 @@ def _start(store: Store, label: str, work: bytes) -> int:
     return job_id
 
 
+def get_ready(store: Store) -> None:
+    """Start a process for a job that is likely to come, which would spend a second importing."""
+    with _spare_lock:
+        if store not in _spare:
+            _dismiss_spare()
+            _spare[store] = _new_worker(store)
+
+
 def _spawn(store: Store, job_id: int) -> None:
+    with _spare_lock:
+        worker = _spare.pop(store, None)
+    if worker is None or worker.poll() is not None:
+        worker = _new_worker(store)
+    assert worker.stdin
+    with suppress(BrokenPipeError):  # It has died already, which `_watch` reports.
+        worker.stdin.write(b"%d" % job_id)
+    threading.Thread(target=_watch, args=(store, job_id, worker), daemon=True).start()
+
+
+def _dismiss_spare() -> None:
+    while _spare:
+        with _spare.popitem()[1] as worker:
+            worker.kill()
+
+
+def _new_worker(store: Store) -> subprocess.Popen[bytes]:
     environment = os.environ | {
         URL_VARIABLE: store.url.render_as_string(hide_password=False),
         # With -P, the worker imports what this process does, and nothing from the current folder.
         "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
     }
-    worker = subprocess.Popen(
-        [sys.executable, "-P", "-m", "codeoptix_core.jobs.worker", str(job_id)],
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "codeoptix_core.jobs.worker"],
         env=environment,
         stdin=subprocess.PIPE,  # Closes when this process ends, which tells the worker to stop.
+        bufsize=0,
     )
-    threading.Thread(target=_watch, args=(store, job_id, worker), daemon=True).start()
 
 
 def _watch(store: Store, job_id: int, worker: subprocess.Popen[bytes]) -> None:

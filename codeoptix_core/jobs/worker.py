@@ -1,4 +1,4 @@
-"""The process that runs one job: `python -m codeoptix_core.jobs.worker ID`."""
+"""The process that runs one job: it is started with `-m`, and reads the job's id from stdin."""
 
 import os
 import signal
@@ -9,9 +9,11 @@ from _thread import interrupt_main
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from codeoptix_core.engine import Progress
+from codeoptix_core.engine import Progress, evaluate
 from codeoptix_core.jobs.work import Work
 from codeoptix_core.model.errors import InputError
+from codeoptix_core.model.source import SourceFile
+from codeoptix_core.model.submission import Submission
 from codeoptix_core.store import Store, StoreError, jobs, open_store
 from codeoptix_core.store.jobs import JobState
 from codeoptix_core.store.packing import unpack
@@ -67,16 +69,26 @@ def _stop_with_the_server() -> None:
     interrupt_main()
 
 
+def _warm_up() -> None:
+    """Load what nearly every job needs, once for all the processes that this one forks."""
+    code = SourceFile("app.py", "def add(a, b):\n    return a + b\n")
+    evaluate(Submission("warm-up", (code,), requirements=("Add `add` to `app.py`.",)))
+
+
 def main() -> None:
     # A server started in the background hands down an ignored SIGINT, and stopping relies on it.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     try:
         store = open_store()
-        threading.Thread(target=_stop_with_the_server, daemon=True).start()
-        run(store, int(sys.argv[1]))
-    except StoreError as error:
+        _warm_up()
+        if job_id := os.read(sys.stdin.fileno(), 32):
+            threading.Thread(target=_stop_with_the_server, daemon=True).start()
+            run(store, int(job_id))
+    except InputError as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(1)
 
 
 if __name__ == "__main__":

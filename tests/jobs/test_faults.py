@@ -11,12 +11,13 @@ import pytest
 from sqlalchemy import event, text
 
 from codeoptix_core.intake import Batch
-from codeoptix_core.jobs import run_again, start_scoring, starting, worker
+from codeoptix_core.jobs import get_ready, run_again, start_scoring, starting, worker
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.store import jobs, submissions, summaries
 from codeoptix_core.store.columns import now
 from codeoptix_core.store.jobs import JobState
+from tests.engine.hazards import project
 
 # Enough that a job is still at work when its first result is seen.
 ROWS = 150
@@ -116,6 +117,28 @@ def test_a_worker_imports_nothing_from_the_current_folder(store, tmp_path, monke
     (tmp_path / "sqlalchemy.py").write_text("raise SystemExit('An upload was run.')")
     monkeypatch.chdir(tmp_path)
     assert ended(store, start_scoring(store, batch(1))).state is JobState.DONE
+
+
+@pytest.mark.parametrize("dies_waiting", [False, True])
+def test_a_job_takes_the_process_that_was_got_ready(store, workers, dies_waiting):
+    get_ready(store)
+    spare = starting._spare[store]
+    if dies_waiting:
+        spare.kill()
+        spare.communicate()
+    assert ended(store, start_scoring(store, batch(1))).state is JobState.DONE
+    assert (workers == [spare]) is not dies_waiting
+
+
+def test_a_file_that_crashes_its_worker_is_all_that_the_job_loses(store, tmp_path, monkeypatch):
+    (tmp_path / "plugin.py").write_text(
+        "from tests.engine import hazards\nclass FiledBehavior(hazards.HazardBehavior): ..."
+    )
+    (tmp_path / "review.yaml").write_text("plugins: [plugin.py]")
+    monkeypatch.setenv("CODEOPTIX_CONFIG", str(tmp_path / "review.yaml"))
+    job = ended(store, start_scoring(store, Batch((project(bad="# crash\n"),))))
+    files = submissions.load(store, *job.submission_ids).files
+    assert [file.path for file in files if file.reason] == ["bad.py"]
 
 
 def test_a_job_that_falls_silent_shows_as_interrupted(store, monkeypatch):

@@ -10,7 +10,7 @@ from codeoptix_core.dashboard.upload.folder_picker import forget_folder
 from codeoptix_core.dashboard.upload.sources import Source
 from codeoptix_core.dashboard.upload.tables import submission_details, submission_table
 from codeoptix_core.intake import Batch, Grouping
-from codeoptix_core.jobs import start_scoring
+from codeoptix_core.jobs import get_ready, start_scoring
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.profiles.validation import read_catalog
 from codeoptix_core.review.wording import listed, place_text, plural
@@ -42,6 +42,7 @@ def show_found(store: Store, source: Source | None, companions: Companions) -> N
         _explain()
         return
 
+    get_ready(store)
     submissions = draft.corrected(batch)
     title.subheader(f"Found {plural(len(submissions), 'submission')}", anchor=False)
     count = sum(draft.corrections[index].included for index in range(len(submissions)))
