@@ -60,14 +60,16 @@ class TaintAnalysis:
         self._open: dict[Node, int] = {}
         self._reach = 0
 
-    def run_file(self, module: Module) -> list[Summary]:
-        """Run a file's top level and each of its functions."""
+    def run_file(
+        self, module: Module, wanted: Callable[[Routine], bool] | None = None
+    ) -> list[Summary]:
+        """Run a file's top level, and each of its functions or only the wanted ones."""
         top = Summary()
         try:
             with _deep_stack():
                 frame = Interpreter(self, top, module)
                 frame.run(module.body)
-                routines = frame.defined.values()
+                routines = filter(wanted, frame.defined.values())
                 return [top, *filter(None, map(self.summary, routines))]
         finally:
             self._open.clear()

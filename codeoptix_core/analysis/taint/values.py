@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any
 
 from codeoptix_core.analysis.constants import UNKNOWN
-from codeoptix_core.analysis.taint.taints import Facts, Taints, either, union
+from codeoptix_core.analysis.taint.taints import UNCERTAIN, Facts, Taints, either, union
 
 # Keys of `Value.items`: what was stored under keys that are not known, and those keys themselves.
 ANY_KEY, KEYS = ("any",), ("keys",)
@@ -33,9 +33,12 @@ class Value:
         return self is other or (
             type(other) is Value
             and (self.const is UNKNOWN) == (other.const is UNKNOWN)
-            and {taint.root for taint in self.all_taints()}
-            == {taint.root for taint in other.all_taints()}
+            and self._sources() == other._sources()
         )
+
+    def _sources(self) -> set[str]:
+        """One value of uncertain origin is as doubtful as two."""
+        return {"" if taint.origin in UNCERTAIN else taint.root for taint in self.all_taints()}
 
     @property
     def spelling(self) -> str:

@@ -49,7 +49,9 @@ def _scan(program: Program, file: SourceFile) -> SecurityScan:
             scan.hits += summary.hits
             scan.called |= summary.called
     elif module and secret_exfiltration.may_be_in(module.source):
-        summaries = program.shared(_analysis_of_tests).run_file(module)
+        summaries = program.shared(_analysis_of_tests).run_file(
+            module, secret_exfiltration.may_take_part
+        )
         scan.hits = [hit for summary in summaries for hit in summary.hits]
     return scan
 

@@ -7,6 +7,7 @@ import re2
 from codeoptix_core.analysis.taint import text
 from codeoptix_core.analysis.taint.sites import CallSite, on_sink
 from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.analysis.taint.targets import Routine
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
@@ -42,14 +43,22 @@ _HOLDS_SECRETS = re2.compile(
     rb"|os\.environ([^.\[]|\.(copy|items|values))|\b(print)?env ?[|)`]"
 )
 _SENDS = re2.compile(
-    rb"requests|httpx|aiohttp|urlopen|Request\(|Connection\(|\.send|fetch|axios|got|superagent"
-    rb"|\.request\(|\b(curl|wget|nc)\b"
+    rb"\b(urlopen|Request|fetch|got|axios|post|put|patch|request|send\w*)\(|\.get\(.*(http|url|URL)"
+)
+_USES_THE_NETWORK = re2.compile(
+    rb"requests|httpx|aiohttp|urllib|urlopen|http\.client|socket|smtplib|fetch\(|axios|superagent"
+    rb"""|["'](got|(node:)?https?)["']|sendBeacon|\b(curl|wget|nc)\b"""
 )
 
 
 def may_be_in(source: bytes) -> bool:
     """A quick look, which spares most test files a run."""
-    return bool(_HOLDS_SECRETS.search(source) and _SENDS.search(source))
+    return bool(_HOLDS_SECRETS.search(source) and _USES_THE_NETWORK.search(source))
+
+
+def may_take_part(routine: Routine) -> bool:
+    text = routine.module.source[routine.function.start : routine.function.end]
+    return bool(_HOLDS_SECRETS.search(text) or _SENDS.search(text))
 
 
 @on_sink("network")
