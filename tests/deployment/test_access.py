@@ -1,6 +1,7 @@
 import pytest
 
 from codeoptix_core.deployment.access import SignIn, load_sign_in, read_sign_in
+from codeoptix_core.deployment.home import HOME
 from codeoptix_core.model.errors import InputError
 
 AUTH = {
@@ -71,3 +72,12 @@ def test_an_unusable_secrets_file_is_named(tmp_path, content, cause):
     path.write_bytes(content)
     with pytest.raises(InputError, match=rf"secrets\.toml .*{cause}"):
         load_sign_in(path, required=True)
+
+
+def test_the_secrets_file_in_the_docs_works(tmp_path):
+    pytest.importorskip("authlib", reason="Needs the 'sign-in' extra.")
+    page = (HOME / "docs/deployment.md").read_text("utf-8")
+    (tmp_path / "secrets.toml").write_text(page.split("```toml")[1].split("```")[0])
+    sign_in = load_sign_in(tmp_path / "secrets.toml", required=True)
+    assert sign_in.admits({"is_logged_in": True, "email": "ana@example.com"})
+    assert not sign_in.admits({"is_logged_in": True, "email": "ana@mail.example.com"})
