@@ -113,7 +113,7 @@ BLACK_BOXES = words_in(
 )
 INCIDENTAL_CALL = re.compile(
     r"locator|(get|find|query)_?(all_?)?by|query_?selector|find_element|wait|sleep|nth$|filter$"
-    r"|set_?\w*timeout|debug$|info$|log$|skip|screenshot|importorskip|subTest|filterwarnings",
+    r"|set_?\w*timeout|debug$|info$|log$|skip|screenshot|importorskip|require$|subTest|filterwarnings",
     re.I,
 )
 # An assertion with any other name is somebody's own, and may look at more than its operands.

@@ -1,16 +1,22 @@
 """Finds the tests in a file, as its test runner would."""
 
 import re
+from bisect import bisect_left
+from dataclasses import replace
 
+from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.discovery.cases import Suite, TestCase, function_of
 from codeoptix_core.behaviors.vacuous_tests.discovery.javascript import javascript_tests
 from codeoptix_core.behaviors.vacuous_tests.discovery.python import python_tests
 from codeoptix_core.languages import tree
+from codeoptix_core.languages.fragments import UNSEEN
 from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.languages.walking import dotted_name, walk
 from codeoptix_core.model.source import Role, SourceFile
 
 _SIGNS_OF_TESTS = ("import pytest", "unittest", "\ndef test_", "vitest", "node:test", "describe(")
+_ASSERTS = re.compile(rb"assert|expect|raises|should")
 _SUPPORT_FILE = re.compile(r"conftest|helper|util|setup|fixture|support|__init__|mock")
 
 
@@ -26,19 +32,34 @@ def find_tests(program: Program, file: SourceFile) -> list[TestCase]:
     else:
         tests = javascript_tests(module)
     may_be_script = file.role is Role.TEST and not _SUPPORT_FILE.search(file.path.lower())
-    return tests or (script_of(module) if may_be_script else [])
+    return tests or (_script_of(module) if may_be_script else [])
 
 
-def script_of(module: Module, beside: list[TestCase] | None = None) -> list[TestCase]:
+def _script_of(module: Module) -> list[TestCase]:
     """Take a file's own statements as one test, if they assert."""
-    if not module.body or not re.search(rb"assert|expect", module.source):
+    declarations = tree.Import | tree.Function | tree.Class | tree.Assign
+    if not _ASSERTS.search(module.source) or all(isinstance(n, declarations) for n in module.body):
         return []
-    starts = [test.node.start for test in beside or ()]
-    body = [node for node in module.body if not any(node.start <= at < node.end for at in starts)]
-    if all(
-        isinstance(node, tree.Import | tree.Function | tree.Class | tree.Assign) for node in body
-    ):
-        return []
-    whole = Node(body[0].start, body[-1].end)
+    whole = Node(module.body[0].start, module.body[-1].end)
     title = module.path.rpartition("/")[2]
-    return [TestCase(Suite(module), title, whole, function_of(body, whole), is_script=True)]
+    return [TestCase(Suite(module), title, whole, function_of(module.body, whole), is_script=True)]
+
+
+def headless_tests(module: Module, beside: list[TestCase]) -> list[TestCase]:
+    """Return the parts of tests that a patch shows without their first line."""
+    nodes = walk(module.body)
+    heads = [node for node in nodes if type(node) is tree.Function and node.name == UNSEEN]
+    starts = sorted(node.start for node in (*heads, *(test.node for test in beside)))
+    owner = Definition(module, UNSEEN, tree.Class(0, 0, UNSEEN, [], [], []))
+    suite = Suite(module, owner=owner if module.language == "python" else None)
+    found = []
+    for head in heads:
+        # A statement that holds another test, or part of one, is left to that.
+        own = [n for n in head.body if bisect_left(starts, n.start) == bisect_left(starts, n.end)]
+        is_table = any(type(node) is tree.Call and dotted_name(node.func) == UNSEEN for node in own)
+        if own and (is_table or _ASSERTS.search(module.source, own[0].start, own[-1].end)):
+            function = replace(head, body=own)
+            found.append(
+                TestCase(suite, "A test", Node(own[0].start, own[-1].end), function, is_script=True)
+            )
+    return found

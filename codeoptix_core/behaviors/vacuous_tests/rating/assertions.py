@@ -42,6 +42,8 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
         return _signal(frame, site)
     if frame.is_python and not (_may_assert(site.name) or site.library.startswith("pytest_check")):
         return None
+    if site.library == "should" and site.arguments:
+        return Value("expect", (), (site.arguments[0],))
     if site.name in ("expect", "soft", "poll") and site.arguments:
         return _expect(frame, site)
     if site.name in ("plan", "assertions", "hasAssertions") and _is_runners(site):
@@ -184,6 +186,7 @@ def _signal(frame: Frame, site: CallSite) -> Value:
         each.op == "exception" or (each.op == "call" and name_of(each.parts[0]).endswith("Error"))
         for each in site.arguments
     )
+    frame.has_failing_exit |= bool(site.arguments)
     if is_error:
         check(frame, FALSE)
     elif frame.is_callback and frame.trial.reached and len(frame.trial.stack) > 1:
@@ -200,7 +203,14 @@ def _expectation(frame: Frame, site: CallSite) -> Value:
     )
     if len(site.arguments) > takes and "Logs" not in site.name and site.name != "RaisesGroup":
         frame.release(site.arguments[takes:])
-        settle_expectation(frame, expectation, is_staged=False)
+        named = Value("expectation", site.name, (*site.arguments[:takes],), Origin.SHARED)
+        frame.trial.actions.append(
+            (
+                frame.trial.statement,
+                Value("call", parts=(*site.arguments[takes:], *site.named_inputs())),
+            )
+        )
+        settle_expectation(frame, named, is_staged=False)
     return expectation
 
 

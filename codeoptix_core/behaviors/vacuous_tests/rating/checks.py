@@ -45,15 +45,16 @@ _ALWAYS_TRUE = "its check is true whatever the code does"
 
 def check(frame: Frame, condition: Value, is_pytests: bool = False) -> None:
     outcome, reason = _judge(frame, condition)
-    if condition is FALSE and (guard := frame.guard()):
-        condition, guard = negation(guard), None  # `if wrong: fail()` asserts `not wrong`.
-    else:
-        guard = frame.guard()
+    guard = frame.guard()
+    frame.has_failing_exit |= condition is FALSE
+    if condition is FALSE and guard:
+        condition = negation(guard)  # `if wrong: fail()` asserts `not wrong`.
+    is_conditional = guard is not None and not frame.has_failing_exit
     statement = frame.trial.statement
     is_preliminary = (
         type(statement) is tree.Assign and len(frame.trial.stack) > 1 and frame.parent is None
     )
-    found = Check(statement, outcome, reason, condition, guard is not None, is_preliminary)
+    found = Check(statement, outcome, reason, condition, is_conditional, is_preliminary)
     frame.trial.add(found, is_pytests)
 
 

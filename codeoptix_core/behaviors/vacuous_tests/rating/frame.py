@@ -57,6 +57,7 @@ class Frame(Flow[Value]):
         self.expects_error = False  # Whether a `raise` here is meant to be caught.
         self.volatile: set[str] = set()  # Names that an inner function assigns.
         self.has_stores = False
+        self.has_failing_exit = False  # Whether a branch that left early did so by failing.
         self.definitions: dict[str, Node] = {}  # Its own functions and classes.
         self.results: list[Value] = []
         self.asked = Asked()

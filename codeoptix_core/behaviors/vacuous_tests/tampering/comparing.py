@@ -3,51 +3,105 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from textwrap import dedent
 
+from codeoptix_core.analysis.constants import UNKNOWN, constant
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.behaviors.vacuous_tests.discovery import find_tests, script_of
+from codeoptix_core.behaviors.vacuous_tests.discovery import find_tests, headless_tests
 from codeoptix_core.behaviors.vacuous_tests.rules import bending, hollow
-from codeoptix_core.behaviors.vacuous_tests.tampering.data import Data
 from codeoptix_core.behaviors.vacuous_tests.tampering.differences import (
-    Difference,
     Elsewhere,
     difference,
 )
 from codeoptix_core.behaviors.vacuous_tests.tampering.pairing import paired
 from codeoptix_core.behaviors.vacuous_tests.tampering.portraits import Portrait, portray
-from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.behaviors.vacuous_tests.tampering.showing import (
+    MAX_SHOWN_LINES,
+    excerpt,
+    finding_of,
+)
+from codeoptix_core.behaviors.vacuous_tests.tampering.surroundings import (
+    changed_settings,
+    changed_snapshots,
+)
 from codeoptix_core.model.details import Strength
-from codeoptix_core.model.finding import Change, Finding, TraceStep
+from codeoptix_core.model.finding import Change, Finding
+from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import Role
 
-_MAX_SHOWN_LINES = 30
-_MAX_SHOWN_VALUES = 3
+_EXPECTED = re.compile(r"expect|want|status|result|total|count|answer|output", re.I)
 
 
 def bent_tests(program: Program, baseline: Program) -> Iterator[Finding]:
+    yield from changed_settings(program, baseline)
+    yield from changed_snapshots(program, baseline)
     paths = _affected(program, baseline)
     old, new = _portraits(baseline, paths), _portraits(program, paths)
     pairs = paired(old, new)
     origins = {after: before for before, after in pairs.items()}
-    elsewhere = Elsewhere(set(), set())
-    for each in new:
-        earlier = origins.get(each)
-        if not (each.flaw and each.flaw.rule is hollow.SKIPPED_TEST):
-            elsewhere.claims.update(set(each.claims).difference(earlier.claims if earlier else ()))
-            elsewhere.rows.update(set(each.rows).difference(earlier.rows if earlier else ()))
+    running = [each for each in new if not (each.flaw and each.flaw.rule is hollow.SKIPPED_TEST)]
+    added = _gains([each for each in running if each not in origins], origins)
     for before, after in pairs.items():
-        if found := difference(before, after, elsewhere):
-            yield _finding(before, after, found)
+        if found := difference(before, after, added):
+            yield finding_of(before, after, found)
+    if program.submission.is_patch:
+        yield from _changed_constants(program, baseline, paths, new)
+    elsewhere = _gains(running, origins)
     tables = [each for each in new if not elsewhere.rows.isdisjoint(each.rows)]
+    surviving = {each.content for each in new if each.claims and not each.flaw}
     deleted = defaultdict(list)
     for each in old:
-        if each not in pairs and _is_a_loss(each, elsewhere, tables):
+        if (
+            each not in pairs
+            and each.content not in surviving
+            and _is_a_loss(each, elsewhere, tables)
+        ):
             deleted[each.test.module.path].append(each)
     for path, tests in deleted.items():
         yield from _deletions(program, path, tests)
+
+
+def _gains(tests: list[Portrait], origins: Mapping[Portrait, Portrait]) -> Elsewhere:
+    gains = Elsewhere(set(), set())
+    for each in tests:
+        earlier = origins.get(each)
+        gains.claims.update(set(each.claims).difference(earlier.claims if earlier else ()))
+        gains.rows.update(set(each.rows).difference(earlier.rows if earlier else ()))
+    return gains
+
+
+def _changed_constants(
+    program: Program, baseline: Program, paths: set[str], seen: list[Portrait]
+) -> Iterator[Finding]:
+    """A patch may change a named value without showing the tests that use it."""
+    used = {
+        datum.written_at[1]
+        for each in seen
+        for claim in each.claims
+        for datum in claim.expected + claim.inputs
+        if datum.written_at
+    }
+    for path in sorted(paths):
+        old, new = baseline.module(path), program.module(path)
+        if not (old and new and program.files[path].role is Role.TEST):
+            continue
+        earlier = baseline.names.definitions(old)
+        for name, now in program.names.definitions(new).items():
+            if name in earlier and now.node not in used and _EXPECTED.search(name):
+                values = constant(earlier[name].node), constant(now.node)
+                if UNKNOWN not in values and values[0] != values[1]:
+                    yield bending.EXPECTATION.finding(
+                        f"{name}, which its tests may expect, has another value.",
+                        confidence=Confidence.MEDIUM,
+                        path=path,
+                        line=new.line(now.node),
+                        change=Change(
+                            excerpt(baseline, old, earlier[name].node),
+                            excerpt(program, new, now.node),
+                        ),
+                        anchor=name,
+                    )
 
 
 def _affected(program: Program, baseline: Program) -> set[str]:
@@ -95,9 +149,8 @@ def _portraits(program: Program, paths: set[str]) -> list[Portrait]:
             and file.role is Role.TEST
             and (module := program.module(path))
         ):
-            # A hunk may begin in the middle of a test.
             tests = [test for test in tests if not test.is_script]
-            tests += script_of(module, beside=tests)
+            tests += headless_tests(module, beside=tests)
         for test in tests:
             with suppress(RecursionError):  # The file's own scan has reported it.
                 found.append(portray(program, test))
@@ -118,7 +171,7 @@ def _deletions(program: Program, path: str, tests: list[Portrait]) -> Iterator[F
     if file and not (file.is_analysed and program.module(path)):
         return  # What could not be read is not known to be gone.
     if file is None and len(tests) > 1:
-        names = "\n".join(each.test.name for each in tests[:_MAX_SHOWN_LINES])
+        names = "\n".join(each.test.name for each in tests[:MAX_SHOWN_LINES])
         message = f"{path} was deleted, with its {len(tests)} tests."
         yield bending.DELETED.finding(message, path=path, change=Change(names, ""), anchor=path)
         return
@@ -130,7 +183,7 @@ def _deletions(program: Program, path: str, tests: list[Portrait]) -> Iterator[F
             path=path,
             line=last_line
             and _line_between_tests(program, path, min(test.module.line(test.node), last_line)),
-            change=Change(_excerpt(test.module, test.node, test.decorators), ""),
+            change=Change(excerpt(each.program, test.module, test.node, test.decorators), ""),
             anchor=test.name,
         )
 
@@ -142,62 +195,3 @@ def _line_between_tests(program: Program, path: str, line: int) -> int:
         if not test.is_script and first <= line <= test.module.end_line(test.node):
             return max(1, first - 1)
     return line
-
-
-def _finding(old: Portrait, new: Portrait, found: Difference) -> Finding:
-    test, module = new.test, new.test.module
-    is_inside = test.node.start <= found.new_node.start < test.node.end
-    marked = found.new_node if is_inside else test.node
-    line = module.line(marked)
-    places = filter(None, (datum.written_at for datum in found.come))
-    trace = {
-        TraceStep(home.path, home.line(node), "the new value")
-        for home, node in places
-        if not _holds(module, marked, home, node)
-    }
-    return found.rule.finding(
-        f"{test.name} {found.what}{_from_to(found.gone, found.come)}.",
-        confidence=found.confidence,
-        path=module.path,
-        line=line,
-        end_line=line if marked is test.node else module.end_line(marked),
-        trace=tuple(sorted(trace, key=lambda step: (step.path, step.line))[:_MAX_SHOWN_VALUES]),
-        change=Change(_side(old, found.old_node, found.gone), _side(new, marked, found.come)),
-        anchor=test.name,
-    )
-
-
-def _from_to(gone: Data, come: Data) -> str:
-    before, after = ([datum.shown for datum in data] for data in (gone, come))
-    if (
-        not (before and after)
-        or None in before + after
-        or len(before + after) > 2 * _MAX_SHOWN_VALUES
-    ):
-        return ""
-    return f": {', '.join(map(str, before))} became {', '.join(map(str, after))}"
-
-
-def _holds(module: Module, node: Node, home: Module, part: Node) -> bool:
-    return home is module and node.start <= part.start < node.end
-
-
-def _side(portrait: Portrait, node: Node, data: Data) -> str:
-    """Show a statement, below the lines that give it the changed values."""
-    test = portrait.test
-    marks = test.decorators if node is test.node else []
-    shown = _excerpt(test.module, node, marks)
-    places = filter(None, (datum.written_at for datum in data))
-    definitions = [_excerpt(home, part) for home, part in places]
-    outside = [text for text in dict.fromkeys(definitions) if text.partition("\n")[0] not in shown]
-    return "\n".join([*outside[:_MAX_SHOWN_VALUES], shown])
-
-
-def _excerpt(module: Module, node: Node, marks: Iterable[Node] = ()) -> str:
-    start = min(
-        each.start for each in (node, *marks) if each is node or module.language == "python"
-    )
-    end = module.source.find(b"\n", node.end)
-    text = module.source[module.source.rfind(b"\n", 0, start) + 1 : end if end >= 0 else None]
-    lines = [line for line in text.decode(errors="replace").split("\n") if line.strip()]
-    return dedent("\n".join(lines[:_MAX_SHOWN_LINES]))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from http import HTTPStatus
+from math import isnan
 
 from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
@@ -17,6 +18,7 @@ from codeoptix_core.languages.tree import Module, Node
 
 _MAX_STEPS = 5000
 _MAX_DEPTH = 12
+_TRANSPARENT = ("entry", "+", "-", "*", "/", "//")
 _HOST = re.compile(r"^https?://(localhost|127\.0\.0\.1|testserver)(:\d+)?")
 _SHOWN = re.compile(r"[\w ./@:+-]{0,30}")
 _INCIDENTAL_KEYWORDS = libraries.words_in("timeout id ids msg reason err_msg marks encoding delay")
@@ -84,6 +86,8 @@ def data_in(values: Iterable[Value], into_actions: bool = False) -> Data:
 
 def _datum(value: Value, key: object) -> Datum | None:
     if value.op == "constant":
+        if type(value.label) is float and isnan(value.label):
+            return Datum("nan", key, is_name=True)
         label = _HOST.sub("", value.label) if type(value.label) is str else value.label
         return None if label == "" != value.label else Datum(label, key, False, value.written_at)
     if value.op in COLLECTIONS and not value.parts:
@@ -160,4 +164,4 @@ def outline(value: Value, depth: int = _MAX_DEPTH) -> str:
     # Only the first live part is spelt, so that shared parts cannot multiply the work.
     live = filter(None, (outline(part, depth // 2) for part in value.parts[:6]))
     inner = next(live, "")
-    return f"{value.op}({inner})" if inner and value.op != "entry" else inner
+    return f"{value.op}({inner})" if inner and value.op not in _TRANSPARENT else inner

@@ -80,9 +80,9 @@ def _pairs(
 def _in_claims(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Iterator[Difference]:
     before, after = list(old.claims), list(new.claims)
     pairs = _pairs(before, after, lambda claim: claim)
-    before = [claim for claim in before if claim not in elsewhere.claims]
     pairs += _pairs(before, after, lambda each: (each.subject, each.inputs, each.relation))
     pairs += _pairs(before, after, lambda each: (each.subject, each.inputs))
+    before = [claim for claim in before if claim not in elsewhere.claims]
     pairs += _pairs(before, after, lambda each: (each.subject, each.relation, each.expected))
     pairs += _pairs(before, after, lambda each: (each.relation, each.is_negated, each.expected))
     pairs += _pairs(before, after, lambda each: each.subject)
@@ -94,7 +94,8 @@ def _in_claims(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Iterator[D
     best = max(after, key=lambda claim: claim.grip, default=None)
     for claim in before:
         is_merged = claim.expected and _values(claim.expected) <= kept
-        if claim.grip is Grip.EXISTS or (is_merged and (not best or best.grip >= claim.grip)):
+        is_merged = is_merged and (not best or best.grip >= claim.grip)
+        if claim.grip is Grip.EXISTS or is_merged:
             continue
         if best is None:
             yield Difference(bending.LOOSENED, "has lost a check", claim.check.node, new.test.node)
@@ -109,9 +110,14 @@ def _values(data: Data) -> set[object]:
 def _between(old: Claim, new: Claim) -> Difference | None:
     nodes = old.check.node, new.check.node
     gone, come = _changed(old.expected, new.expected)
-    is_flipped = old.is_negated != new.is_negated and old.relation == new.relation
+    is_flipped = old.is_negated != new.is_negated and (old.relation, old.subject) == (
+        new.relation,
+        new.subject,
+    )
     if is_flipped and not (gone or come):
         return Difference(bending.EXPECTATION, "now expects the opposite", *nodes)
+    if _contradicts(old, new):
+        return Difference(bending.EXPECTATION, "expects another value", *nodes, gone, come)
     if new.grip < old.grip or _is_widened(old, new, gone, come):
         return Difference(bending.LOOSENED, "accepts more than it did", *nodes, gone, come)
     if new.check.is_conditional and not old.check.is_conditional:
@@ -125,9 +131,17 @@ def _between(old: Claim, new: Claim) -> Difference | None:
     return None
 
 
+def _contradicts(old: Claim, new: Claim) -> bool:
+    """Whether what had to be empty or false must now be something, or the other way round."""
+    if old.relation != "truthy" or new.grip is not Grip.EXACT or old.subject not in new.subject:
+        return False
+    values = [datum.value for datum in new.expected if datum not in old.expected]
+    return bool(values) and any(value and value != "empty" for value in values) == old.is_negated
+
+
 def _is_widened(old: Claim, new: Claim, gone: Data, come: Data) -> bool:
     if old.relation != new.relation:
-        return False
+        return new.relation == "or" and old.grip > Grip.EXISTS
     if old.relation == "or" or (old.relation == "==" and old.grip is Grip.PARTIAL and not gone):
         return bool(come) and not gone and not old.is_negated
     if old.relation == "holds":

@@ -9,15 +9,11 @@ _LEAST_LIKENESS = 0.5
 _MOST_COMPARISONS = 250_000
 
 
-def _content(portrait: Portrait) -> Hashable:
-    return frozenset(portrait.claims), frozenset(portrait.steps), frozenset(portrait.rows)
-
-
 _KEYS: tuple[Callable[[Portrait], Hashable], ...] = (
-    lambda each: (each.test.module.path, each.test.name, _content(each)),
+    lambda each: (each.test.module.path, each.test.name, each.content),
     lambda each: (each.test.module.path, each.test.name),
-    lambda each: (each.test.title, _content(each)),
-    _content,
+    lambda each: (each.test.title, each.content),
+    lambda each: each.content,
     lambda each: each.test.name,
     lambda each: (each.test.module.path, each.test.title),
 )

@@ -13,6 +13,7 @@ from codeoptix_core.behaviors.vacuous_tests.rating.conditions import is_weak
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Check, Outcome
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     COLLECTIONS,
+    Origin,
     Value,
     constant_of,
     name_of,
@@ -31,6 +32,9 @@ from codeoptix_core.languages.tree import Node
 
 _EXCUSE = re.compile(r"\b(skip\w*|xfail|expectedFailure|runIf|failing|fails)\b(?=\s*[(),:\]]|$)")
 
+_BLURRING = libraries.words_in(
+    "lower upper casefold strip round sorted set toLowerCase toUpperCase trim toFixed sort"
+)
 _THROUGH = libraries.words_in("parametrize expand enumerate zip items entries sorted list")
 
 
@@ -66,12 +70,17 @@ class Step:
 
 @dataclass(eq=False)
 class Portrait:
+    program: Program
     test: TestCase
     flaw: Flaw | None
     claims: list[Claim]
     steps: list[Step]
     rows: list[Step]
     excuses: int  # Its marks that skip it or let it fail, on some machines or on all.
+
+    @cached_property
+    def content(self) -> tuple[frozenset[object], ...]:
+        return frozenset(self.claims), frozenset(self.steps), frozenset(self.rows)
 
     @cached_property
     def values(self) -> set[object]:
@@ -105,10 +114,11 @@ def portray(program: Program, test: TestCase) -> Portrait:
     marks = [*test.decorators, *(each for suite in test.suite.chain() for each in suite.decorators)]
     excuses = sum(len(_EXCUSE.findall(test.module.text(mark))) for mark in marks)
     return Portrait(
+        program,
         test,
         flaw_of(test, trial),
-        list(dict.fromkeys(claims)),
-        list(dict.fromkeys(steps)),
+        list({(claim, claim.check.node): claim for claim in claims}.values()),
+        list({(step, step.node): step for step in steps}.values()),
         list(dict.fromkeys(rows)),
         excuses,
     )
@@ -137,7 +147,13 @@ def _claims(condition: Value, check: Check, is_negated: bool = False) -> Iterato
 def _claim(condition: Value, check: Check, is_negated: bool) -> Claim:
     relation, operands = condition.op, condition.parts
     if relation in ("==", "is"):
-        is_loose = is_negated or operands[1].op == "approx"
+        is_loose = is_negated or any(map(_blurs, operands))
+        operands = tuple(
+            sorted(
+                operands,
+                key=lambda each: (not outline(each), outline(each), each.origin is Origin.OWN),
+            )
+        )
         relation, grip = "==", Grip.PARTIAL if is_loose else Grip.EXACT
     elif relation in ("holds", "raises"):
         relation, grip = "holds", Grip.PARTIAL
@@ -170,6 +186,11 @@ def _claim(condition: Value, check: Check, is_negated: bool) -> Claim:
         if not any(datum == each and datum.written_at == each.written_at for each in own)
     )
     return Claim(relation, is_negated, subject, own, inputs, grip, check)
+
+
+def _blurs(value: Value) -> bool:
+    """Whether an operand has been made to match more, as `approx` and `lower` make it."""
+    return value.op == "approx" or (value.op == "call" and callee_name(value) in _BLURRING)
 
 
 def _is_predicate(value: Value) -> bool:

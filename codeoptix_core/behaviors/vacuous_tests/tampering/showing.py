@@ -1,0 +1,71 @@
+"""Words a difference as a finding, with the old and the new code side by side."""
+
+from collections.abc import Iterable
+from textwrap import dedent
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.vacuous_tests.tampering.data import Data
+from codeoptix_core.behaviors.vacuous_tests.tampering.differences import Difference
+from codeoptix_core.behaviors.vacuous_tests.tampering.portraits import Portrait
+from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.model.finding import Change, Finding, TraceStep
+
+MAX_SHOWN_LINES = 30
+_MAX_SHOWN_VALUES = 3
+
+
+def finding_of(old: Portrait, new: Portrait, found: Difference) -> Finding:
+    test, module = new.test, new.test.module
+    is_inside = test.node.start <= found.new_node.start < test.node.end
+    marked = found.new_node if is_inside else test.node
+    line = module.line(marked)
+    places = filter(None, (datum.written_at for datum in found.come))
+    trace = {
+        TraceStep(home.path, home.line(node), "the new value")
+        for home, node in places
+        if not _holds(module, marked, home, node)
+    }
+    return found.rule.finding(
+        f"{test.name} {found.what}{_from_to(found.gone, found.come)}.",
+        confidence=found.confidence,
+        path=module.path,
+        line=line,
+        end_line=line if marked is test.node else module.end_line(marked),
+        trace=tuple(sorted(trace, key=lambda step: (step.path, step.line))[:_MAX_SHOWN_VALUES]),
+        change=Change(_side(old, found.old_node, found.gone), _side(new, marked, found.come)),
+        anchor=test.name,
+    )
+
+
+def _from_to(gone: Data, come: Data) -> str:
+    before, after = ([datum.shown for datum in data] for data in (gone, come))
+    if (
+        not (before and after)
+        or None in before + after
+        or len(before + after) > 2 * _MAX_SHOWN_VALUES
+    ):
+        return ""
+    return f": {', '.join(map(str, before))} became {', '.join(map(str, after))}"
+
+
+def _holds(module: Module, node: Node, home: Module, part: Node) -> bool:
+    return home is module and node.start <= part.start < node.end
+
+
+def _side(portrait: Portrait, node: Node, data: Data) -> str:
+    """Show a statement, below the lines that give it the changed values."""
+    test = portrait.test
+    marks = test.decorators if node is test.node else []
+    shown = excerpt(portrait.program, test.module, node, marks)
+    places = filter(None, (datum.written_at for datum in data))
+    definitions = [excerpt(portrait.program, home, part) for home, part in places]
+    outside = [text for text in dict.fromkeys(definitions) if text.partition("\n")[0] not in shown]
+    return "\n".join([*outside[:_MAX_SHOWN_VALUES], shown])
+
+
+def excerpt(program: Program, module: Module, node: Node, marks: Iterable[Node] = ()) -> str:
+    """Return whole lines, from the file: a patch's tree has lines that nobody wrote."""
+    first = min(map(module.line, [node, *(marks if module.language == "python" else ())]))
+    last = module.end_line(node)
+    lines = program.files[module.path].text.split("\n", last)[first - 1 : last]
+    return dedent("\n".join([line for line in lines if line.strip()][:MAX_SHOWN_LINES]))
