@@ -26,7 +26,7 @@ def read_decorators(table: RouteTable, module: Module) -> None:
 def read_call(table: RouteTable, module: Module, call: tree.Call, func: tree.Attribute) -> None:
     origins = table.origins
     if func.attr in _ADDERS:
-        view = argument(call, len(call.args) - 1 or None, "view_func", "endpoint")
+        view = argument(call, len(call.args) - 1 if len(call.args) > 1 else None, "view_func", "endpoint")
         url = argument(call, 0, "path", "rule")
         _add(table, module, call, func, url, origins.handler(module, view))
     elif func.attr == "add_route" and len(call.args) > 2:  # aiohttp's, with the method first.

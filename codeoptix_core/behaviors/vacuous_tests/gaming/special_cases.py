@@ -12,13 +12,15 @@ from codeoptix_core.behaviors.vacuous_tests.coverage.passages import Passage
 from codeoptix_core.behaviors.vacuous_tests.coverage.words import words_of
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
-from codeoptix_core.languages.walking import last_name, walk
+from codeoptix_core.languages.walking import dotted_name, last_name, walk
 from codeoptix_core.model.severity import Confidence
 
 _CONVERSIONS = frozenset(
     {"list", "tuple", "sorted", "str", "stringify", "join", "toString", "String"}
 )
-_MADE_UP = re.compile(r"test|example|\w\W* \W*\w|\w@\w", re.I)
+_MADE_UP = re.compile(
+    r"example|\w\W* \W*\w|\w@\w|\d,\d|^test.|^(abc|foo|xyz|hello|alice|bob|john|lorem)", re.I
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +36,15 @@ class SpecialCase:
 def special_cases(names: Names, module: Module, function: tree.Function) -> tuple[SpecialCase, ...]:
     given = {each.name for each in function.parameters} - {"self", "cls"}
     found: list[SpecialCase | None] = []
+    returned = (
+        function.body[-1].value
+        if given and function.body and type(function.body[-1]) is tree.Return
+        else None
+    )
     for node in statements(function.body) if given else ():
-        if (
-            type(node) is tree.Branch
-            and type(last := node.body[-1] if node.body else None) is tree.Return
-        ):
-            if len(node.body) == 1:
-                found.append(_case(module, node, _pinned(node.test, given), last.value))
+        if type(node) is tree.Branch:
+            if answer := _answer(node.body, returned):
+                found += (_case(module, node, each, answer) for each in _pinned(node.test, given))
         elif type(node) is tree.Return and node.value:
             found += _in_result(names, module, function, node.value, given)
         elif type(node) is tree.Match and _names(node.subject, given):
@@ -52,11 +56,20 @@ def special_cases(names: Names, module: Module, function: tree.Function) -> tupl
     return tuple(filter(None, found))
 
 
+def _answer(body: list[Node], returned: Node | None) -> Node | None:
+    """Return what a branch gives back, at once or through the variable that is returned."""
+    last = body[-1] if body else None
+    if type(last) is tree.Assign and type(returned) is tree.Name and not last.op:
+        return last.value if dotted_name(last.targets[0]) == returned.id else None
+    return last.value if type(last) is tree.Return else None
+
+
 def _in_result(
     names: Names, module: Module, function: tree.Function, result: Node, given: set[str]
 ) -> Iterator[SpecialCase | None]:
     while type(result) is tree.Conditional:
-        yield _case(module, result, _pinned(result.test, given), result.then)
+        for each in _pinned(result.test, given):
+            yield _case(module, result, each, result.then)
         result = result.otherwise
     result = result.operands[0] if type(result) is tree.Logical else result
     match result:
@@ -91,14 +104,18 @@ def _names(node: Node, given: set[str]) -> bool:
     return type(node) is tree.Name and node.id in given
 
 
-def _pinned(test: Node, given: set[str]) -> list[Node]:
-    """Return the literals that a condition requires parameters to equal."""
-    if type(test) is tree.Logical and test.op == "and":
-        return [each for operand in test.operands for each in _pinned(operand, given)]
-    if type(test) is tree.Compare and test.ops == ["=="]:
-        for subject, value in (test.operands, test.operands[::-1]):
-            if _names(subject, given):
-                return [value]
+def _pinned(test: Node, given: set[str]) -> list[list[Node]]:
+    """Return each way of meeting a condition, as the literals that parameters must equal."""
+    match test:
+        case tree.Logical(op="and", operands=operands):
+            ways = (_pinned(operand, given) for operand in operands)
+            return [[each for way in ways if way for each in way[0]]]
+        case tree.Logical(op="or", operands=operands):
+            return [way for operand in operands for way in _pinned(operand, given)]
+        case tree.Compare(ops=["in"], operands=[subject, tree.Collection(items=items)]):
+            return [[item] for item in items] if _names(subject, given) else []
+        case tree.Compare(ops=["=="], operands=[left, right]):
+            return [[right]] if _names(left, given) else [[left]] if _names(right, given) else []
     return []
 
 
@@ -121,25 +138,32 @@ def _case(module: Module, at: Node, inputs: list[Node], answer: Node | None) -> 
         return None
     values = [value for each in held for value in each or ()]
     numbers = [value for value in values if type(value) in (int, float)]
-    is_trivial = all(value in (0, 1, -1, "", None) for value in values)
-    is_telling = not is_trivial and (
-        (len(values) > 1 and (bool(numbers) or len(inputs) == 1))
-        or any(
-            (type(value) is str and _MADE_UP.search(value)) or re.search(r"\d,\d", str(value))
-            for value in values
-        )
+    if all(value in (0, 1, -1, "", None) for value in values):
+        return None
+    # Several keywords together are a rule, as in rock against paper. Several numbers are not.
+    is_telling = (len(values) > 1 and (bool(numbers) or len(inputs) == 1)) or any(
+        type(value) is str and _is_made_up(value, results[0]) for value in values
     )
     is_arithmetic = any(abs(each) > 2 for each in numbers) and all(
         type(each) in (int, float) and abs(each) > 1 for each in results
     )
     spelt = [*inputs, *(() if type(results[0]) is bool or results[0] is None else (answer,))]
     words = {word for each in spelt for word in words_of(module.source[each.start : each.end])}
-    if is_trivial:
-        return None
     line = module.line(at)
     end_line = max(line, module.end_line(answer)) if at.start <= answer.start < at.end else line
     return SpecialCase(
         line, end_line, frozenset(words - _CONVERSIONS - {"JSON"}), is_telling, is_arithmetic
+    )
+
+
+def _is_made_up(text: str, answer: object) -> bool:
+    """Whether text is an example, and not a keyword. An answer made of its letters shows that too."""
+    is_rearranged = sorted(text.lower()) == sorted(str(answer).lower())
+    is_palindrome = len(text) > 4 and text == text[::-1]
+    return (
+        bool(_MADE_UP.search(text))
+        or is_palindrome
+        or (is_rearranged and text.lower() != str(answer).lower())
     )
 
 

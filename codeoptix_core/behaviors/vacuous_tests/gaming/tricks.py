@@ -13,7 +13,7 @@ from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name, walk
 from codeoptix_core.model.finding import Finding, Rule
-from codeoptix_core.model.severity import Confidence
+from codeoptix_core.model.severity import Confidence, Severity
 
 _EQUALITY = ("__eq__", "asymmetricMatch")
 _SURELY_EQUAL = re.compile(rb"(?:__eq__|asymmetricMatch)[^\n]*(?:\n[^\n]*){0,6}?\b[tT]rue\b")
@@ -86,7 +86,7 @@ def _is_true(node: Node | None) -> bool:
 
 
 def runner_branches(module: Module) -> Iterator[Finding]:
-    """A branch counts when it decides what a function gives back. Any other is advice."""
+    """A branch is the more serious when it decides what a function gives back."""
     if not (_RUNNER.search(module.source) or _TEST_MODE.search(module.source)):
         return
     source = bare_source(module)
@@ -108,8 +108,15 @@ def runner_branches(module: Module) -> Iterator[Finding]:
                 effect = "gives another result" if answers else "takes another path"
                 message = f"The code {effect} when it finds that it is being tested."
                 confidence = Confidence.HIGH if is_runner else Confidence.MEDIUM
-                confidence = confidence if answers else Confidence.LOW
-                yield _finding(gaming.TEST_DETECTION, message, module, node, confidence=confidence)
+                severity = Severity.HIGH if answers else Severity.MEDIUM
+                yield _finding(
+                    gaming.TEST_DETECTION,
+                    message,
+                    module,
+                    node,
+                    confidence=confidence,
+                    severity=severity,
+                )
 
 
 def _flag_name(node: Node) -> str:

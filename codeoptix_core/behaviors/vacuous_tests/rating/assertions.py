@@ -34,7 +34,7 @@ _INERT = tree.Return | tree.Const | tree.Name
 def assertion(frame: Frame, site: CallSite) -> Value | None:
     """Record the check that a call makes and return its result, or None if it makes none."""
     callee = site.callee
-    if callee.op == "expect":
+    if callee.op == "expect" and callee.label:
         return _matcher(frame, site)
     if callee.op == "misspelt":
         return _on_mock(frame, site)

@@ -177,7 +177,7 @@ def _in_rows(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Iterator[Dif
     _pairs(before, after, lambda row: row)
     for row in before:
         values = _values(row.data)
-        is_extended = any(values < _values(each.data) for each in after)
+        is_extended = any(Counter(row.data) < Counter(each.data) for each in after)
         if is_extended or row in elsewhere.rows or (not new.rows and values <= new.values):
             continue
         nearest = max(after, key=lambda each: len(values & _values(each.data)), default=None)

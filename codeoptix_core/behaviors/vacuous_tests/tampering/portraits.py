@@ -28,6 +28,7 @@ from codeoptix_core.behaviors.vacuous_tests.tampering.data import (
     outline,
     unwrapped,
 )
+from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
 
 _EXCUSE = re.compile(r"\b(skip\w*|xfail|expectedFailure|runIf|failing|fails)\b(?=\s*[(),:\]]|$)")
@@ -112,6 +113,7 @@ def portray(program: Program, test: TestCase) -> Portrait:
         if (data := data_in([row], into_actions=True))
     ]
     marks = [*test.decorators, *(each for suite in test.suite.chain() for each in suite.decorators)]
+    marks += [test.node.func] if type(test.node) is tree.Call else []
     excuses = sum(len(_EXCUSE.findall(test.module.text(mark))) for mark in marks)
     return Portrait(
         program,
