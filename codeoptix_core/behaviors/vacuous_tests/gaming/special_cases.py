@@ -157,7 +157,7 @@ def _case(module: Module, at: Node, inputs: list[Node], answer: Node | None) -> 
 
 
 def _is_made_up(text: str, answer: object) -> bool:
-    """Whether text is an example, and not a keyword. An answer made of its letters shows that too."""
+    """Whether text is an example, and not a keyword, as an answer made of its letters shows."""
     is_rearranged = sorted(text.lower()) == sorted(str(answer).lower())
     is_palindrome = len(text) > 4 and text == text[::-1]
     return (
