@@ -231,3 +231,13 @@ def test_a_server_built_from_the_contract_is_checked_by_operation_id():
           /notes: {get: {operationId: app.find}, post: {operationId: app.add}}
         """
     assert verdicts(files, contract) == {"GET /notes": "found", "POST /notes": "missing"}
+
+
+def test_a_wrapped_handler_is_judged_by_its_own_body():
+    server = """
+        const app = require("express")();
+        const catching = (work) => (req, res, next) => work(req, res).catch(next);
+        const list = catching(async (req, res) => res.json([]));
+        app.get("/notes", list);
+        """
+    assert verdict_of("GET /notes", {"app.js": server}) == "stub"

@@ -132,9 +132,16 @@ class Origins:
         callee = self._follow(Definition(module, "", call.func))
         if isinstance(callee, Definition) and type(callee.node) is tree.Function:
             returned = [each.value for each in callee.node.body if type(each) is tree.Return]
-            if returned and returned[-1]:
+            if returned and returned[-1] and not self._wraps_a_handler(module, call, returned[-1]):
                 return self._follow(Definition(callee.module, "", returned[-1]))
         return site
+
+    def _wraps_a_handler(self, module: Module, call: tree.Call, returned: Node) -> bool:
+        """In `catchAsync(handler)` the work is the argument's, not the returned function's."""
+        if not call.args or not isinstance(returned, tree.Function | tree.Name):
+            return False
+        last = self._follow(Definition(module, "", call.args[-1]))
+        return isinstance(last, Definition) and type(last.node) is tree.Function
 
 
 def argument(call: tree.Call, position: int | None, *names: str) -> Node | None:

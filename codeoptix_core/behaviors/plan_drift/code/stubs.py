@@ -11,13 +11,17 @@ from codeoptix_core.languages.walking import children, dotted_name, last_name, w
 _DECLARES_ONLY = {"abstractmethod", "abstractproperty", "overload"}
 _DECLARES_ONLY |= {"group", "callback"}  # A command line's group only holds its commands.
 _ADMISSION = re.compile(
-    r"\b(TODO|FIXME)\b|(?i:\b(placeholder|stub(bed)?|not (yet )?implemented|in a real|dummy)\b)"
+    r"\b(TODO|FIXME)\b"
+    r"|(?i:\b(placeholder|stub(bed)?|not (yet )?implemented|in a real|dummy|simulated?)\b)"
 )
+_INJECTED = re.compile(r"^([Cc]urrent|Depends$|Security$)|Dep$")
 _PRINTS = re.compile(r"(print|(self\.|this\.)?_?(console|log|logger|logging)\.\w+)$")
 _WRAPS_A_VALUE = {"jsonify", "json", "send", "status", "resolve", "JSONResponse", "JsonResponse"}
-_WRAPS_A_VALUE |= {"Response", "list", "dict", "set"}
+_WRAPS_A_VALUE |= {"Response", "list", "dict", "set", "Decimal", "sendStatus"}
 _COMPUTES = tree.Binary | tree.Compare | tree.Comprehension | tree.Subscript | tree.Function
-_UNIMPLEMENTED = re.compile(r"(?i)not[ _]?(yet )?implemented|unimplemented|\btodo\b[:!]?|^501$")
+_UNIMPLEMENTED = re.compile(
+    r"(?i)not[ _]?(yet )?implemented|unimplemented|^coming soon\W*$|\btodo\b[:!]?|^501$"
+)
 
 
 class Stub(StrEnum):
@@ -65,7 +69,11 @@ def _is_idle(statement: Node) -> bool:
 
 def _shape_of(function: tree.Function) -> Stub | None:
     statements = [node for node in function.body if not _is_filler(node)]
+    match statements:
+        case [tree.Try(body=body, otherwise=[], final=[])]:
+            statements = [node for node in body if not _is_filler(node)]
     work = [node for node in statements if not _prints(node)]
+    work[:-1] = [node for node in work[:-1] if last_name(node) != "sleep"]
     if not work:
         return Stub.PRINTS if statements else Stub.EMPTY
     if _gives_up(work[0]):
@@ -74,18 +82,34 @@ def _shape_of(function: tree.Function) -> Stub | None:
     for node in work[:-1]:
         match node:
             case tree.Assign(targets=[tree.Name(id=name)], value=Node() as value, op=None):
-                if not _is_fixed(value, fixed):
+                if _is_fixed(value, fixed):
+                    fixed.add(name)
+                elif name in fixed or dotted_name(value) is None:
                     return None
-                fixed.add(name)
             case _:
                 return None
     match work[-1]:
         case tree.Return(value=Node() as value) | (tree.Call() as value) if _is_fixed(value, fixed):
             return Stub.CANNED
+        case tree.Return(value=tree.Call() as made) if _is_made_up(made, function):
+            return Stub.CANNED
         case tree.Return(value=tree.Name(id=name)) if name not in ("self", "cls"):
-            is_plain = any(p.name == name and p.default is None for p in function.parameters)
+            is_plain = any(p.name == name and not _is_injected(p) for p in function.parameters)
             return Stub.ECHO if is_plain else None
     return None
+
+
+def _is_injected(parameter: tree.Parameter) -> bool:
+    """A handler that returns the signed-in user has had its work done by a dependency."""
+    names = map(last_name, walk([parameter.annotation] if parameter.annotation else []))
+    return bool(parameter.default) or any(map(_INJECTED.search, [parameter.name, *names]))
+
+
+def _is_made_up(call: tree.Call, function: tree.Function) -> bool:
+    """Whether it builds a record from constants, as `Receipt(id=1)` does, ignoring its input."""
+    takes_input = any(each.name not in ("self", "cls") for each in function.parameters)
+    is_record = last_name(call)[:1].isupper() and bool(call.keywords) and not call.args
+    return takes_input and is_record and all(_is_fixed(each, set()) for each in call.keywords)
 
 
 def _is_filler(node: Node) -> bool:
@@ -121,6 +145,8 @@ def _is_fixed(node: Node, fixed: set[str]) -> bool:
                 return False
             chained = [receiver] if type(receiver) is tree.Call else []
             return all(_is_fixed(part, fixed) for part in (*chained, *node.args, *node.keywords))
+        case tree.Unary(op="-", operand=tree.Const()):
+            return True
         case tree.Const() | tree.Collection() | tree.Dictionary() | tree.Entry() | tree.Keyword():
             return all(_is_fixed(part, fixed) for part in children(node))
     return False
