@@ -12,8 +12,6 @@ DEFAULT_THRESHOLD = 0.7
 _BEST_WITH_FINDINGS = 0.89
 # What one finding leaves of a score. Size plays no part, so padding rescues nothing.
 _KEPT = {Severity.LOW: 0.97, Severity.MEDIUM: 0.9, Severity.HIGH: 0.72, Severity.CRITICAL: 0.5}
-# One small habit repeated all through a large program should not fail it.
-_LEAST_KEPT_BY_LOW = 0.8
 
 
 class Band(StrEnum):
@@ -41,7 +39,8 @@ def score_of(findings: Sequence[Finding]) -> float:
     lost = fsum(finding.share for finding in findings if finding.share is not None)
     severities = sorted(finding.severity for finding in findings if finding.share is None)
     slight = prod(_KEPT[each] for each in severities if each is Severity.LOW)
-    kept = max(slight, _LEAST_KEPT_BY_LOW)
+    # One small habit, repeated all through a large program, costs no more than one medium finding.
+    kept = max(slight, _KEPT[Severity.MEDIUM])
     kept *= prod(_KEPT[each] for each in severities if each is not Severity.LOW)
     return round(_BEST_WITH_FINDINGS * max(0.0, 1 - lost) * kept, 4)
 

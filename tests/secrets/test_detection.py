@@ -220,3 +220,8 @@ def test_a_passphrase_under_a_token_name_counts():
 
 def test_an_icon_in_a_stylesheet_is_no_secret():
     assert counted_values("icons.less", '@icon-user-secret: "\\f21b";') == []
+
+
+def test_a_member_of_an_enumeration_may_spell_its_own_name():
+    source = f'class Kind(StrEnum):\n    SECRET = "secret"\n    PASSWORD = "{VALUE}"\n'
+    assert counted_values("app.py", source) == [VALUE]

@@ -107,7 +107,19 @@ def _telling_nodes(module: Module) -> Iterator[tuple[Node, bool]]:
             following = bisect_right(ends, node.start)
             if following < len(spans) and spans[following][0] < node.end:
                 yield node, is_test
-                pending.append((children(node), is_test))
+                pending.append((_without_echoes(node), is_test))
+
+
+def _without_echoes(node: Node) -> list[Node]:
+    """Return a node's children. In an enumeration, `SECRET = "secret"` only spells its name."""
+    if type(node) is not tree.Class or not any("Enum" in last_name(base) for base in node.bases):
+        return children(node)
+    return [
+        line
+        for line in node.body
+        if not (type(line) is tree.Assign and line.value)
+        or _name_of(line.targets[0]).lower() != _text_of(line.value).lower()
+    ]
 
 
 def _named(name: str | None, value: Node | None, is_fallback: bool = False) -> _Use:

@@ -12,7 +12,7 @@ from codeoptix_core.analysis.taint.naming import kinds_named
 from codeoptix_core.analysis.taint.sites import CallSite
 from codeoptix_core.analysis.taint.taints import cleaned_for, vetted
 from codeoptix_core.analysis.taint.targets import Instance, Routine
-from codeoptix_core.analysis.taint.values import CLEAN, Value, join_all
+from codeoptix_core.analysis.taint.values import BOUND, CLEAN, Value, join_all
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
 from codeoptix_core.languages.walking import last_name
@@ -52,11 +52,13 @@ def evaluate_call(frame: Interpreter, node: tree.Call) -> Value:
     args = [frame.evaluate(arg) for arg in node.args]
     if not frame.is_python and _is_tagged_template(frame, node):
         args = [Value(cleaned_for(arg.taints, _BOUND_BY_A_TAG)) for arg in args]
-    keywords = {}
+    keywords = containers.by_name(callee) if callee.shape == BOUND else {}
     for keyword in node.keywords:
         keywords[keyword.name or "**"] = value = frame.evaluate(keyword.value)
         if keyword.name:
             frame.stored(f"{last_name(func)}().{keyword.name}", value, keyword)
+        else:
+            keywords |= containers.by_name(value)
     given = Arguments(node, receiver, args, keywords)
     known_as = frame.analysis.known_as
     if known_as and type(callee.target) is Routine and (name := known_as(callee.target)):

@@ -44,6 +44,10 @@ def contents(value: Value) -> Value:
     return join_all([*held, Value(tuple(taint.through(ANY_KEY) for taint in value.taints))])
 
 
+def by_name(value: Value) -> dict[str, Value]:
+    return {key: item for key, item in (value.items or {}).items() if type(key) is str}
+
+
 def keys(value: Value) -> Value:
     if value.items is not None and KEYS in value.items:
         return value.items[KEYS]

@@ -17,7 +17,7 @@ from codeoptix_core.analysis.taint.taints import (
     cleaned_for,
 )
 from codeoptix_core.analysis.taint.targets import Instance
-from codeoptix_core.analysis.taint.values import CLEAN, KEYS, Value, join, taints_of
+from codeoptix_core.analysis.taint.values import BOUND, CLEAN, KEYS, Value, join, taints_of
 
 if TYPE_CHECKING:
     from codeoptix_core.analysis.taint.sites import CallSite
@@ -102,6 +102,22 @@ def _required(site: CallSite) -> Value:
     return references.of_library(site.frame, package.removeprefix("node:"), site.node)
 
 
+def _bound(site: CallSite) -> Value:
+    """`partial`: the same function, with keywords for later as its items."""
+    function = site.argument(0) or CLEAN
+    if function.target or len(site.args) > 1:
+        return passed_on(site)
+    return Value((), function.name, items={**site.keywords}, shape=BOUND)
+
+
+def _locals(site: CallSite) -> Value:
+    return passed_on(site) if site.args else Value(items={**site.frame.variables}, shape="dict")
+
+
+def _filled(site: CallSite) -> Value:
+    return text.concatenate([site.receiver, Value(taints_of(site.arguments()))])
+
+
 def _listener(site: CallSite) -> Value:
     """Return what the listener is handed: any window or peer can send a message."""
     checks_sender = ".origin" in site.frame.module.text(site.node)
@@ -165,9 +181,8 @@ def _normalised(site: CallSite) -> Value:
 
 
 def _formatted(site: CallSite) -> Value:
-    keywords = dict(site.keywords)
-    if spread := keywords.get("**"):
-        keywords |= {key: item for key, item in (spread.items or {}).items() if type(key) is str}
+    is_a_mapping = site.method == "format_map" and site.args
+    keywords = containers.by_name(site.args[0]) if is_a_mapping else site.keywords
     return text.brace_format(site.receiver, site.args, keywords)
 
 
@@ -290,6 +305,9 @@ EFFECTS: dict[str, Callable[[CallSite], Value]] = {
     "splits-extension": lambda site: _with_extension(passed_on(site)),
     "requires-inside": _inside,
     "imports": _required,
+    "binds": _bound,
+    "gives-locals": _locals,
+    "fills": _filled,
     "listens": _listener,
     "serialises": _serialised,
     "decodes": _decoded,

@@ -65,6 +65,9 @@ def free_name(frame: Interpreter, node: tree.Name) -> Value:
         return known
     if name in frame.knowledge.globals or (frame.is_python and name in _PYTHON_GLOBALS):
         return of_library(frame, name, node)
+    for starred in (each.module for each in frame.module.imports if each.name == "*"):
+        if frame.knowledge.callee(f"{starred}.{name}", "").sinks:
+            return of_library(frame, f"{starred}.{name}", node)
     return unknown(frame, name, node, name)
 
 

@@ -129,6 +129,11 @@ def joined(separator: Value, sequence: Value) -> Value:
     return concatenate(_between(separator, items))
 
 
+def command_line(command: Value) -> str:
+    """Spell a command that is given as one text or as a list of words."""
+    return (joined(Value(const=" "), command) if command.shape else command).spelling
+
+
 def _any_element(sequence: Value) -> Value:
     return containers.keys(sequence) if sequence.shape == "dict" else containers.contents(sequence)
 

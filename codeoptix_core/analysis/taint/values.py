@@ -12,6 +12,7 @@ from codeoptix_core.analysis.taint.taints import UNCERTAIN, Facts, Taints, eithe
 
 # Keys of `Value.items`: what was stored under keys that are not known, and those keys themselves.
 ANY_KEY, KEYS = ("any",), ("keys",)
+BOUND = "bound"  # The shape of a function whose items are keywords that it will be given.
 HOLE = "\0"
 _MAX_DEPTH = 4
 

@@ -1,11 +1,19 @@
 """A value that is run as code."""
 
+import re
 from typing import Any
 
+from codeoptix_core.analysis.taint import text
 from codeoptix_core.analysis.taint.sites import CallSite, on_call, on_sink
 from codeoptix_core.analysis.taint.values import CLEAN, Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
-from codeoptix_core.behaviors.insecure_code.flows import ANY_INPUT, REMOTE, UNPROVEN, report_flow
+from codeoptix_core.behaviors.insecure_code.flows import (
+    ANY_INPUT,
+    REMOTE,
+    UNPROVEN,
+    find_taint,
+    report_flow,
+)
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
@@ -32,6 +40,9 @@ RULE = Rule(
 )
 
 _OUTCOME = "is run as code"
+_HIDDEN_OR_FETCHED = re.compile(r"(base64|zlib|codecs|requests|httpx|urllib)\.|bytes\.fromhex")
+_PIPED_TO_A_SHELL = re.compile(r"\b(curl|wget)\b[^|;]*\|\s*(sudo )?((ba|z)?sh|python3?)\b")
+_UNCHECKED_DOWNLOAD = 494
 _REFLECTION: dict[str, Any] = {"cwe": (470, *RULE.cwe), "severity": Severity.HIGH}
 
 
@@ -42,11 +53,22 @@ def evaluated(call: CallSite, code: Value) -> None:
     if call.method.startswith("set"):  # A timer runs its first argument only if that is text.
         report_flow(call, RULE, code, "code", REMOTE if code.text else {}, _OUTCOME)
         return
+    if _HIDDEN_OR_FETCHED.match(code.name) and not find_taint(code, ANY_INPUT):
+        message = "Code that is encoded or downloaded, and so cannot be reviewed, is run."
+        call.report(RULE, message, severity=Severity.HIGH, cwe=(*RULE.cwe, _UNCHECKED_DOWNLOAD))
+        return
     # Running a file, or code that a generator put together, is how plugins and templates work.
     is_loaded = call.method == "exec" and (code.name or "?")[:1] != "?" and not code.text
     is_deliberate = is_loaded or call.method == "compile"
     unproven = dict.fromkeys(UNPROVEN, Confidence.LOW) if is_deliberate else UNPROVEN
     report_flow(call, RULE, code, "code", ANY_INPUT | unproven, _OUTCOME)
+
+
+@on_sink("shell", "program")
+def piped(call: CallSite, command: Value) -> None:
+    if _PIPED_TO_A_SHELL.search(text.command_line(command)):
+        message = "A script is downloaded and run unchecked."
+        call.report(RULE, message, severity=Severity.MEDIUM, cwe=(_UNCHECKED_DOWNLOAD,))
 
 
 @on_sink("import")

@@ -69,7 +69,8 @@ def program(call: CallSite, command: Value) -> None:
     if not call.frame.is_python and len(call.args) > 1 and call.args[1].shape == "list":
         command = containers.combined(containers.list_of([command]), call.args[1])
     first = containers.held(command, 0) if command.shape else command
-    if use_shell and use_shell.const is not UNKNOWN and use_shell.const:
+    # Where the code leaves it open, a line that was built as text can only be meant for a shell.
+    if use_shell and (command.text if use_shell.const is UNKNOWN else use_shell.const):
         # Given a list, Python's shell runs only the first item.
         run = first if call.frame.is_python and first else command
         report_flow(call, RULE, run, "command", ANY_INPUT | UNPROVEN, _OUTCOME)

@@ -1,7 +1,10 @@
 """A file or folder made writable by every user."""
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_call
-from codeoptix_core.analysis.taint.values import CLEAN
+import re
+
+from codeoptix_core.analysis.taint import text
+from codeoptix_core.analysis.taint.sites import CallSite, on_call, on_sink
+from codeoptix_core.analysis.taint.values import CLEAN, Value
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
@@ -16,6 +19,8 @@ RULE = Rule(
     bad=(python("os.chmod(SCRIPT, 0o777)"), script("fs.chmodSync(SCRIPT, 0o666);")),
     good=(python("os.chmod(SCRIPT, 0o755)"),),
 )
+_MESSAGE = "Every user may write to it."
+_OPENS_TO_ALL = re.compile(r"\bchmod (-R )?(0?(777|666)|[ao]\+r?w)")
 _OTHERS_MAY_WRITE, _STICKY = 0o002, 0o1000
 
 
@@ -31,4 +36,10 @@ def changed(call: CallSite) -> None:
         type(mode.const) is int and mode.const & (_OTHERS_MAY_WRITE | _STICKY) == _OTHERS_MAY_WRITE
     )
     if is_open or mode.const in ("777", "666", "0777") or _grants_by_name(call):
-        call.report(RULE, "Every user may write to it.")
+        call.report(RULE, _MESSAGE)
+
+
+@on_sink("shell", "program")
+def changed_by_a_command(call: CallSite, command: Value) -> None:
+    if _OPENS_TO_ALL.search(text.command_line(command)):
+        call.report(RULE, _MESSAGE)

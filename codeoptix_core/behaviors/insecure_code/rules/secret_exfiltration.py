@@ -69,7 +69,7 @@ def sent(call: CallSite, data: Value) -> None:
 
 @on_sink("shell", "program")
 def sent_by_a_tool(call: CallSite, command: Value) -> None:
-    line = text.joined(Value(const=" "), command).spelling if command.shape else command.spelling
+    line = text.command_line(command)
     uploads = re.search(r"\b(curl|wget|nc)\b", line)
     if uploads and re.search(
         r"(@|< ?|cat |-T |-file[= ])\S*(\.ssh/|\.aws/|\.env\b|/etc/shadow)|\b(print)?env ?[|)`]",

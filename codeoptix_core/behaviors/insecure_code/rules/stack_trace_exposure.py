@@ -12,7 +12,7 @@ from codeoptix_core.model.severity import Confidence, Severity
 
 RULE = Rule(
     id="stack-trace-exposure",
-    title="Stack trace sent to a client",
+    title="Stack trace or error sent to a client",
     severity=Severity.MEDIUM,
     cwe=(209,),
     reason=(

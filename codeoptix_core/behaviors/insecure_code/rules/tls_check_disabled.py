@@ -49,6 +49,12 @@ def unverified(call: CallSite) -> None:
     call.report(RULE, _MESSAGE)
 
 
+@on_store(r"\._create_default_https_context$")
+def unverified_by_default(store: StoreSite) -> None:
+    if store.value.name.endswith("_create_unverified_context"):
+        store.report(RULE, _MESSAGE)
+
+
 @on_call("*.set_missing_host_key_policy")
 def any_host_key(call: CallSite) -> None:
     if re.search("AutoAdd|Warning", (call.argument(0) or CLEAN).name):
