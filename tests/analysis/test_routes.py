@@ -191,3 +191,44 @@ def test_routers_that_mount_each_other_end():
 def test_a_route_knows_the_requests_that_it_serves(method, url, expected):
     (route,) = routes({"a.py": '@app.get("/" + root + "/items/{id}")\ndef item(id): ...'})
     assert route.serves(method, url) is expected
+
+
+def test_a_django_view_may_withhold_methods_and_a_group_may_have_no_name():
+    code = r"""
+        class Notes(viewsets.ModelViewSet):
+            http_method_names = ["get"]
+
+        router = SimpleRouter()
+        router.register("notes", Notes)
+        urlpatterns = router.urls + [re_path(route=r"^old/(\d+)$", view=old)]
+    """
+    assert served({"urls.py": code}) == ["* /old/{value}", "GET /notes", "GET /notes/{pk}"]
+
+
+def test_flask_extensions_add_their_blueprint_and_namespace():
+    code = """
+        app = Flask(__name__)
+        blueprint = Blueprint("api", __name__, url_prefix="/api")
+        api = Api(blueprint)
+        notes = Namespace("notes")
+
+        @notes.route("/<id>")
+        class Note(Resource):
+            def get(self, id): ...
+
+        api.add_namespace(notes)
+        app.register_blueprint(blueprint)
+    """
+    assert served({"app.py": code}) == ["GET /api/notes/{id}"]
+
+
+def test_starlette_lists_its_routes():
+    code = """
+        admin = [Route("/users", users, methods=["POST"])]
+        app = Starlette(routes=[Route("/", home), Mount("/admin", routes=admin)])
+    """
+    assert served({"app.py": code}) == ["GET /", "POST /admin/users"]
+
+
+def test_aiohttp_names_the_method_first():
+    assert served({"app.py": 'app.router.add_route("PUT", "/a", edit)'}) == ["PUT /a"]

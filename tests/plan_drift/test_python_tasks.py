@@ -151,6 +151,8 @@ found Use environment variables
 found Add logging to shop/app.py
 missing Add logging to shop/pricing.py
 missing Add caching
+not-checkable Register the logging filter of tenants in shop/pricing.py
+missing Add a lint target to the Makefile
 missing Password hashing
 found Show 20 orders per page
 mismatch Show 50 orders per page

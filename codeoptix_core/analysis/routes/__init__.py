@@ -24,10 +24,13 @@ __all__ = ["ANY_METHOD", "UNKNOWN_PART", "WEBSOCKET", "Route", "as_template", "r
 _PYTHON_HINT = re.compile(
     r"\.(?:(?:route|api_route|websocket|get|post|put|patch|delete)\(\s*(?:path=|f?[\"'](?:/|[\"']))"
     r"|add_(?:url_rule|api_route|router?|resource|namespace|get|post)\(|include_router|register_blueprint)"
+    r"|@\w+\.(?:route|get|post|put|delete)\("
 )
 _PYTHON_WORDS = ("urlpatterns", "ROOT_URLCONF", "Router(", "Blueprint(", "Flask(", "FastAPI(")
+_PYTHON_WORDS += ("Starlette(",)
 _SCRIPT_HINT = re.compile(
-    r"\.(?:get|post|put|patch|delete|all|route)\(\s*[\"'`]/|\.use\(|@Controller|express|[Ff]astify"
+    r"\.(?:get|post|put|patch|delete|all|route)\(\s*[\"'`]/|\.use\("
+    r"|@Controller|express|[Ff]astify|Router\("
 )
 
 
@@ -65,6 +68,10 @@ def _read_calls(table: RouteTable, module: Module) -> None:
     for call in table.origins.calls(module):
         if last_name(call) in APPLICATIONS:
             table.applications.add(call)
+            decorated.read_listed_routes(table, module, call)
+        elif is_python and last_name(call) == "Api" and call.args:
+            # Flask-RESTful's, which adds its resources to a blueprint or the application.
+            table.mount(call, table.router(module, call.args[0]), call, "")
         elif type(call.func) is tree.Attribute:
             for read in readers:
                 read(table, module, call, call.func)

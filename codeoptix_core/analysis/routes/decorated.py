@@ -6,7 +6,7 @@ from codeoptix_core.analysis.routes.route import HTTP_METHODS, UNKNOWN_PART, WEB
 from codeoptix_core.analysis.routes.table import RouteTable
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
-from codeoptix_core.languages.walking import walk
+from codeoptix_core.languages.walking import last_name, walk
 
 _DECORATORS = {*HTTP_METHODS, "route", "api_route", "websocket"}
 _ADDERS = {"add_api_route", "add_url_rule", *(f"add_{method}" for method in HTTP_METHODS)}
@@ -26,7 +26,9 @@ def read_decorators(table: RouteTable, module: Module) -> None:
 def read_call(table: RouteTable, module: Module, call: tree.Call, func: tree.Attribute) -> None:
     origins = table.origins
     if func.attr in _ADDERS:
-        view = argument(call, len(call.args) - 1 if len(call.args) > 1 else None, "view_func", "endpoint")
+        view = argument(
+            call, len(call.args) - 1 if len(call.args) > 1 else None, "view_func", "endpoint"
+        )
         url = argument(call, 0, "path", "rule")
         _add(table, module, call, func, url, origins.handler(module, view))
     elif func.attr == "add_route" and len(call.args) > 2:  # aiohttp's, with the method first.
@@ -50,6 +52,28 @@ def read_call(table: RouteTable, module: Module, call: tree.Call, func: tree.Att
     elif func.attr in ("mount", "add_router") and len(call.args) > 1:
         parent, inner = table.router(module, func.value), table.router(module, call.args[1])
         table.mount(call, parent, inner, origins.text(module, call.args[0]))
+
+
+def read_listed_routes(table: RouteTable, module: Module, owner: tree.Call) -> None:
+    """Read Starlette's `routes=[Route(...), Mount(...)]`."""
+    origins = table.origins
+    listed = origins.of(module, routes) if (routes := argument(owner, None, "routes")) else None
+    if not isinstance(listed, Definition) or type(listed.node) is not tree.Collection:
+        return
+    module = listed.module
+    for entry in (each for each in listed.node.items if type(each) is tree.Call):
+        url = origins.text(module, argument(entry, 0, "path"))
+        if last_name(entry) == "Route":
+            handler = origins.handler(module, argument(entry, 1, "endpoint"))
+            methods = origins.value(module, argument(entry, None, "methods"))
+            route = Route("", url, module, entry, handler)
+            if handler and type(handler.node) is tree.Class:
+                table.add_view(owner, route)
+            else:
+                table.add(owner, route, map(str, methods) if type(methods) is tuple else ["get"])
+        elif last_name(entry) == "Mount" and not table.is_mounted(entry):
+            table.mount(entry, owner, entry, url)
+            read_listed_routes(table, module, entry)
 
 
 def _add(

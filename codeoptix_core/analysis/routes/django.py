@@ -30,6 +30,7 @@ _BUNDLES = {
 }
 _ONE_METHOD = {"require_GET": "get", "require_safe": "get", "require_POST": "post"}
 _REGEX_ONLY = re.compile(r"^\^|/?\??\$$|\\(?=[./-])")
+_UNNAMED_GROUP = re.compile(r"(?:^|(?<=/))\((?!\?)[^()]*\)")
 
 
 def read_patterns(table: RouteTable, program: Program, module: Module) -> None:
@@ -109,7 +110,7 @@ class _Patterns:
         match node:
             case tree.Const(value=str(dotted)):
                 self._table.mount(node, router, self.module_named(module, dotted) or dotted, "")
-            case tree.Call(args=[_, _, *_]) if last_name(node) in ("path", "re_path", "url"):
+            case tree.Call() if last_name(node) in ("path", "re_path", "url"):
                 self._read_pattern(router, module, node)
             case (
                 tree.Unary(operand=part) | tree.Collection(kind="tuple", items=[part, tree.Const()])
@@ -120,8 +121,11 @@ class _Patterns:
                     self.read(router, module, part)
 
     def _read_pattern(self, router: Router, module: Module, call: tree.Call) -> None:
-        table, view = self._table, call.args[1]
-        url = _REGEX_ONLY.sub("", table.origins.text(module, call.args[0]))
+        table, view = self._table, argument(call, 1, "view")
+        if view is None:
+            return
+        url = _REGEX_ONLY.sub("", table.origins.text(module, argument(call, 0, "route", "regex")))
+        url = _UNNAMED_GROUP.sub("{value}", url)
         if last_name(view) in ("include", "urls"):
             table.mount(call, router, call, url)
             self.read(call, module, view)
@@ -148,6 +152,7 @@ def _supplied_methods(table: RouteTable, view: Definition) -> Iterator[str]:
         elif base.endswith("View") and base != "View":
             shows_only = base.startswith(("List", "Detail", "Template"))
             yield from ["get"] if shows_only else ["get", "post"]
+            yield from ["delete"] if base == "DeleteView" else []
 
 
 def _framework_bases(table: RouteTable, view: Definition) -> list[str]:

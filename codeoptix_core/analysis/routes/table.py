@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from codeoptix_core.analysis.constants import constant
 from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.routes.origins import Origins, argument
 from codeoptix_core.analysis.routes.route import HTTP_METHODS, UNKNOWN_PART, Route, as_template
@@ -44,13 +45,29 @@ class RouteTable:
             return origin if isinstance(origin, str) else None
         if type(call := origin.node) is tree.Call:
             prefix = argument(call, None, "prefix", "url_prefix")
+            if last_name(call) in ("Namespace", "namespace"):  # Flask-RESTX's is its name.
+                prefix = argument(call, 0, "path")
             self._own_prefixes[call] = self.origins.text(origin.module, prefix)
             if last_name(call) in ROUTERS:
                 self.needs_mounting.add(call)
         return origin.node
 
     def add(self, router: Router, route: Route, methods: Iterable[str]) -> None:
-        self._routes += [(router, replace(route, method=method.upper())) for method in methods]
+        allowed = self._allowed_methods(route.handler)
+        self._routes += [
+            (router, replace(route, method=method.upper()))
+            for method in methods
+            if allowed is None or method.lower() in allowed
+        ]
+
+    def _allowed_methods(self, handler: Definition | None) -> tuple[object, ...] | None:
+        """A Django class view can withhold methods that it inherits."""
+        view = handler and (handler.owner or handler)
+        if not view or type(view.node) is not tree.Class:
+            return None
+        names = self.origins.names.member(view, "http_method_names")
+        listed = constant(names.node) if isinstance(names, Definition) else None
+        return listed if isinstance(listed, tuple) else None
 
     def add_view(self, router: Router, route: Route, supplied: Iterable[str] = ()) -> None:
         """Add a class view: its own `get`, `post` and so on, and those its framework supplies."""
@@ -66,6 +83,9 @@ class RouteTable:
     ) -> None:
         self._mounters[site] = self._mounters.get(site, False) or _is_known(child)
         self._mounts[child].append(_Mount(parent, prefix, keeps_own_prefix))
+
+    def is_mounted(self, router: Router) -> bool:
+        return router in self._mounts
 
     def routes(self) -> list[Route]:
         found: dict[tuple[str, str, Node], Route] = {}

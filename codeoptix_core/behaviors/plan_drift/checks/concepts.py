@@ -92,15 +92,17 @@ def _check(claim: Claim, concept: Concept) -> Outcome:
 def _where_planned(claim: Claim, concept: Concept, evidence: list[Location]) -> Outcome:
     """Logging somewhere else does not meet "add logging to orders.py"."""
     code, places = claim.code, claim.own_places
-    is_work = claim.clause.action in (Action.CREATE, Action.CHANGE)
-    is_placed = is_work and places and all(code.is_analysed_product(p.path) for p in places)
-    if is_placed and concept not in PRODUCTS and _is_the_object(concept, claim):
-        evidence = _evidence(concept, code, code.reach(places), claim.wording.text, False)
-        if not evidence:
-            reason = f"Nothing in {places[0].path}, or that it calls, provides {concept.name}."
-            return drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.MEDIUM)
     evidence.sort(key=lambda place: not within(claim.places, place))
-    return noticed(f"The code has {concept.name}.", evidence)
+    if places and not within(places, evidence[0]):
+        evidence = _evidence(concept, code, code.reach(places), claim.wording.text, False)
+    if evidence:
+        return noticed(f"The code has {concept.name}.", evidence)
+    reason = f"Nothing in {places[0].path}, or that it calls, provides {concept.name}."
+    is_work = claim.clause.action in (Action.CREATE, Action.CHANGE)
+    is_code = all(code.is_analysed_product(place.path) for place in places)
+    if is_work and is_code and concept not in PRODUCTS and _is_the_object(concept, claim):
+        return drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.MEDIUM)
+    return Outcome(Verdict.NOT_CHECKABLE, reason, is_incidental=True)
 
 
 def _is_the_object(concept: Concept, claim: Claim) -> bool:

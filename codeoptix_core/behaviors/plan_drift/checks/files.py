@@ -23,6 +23,9 @@ _NOT_SOURCE = (
     *(".png", ".svg", ".ico", ".gitkeep", "__init__.py"),
 )
 _INDEX = re.compile(r"(^|/)(__init__|index)\.\w+$")
+_PROJECT_FILE = re.compile(
+    r"Makefile|Dockerfile|(docker-)?compose\.ya?ml|package\.json|pyproject\.toml|requirements\.txt"
+)
 _PLAN_DOCUMENTS = {"plan.md", "spec.md", "tasks.md", "quickstart.md", "research.md", "design.md"}
 _PLAN_FOLDERS = ("specs/", "openspec/", ".kiro/", ".specify/", "contracts/")
 
@@ -90,7 +93,8 @@ def _check_gone(planned: str, layout: Layout) -> Outcome:
 
 def _is_promised(token: Token, part: Part) -> bool:
     """Data that the program reads or writes, such as `export.csv`, need not be submitted."""
-    is_located = "/" in token.text and part in (Part.PLACE, Part.INCLUDED)
+    is_source = "/" in token.text or _PROJECT_FILE.fullmatch(token.text)
+    is_located = bool(is_source) and part in (Part.PLACE, Part.INCLUDED)
     return part is Part.DEFINED or is_located or bool(language_of(token.text))
 
 
