@@ -14,7 +14,8 @@ from codeoptix_core.behaviors.vacuous_tests.rating.matchers import stated_condit
 from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
-    Origin,
+    OWN,
+    SHARED,
     Value,
     constant_of,
     matches_anything,
@@ -40,7 +41,7 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
         return _on_mock(frame, site)
     if callee.op == "signal":
         return _signal(frame, site)
-    if frame.is_python and not (_may_assert(site.name) or site.library.startswith("pytest_check")):
+    if frame.is_python and not (may_assert(site.name) or site.library.startswith("pytest_check")):
         return None
     if site.library == "should" and site.arguments:
         return Value("expect", (), (site.arguments[0],))
@@ -60,6 +61,15 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
     if site.receiver and frame.is_python and _is_own_mock(site):
         frame.trial.record(Outcome.MISTAKEN, f"`{site.name}` is not one of a mock's assertions")
         return NONE
+    if (
+        site.name == "assertTrue"
+        and len(operands) == 2
+        and type(constant_of(operands[1])) in (int, float, tuple)
+    ):
+        frame.trial.record(
+            Outcome.MISTAKEN, "`assertTrue` takes the expected value for its message"
+        )
+        return NONE
     if site.name in ("throws", "doesNotThrow") and _settles_alone(
         frame, site.arguments[:1], site.name
     ):
@@ -68,14 +78,14 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
         operands = [site.receiver, *operands]
         condition = Value("holds", site.name, tuple(operands))
     elif _has_own_meaning(frame, site):
-        condition = Value("holds", site.name, tuple(operands), Origin.SHARED)
+        condition = Value("holds", site.name, tuple(operands), SHARED)
     else:
         condition = stated_condition(site.name, operands)
     return _checked(frame, condition, operands)
 
 
 @lru_cache(maxsize=4096)
-def _may_assert(name: str) -> bool:
+def may_assert(name: str) -> bool:
     is_named_so = libraries.ASSERTION.match(name) or libraries.EXPECTING.match(name)
     return bool(is_named_so) or name in ("expect", "fail")
 
@@ -83,7 +93,7 @@ def _may_assert(name: str) -> bool:
 def _checked(frame: Frame, condition: Value, operands: list[Value]) -> Value:
     frame.release(operands, hands_over=False)
     check(frame, condition)
-    return Value("checked", origin=Origin.SHARED)
+    return Value("checked", origin=SHARED)
 
 
 def _has_own_meaning(frame: Frame, site: CallSite) -> bool:
@@ -96,7 +106,7 @@ def _has_own_meaning(frame: Frame, site: CallSite) -> bool:
 
 def _is_own_mock(site: CallSite) -> bool:
     mock = site.receiver
-    return bool(mock and mock.op == "mock" and mock.origin is Origin.OWN and not mock.parts)
+    return bool(mock and mock.op == "mock" and mock.origin is OWN and not mock.parts)
 
 
 def _settles_alone(frame: Frame, subjects: list[Value], matcher: str) -> bool:
@@ -151,7 +161,7 @@ def _matcher(frame: Frame, site: CallSite) -> Value:
     chain, subject = site.callee.label, site.callee.parts[0]
     operands = [subject, *site.inputs]
     if subject.op == "function":
-        subject.origin = Origin.SHARED
+        subject.origin = SHARED
     if chain[-1].startswith(("toThrow", "throw")) and _settles_alone(
         frame, [subject], ".".join(chain)
     ):
@@ -198,12 +208,10 @@ def _signal(frame: Frame, site: CallSite) -> Value:
 def _expectation(frame: Frame, site: CallSite) -> Value:
     """`raises`, `warns` and their kin, which check either a `with` block or a given function."""
     takes = 2 if "Regex" in site.name else 0 if site.name == "deprecated_call" else 1
-    expectation = Value(
-        "expectation", site.name, (*site.arguments, *site.named_inputs()), Origin.SHARED
-    )
+    expectation = Value("expectation", site.name, (*site.arguments, *site.named_inputs()), SHARED)
     if len(site.arguments) > takes and "Logs" not in site.name and site.name != "RaisesGroup":
         frame.release(site.arguments[takes:])
-        named = Value("expectation", site.name, (*site.arguments[:takes],), Origin.SHARED)
+        named = Value("expectation", site.name, (*site.arguments[:takes],), SHARED)
         frame.trial.actions.append(
             (
                 frame.trial.statement,
@@ -226,7 +234,7 @@ def settle_expectation(frame: Frame, expectation: Value, is_staged: bool) -> Non
         if each.op == "entry" and each.parts[0].label in ("match", "check")
     ]
     is_narrowed = not all(map(matches_anything, patterns))
-    condition = Value("holds", "raises", expectation.parts, Origin.SHARED)
+    condition = Value("holds", "raises", expectation.parts, SHARED)
     if is_staged and frame.trial.reached:
         frame.trial.record(Outcome.CONSTANT, "it raises the expected error itself")
     elif broad and not is_narrowed and frame.trial.reached:
@@ -242,6 +250,10 @@ def note_implied(frame: Frame, site: CallSite) -> None:
     is_statement = site.node is trial.statement or len(trial.stack) > 1
     if (
         libraries.IMPLICIT_CHECK.match(name)
+        or (
+            site.library.startswith("warnings.")
+            and any(each.label == "error" for each in site.inputs)
+        )
         or (site.keywords and site.keywords.get("check", NONE).label is True)
         or (is_statement and _may_be_helper(trial, site))
     ):
@@ -263,7 +275,9 @@ def _may_be_helper(trial: Trial, site: CallSite) -> bool:
 
 
 def is_comparison(value: Value) -> bool:
-    return any(atom.op in ("==", "is", "<", "in", "instanceof") for atom in atoms(value))
+    return value.op != "call" and any(
+        atom.op in ("==", "is", "<", "in", "instanceof") for atom in atoms(value)
+    )
 
 
 def note_unused(frame: Frame, node: Node, value: Value, is_returned: bool) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from codeoptix_core.analysis.constants import UNKNOWN, fold_call, fold_method
@@ -19,9 +20,11 @@ from codeoptix_core.behaviors.vacuous_tests.rating.conditions import NONE, compa
 from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Cover, Outcome
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    CODE,
+    OWN,
     SEQUENCES,
+    SHARED,
     Closure,
-    Origin,
     Value,
     constant_of,
     is_intact,
@@ -38,6 +41,9 @@ if TYPE_CHECKING:
 _KEEP_EMPTY = words_in(
     "Set Map Array list tuple set dict sorted reversed enumerate zip iter range Array.from "
     "Object.keys Object.values Object.entries"
+)
+_MEANINGFUL = libraries.SEARCHES.union(
+    libraries.MOCK_MAKERS, libraries.RESTORERS, libraries.SKIPS, ("exit", "_exit", "quit", "pprint")
 )
 _IN_THREAD = Cover("its check is in a thread, whose failure does not reach the runner")
 _PATTERN_SEARCHES = words_in("re.match re.search")
@@ -63,6 +69,13 @@ def _call(frame: Frame, node: tree.Call) -> Value:
     callee = site.callee
     if callee.op == "function":
         return _follow(frame, site, callee.label)
+    if (
+        callee.origin is CODE
+        and frame.is_python
+        and not (frame.trial.replaced or "pytest" in site.library)
+        and _is_ordinary(site.name)
+    ):
+        return _elsewhere(frame, site)
     if site.library == "super" and (parent := _inherited(frame)):
         return parent
     return (
@@ -72,6 +85,12 @@ def _call(frame: Frame, node: tree.Call) -> Value:
         or _on_plain_data(frame, site)
         or _elsewhere(frame, site)
     )
+
+
+@lru_cache(maxsize=4096)
+def _is_ordinary(name: str) -> bool:
+    """Whether a function of the code is called nothing that the test libraries give a meaning."""
+    return not (assertions.may_assert(name) or name in _MEANINGFUL)
 
 
 def _inherited(frame: Frame) -> Value | None:
@@ -164,7 +183,7 @@ def _on_plain_data(frame: Frame, site: CallSite) -> Value | None:
     if name.partition(".")[0] not in libraries.PURE:
         return None
     if name in libraries.TIMERS and arguments and arguments[0].op == "signal":
-        arguments[0].origin = Origin.CODE  # Only time passes, which shows nothing of the code.
+        arguments[0].origin = CODE  # Only time passes, which shows nothing of the code.
     if len(arguments) == 1 and name in libraries.OPERATIONS:
         return operation(libraries.OPERATIONS[name], arguments[0])
     if len(arguments) == 2 and name == "isinstance":
@@ -186,8 +205,9 @@ def _on_plain_data(frame: Frame, site: CallSite) -> Value | None:
     with frame.covered(failures.UNCONSUMED if is_unconsumed else None):
         frame.release(site.inputs, hands_over=name in libraries.MUTATORS)
     frame.trial.effects += name in libraries.MUTATORS or site.node.awaited
-    stores.note_update(frame, site)
-    return site.result(frame, Origin.OWN)
+    if name in libraries.MUTATORS:
+        stores.note_update(frame, site)
+    return site.result(frame, OWN)
 
 
 def _pattern(site: CallSite) -> Value | None:
@@ -226,22 +246,28 @@ def _elsewhere(frame: Frame, site: CallSite) -> Value:
     """A call of the submitted code, of a library, or of something unknown."""
     trial, receiver = frame.trial, site.receiver
     if site.name in libraries.READERS and not site.inputs:
-        return site.result(frame, Origin.OWN)
-    texts = (str(each.label) for each in site.arguments if each.op == "constant")
-    if not trial.reached and (
-        site.name == "importorskip" or any(text.startswith("http") for text in texts)
-    ):
+        return site.result(frame, OWN)
+    if not trial.reached and _leads_outside(site):
         trial.reach()
     trial.effects += 1
     trial.answers_itself = False
-    is_literal = receiver is not None and root_of(receiver).op == "constant"
-    result = site.result(frame, Origin.OWN if is_literal else Origin.SHARED)
-    if trial.reached and site.callee.origin is Origin.CODE:
-        result.origin = Origin.CODE
+    if trial.reached and site.callee.origin is CODE:
+        result = site.result(frame, CODE)
+    else:
+        is_literal = receiver is not None and root_of(receiver).op == "constant"
+        result = site.result(frame, OWN if is_literal else SHARED)
     trial.actions.append((trial.statement, result))
-    with frame.covered(_IN_THREAD if site.library == "threading.Thread" else None):
-        frame.release([*site.inputs, site.callee], hands_over=site.name != "parametrize")
+    if site.library == "threading.Thread":
+        with frame.covered(_IN_THREAD):
+            frame.release(result.parts)
+    else:
+        frame.release(result.parts, hands_over=site.name != "parametrize")
     if site.name == "update":
         stores.note_update(frame, site)
     assertions.note_implied(frame, site)
     return result
+
+
+def _leads_outside(site: CallSite) -> bool:
+    texts = (str(each.label) for each in site.arguments if each.op == "constant")
+    return site.name == "importorskip" or any(text.startswith("http") for text in texts)

@@ -10,8 +10,8 @@ from codeoptix_core.analysis.names import Definition
 from codeoptix_core.behaviors.vacuous_tests.rating.ranges import ANYTHING, BOOLEAN, range_of
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     COLLECTIONS,
+    OWN,
     SEQUENCES,
-    Origin,
     Value,
     alike,
     constant_of,
@@ -187,9 +187,14 @@ def _truth_of_atom(atom: Value) -> bool | None:
     if atom.op == "attribute" and atom.label in ("__class__", "constructor"):
         return True
     if atom.op == "template":
-        return any(part.op == "constant" and part.label for part in atom.parts) or None
+        return (
+            any(part.op in BOOLEAN or (part.op == "constant" and part.label) for part in atom.parts)
+            or None
+        )
     if atom.op == "instanceof":
         return _is_instance(*atom.parts) or None
+    if atom.op == "name" and isinstance(atom.label, Definition):
+        return (type(atom.label.node) is tree.Function and not atom.label.node.decorators) or None
     if atom.op == "callable":
         return atom.parts[0].op in ("function", "mock") or None
     return _truth_of_comparison(atom.op, *atom.parts) if atom.op in BOOLEAN else None
@@ -207,7 +212,7 @@ def _truth_of_comparison(op: str, left: Value, right: Value) -> bool | None:
         return True
     if op == "<":  # No set is a proper part of the empty one.
         return False if right.op == "list" and constant_of(right) == () else None
-    is_fresh = any(side.op == "fresh" and side.origin is Origin.OWN for side in (left, right))
+    is_fresh = any(side.op == "fresh" and side.origin is OWN for side in (left, right))
     if is_fresh or (left.op == "repr" and constant_of(right) == ""):
         return False
     return False if op == "is" and constant_of(right) is None and _is_something(left) else None

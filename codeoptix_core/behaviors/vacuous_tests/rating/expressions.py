@@ -17,8 +17,10 @@ from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
 )
 from codeoptix_core.behaviors.vacuous_tests.rating.ranges import BOOLEAN
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    CODE,
+    OWN,
+    SHARED,
     Closure,
-    Origin,
     Value,
     constant_of,
     held_in,
@@ -48,11 +50,11 @@ def other(frame: Frame, node: Node) -> Value:
             frame.run([child])
             frame.reachable = True
     frame.release(parts)
-    return Value("unknown", parts=tuple(parts), origin=Origin.SHARED)
+    return Value("unknown", parts=tuple(parts), origin=SHARED)
 
 
 def _constant(frame: Frame, node: tree.Const) -> Value:
-    return Value("constant", node.value, (), Origin.OWN, 0, (frame.suite.module, node))
+    return Value("constant", node.value, (), OWN, 0, (frame.suite.module, node))
 
 
 def _name(frame: Frame, node: tree.Name) -> Value:
@@ -112,7 +114,7 @@ def _unary(frame: Frame, node: tree.Unary) -> Value:
         return literal("boolean") if operand.op in BOOLEAN else Value("type", parts=(operand,))
     if node.op == "yield":
         frame.release([operand])
-        frame.results.append(Value("outer", parts=(operand,), origin=Origin.SHARED))
+        frame.results.append(Value("outer", parts=(operand,), origin=SHARED))
         frame.trial.effects += 1
         return unknown()
     folded = fold_unary(node.op, constant_of(operand))
@@ -239,11 +241,12 @@ def _assignment(frame: Frame, node: tree.Assign) -> Value:
 
 
 def _function(frame: Frame, node: tree.Function) -> Value:
+    frame.definitions[node.name] = node
     value = Value("function", Closure(node, frame.suite, frame))
     if node.decorators:
         decorators = tuple(map(frame.evaluate, node.decorators))
         frame.release([*decorators, value])
-        value = Value("unknown", node.name, decorators, Origin.SHARED)
+        value = Value("unknown", node.name, decorators, SHARED)
     if node.name:
         frame.variables[node.name] = value
     return value
@@ -252,9 +255,10 @@ def _function(frame: Frame, node: tree.Function) -> Value:
 def _class(frame: Frame, node: tree.Class) -> Value:
     """Whoever gets hold of a class may call any of its methods."""
     frame.trial.uses_stand_in = True
+    frame.definitions[node.name] = node
     if not (node.bases or node.decorators or _is_named_again(frame, node)):
         return unknown()
-    value = frame.variables[node.name] = Value("class", node.name, origin=Origin.SHARED)
+    value = frame.variables[node.name] = Value("class", node.name, origin=SHARED)
     frame.release(map(frame.evaluate, [*node.decorators, *node.bases]))
     for member in node.body:
         if type(member) is tree.Function:
@@ -285,7 +289,7 @@ def _import(frame: Frame, node: tree.Import) -> Value:
     name = node.alias.partition(".")[0]
     frame.variables.pop(name, None)
     if name.isidentifier():
-        frame.trial.touches += frame.look_up(name).origin is Origin.CODE
+        frame.trial.touches += frame.look_up(name).origin is CODE
     return NONE
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import count
 from typing import Any
 
 from codeoptix_core.analysis.constants import constant
@@ -27,8 +28,10 @@ from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
 )
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Asked, Cover, Outcome, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    CODE,
+    OWN,
+    SHARED,
     Closure,
-    Origin,
     Value,
     constant_of,
     identical,
@@ -41,7 +44,8 @@ from codeoptix_core.languages.tree import Node
 _ASSUMED = "<assumed>"  # A variable of its own, so that it branches and merges like the others.
 _UNCOVERED = nullcontext()
 _MAX_DEPTH = 6
-_MAX_CALLS = 300
+_BINDINGS = frozenset({tree.Assign, tree.Function, tree.Class, tree.Import})
+_MAX_CALLS = 100
 _NOT_EXPECTED = re.compile(r"AssertionError|failureException|should|never|expected|must not", re.I)
 
 
@@ -85,11 +89,10 @@ class Frame(Flow[Value]):
         callee.is_callback = self.is_callback or is_callback
         callee.awaits_error, callee.expects_error = self.awaits_error, self.expects_error
         stores.bind_parameters(callee, closure, arguments, keywords)
-        for node in function.body:
-            if isinstance(node, tree.Function | tree.Class):
-                callee.definitions[node.name] = node
-            if type(node) is tree.Function and not node.decorators:
-                callee.evaluate(node)  # JavaScript lets a function be used above its declaration.
+        if not callee.is_python:  # JavaScript lets a function be used above its declaration.
+            for node in function.body:
+                if type(node) is tree.Function:
+                    callee.evaluate(node)
         trial.calls_followed += 1
         trial.stack.append(function)
         callee.run(function.body)
@@ -97,32 +100,26 @@ class Frame(Flow[Value]):
         if trial.is_skipped and not (callee.reachable or callee.results or callee.is_callback):
             self.reachable = False
         results = [*callee.results, NONE] if callee.reachable else callee.results or [unknown()]
-        return (
-            results[0] if len(results) == 1 else Value("either", None, (*results,), Origin.SHARED)
-        )
+        return results[0] if len(results) == 1 else Value("either", None, (*results,), SHARED)
 
     def release(self, values: Iterable[Value], hands_over: bool = True) -> None:
         """Let other code have the values: it may call any function in them, and change the rest."""
         pending, seen = list(values), set()
         while pending:
             value = pending.pop()
-            if value.op == "signal" and hands_over and value.origin is not Origin.CODE:
-                self.trial.imply(Outcome.WEAK)
-            if (
-                value.op in ("constant", "parameter")
-                or value.origin is Origin.CODE
-                or value in seen
-            ):
+            if value.origin is CODE or value.op in ("constant", "parameter") or value in seen:
                 continue
+            if value.op == "signal" and hands_over:
+                self.trial.imply(Outcome.WEAK)
             seen.add(value)
             if value.op == "function" and value.label.function not in self.trial.released:
-                value.origin = Origin.SHARED
+                value.origin = SHARED
                 self.trial.released.add(value.label.function)
                 self.enter(value.label, is_callback=True)
-            if value.origin is Origin.OWN or value.op == "either":
+            if value.origin is OWN or value.op == "either":
                 pending += value.parts
                 if hands_over and value.op != "name":
-                    value.origin = Origin.SHARED
+                    value.origin = SHARED
 
     def look_up(self, name: str) -> Value:
         frame: Frame | None = self
@@ -141,7 +138,7 @@ class Frame(Flow[Value]):
         if value.op in ("function", "signal", "self", "context", "name"):
             return value
         self.release([value])
-        return Value("outer", name, (value,), Origin.SHARED, self.trial.moment)
+        return Value("outer", name, (value,), SHARED, self.trial.moment)
 
     def definition_of(self, name: Node) -> Node | None:
         """Return the function or class of the tests that a name stands for."""
@@ -198,14 +195,16 @@ class Frame(Flow[Value]):
         if first.op == "constant" and identical(first, second):
             return first
         # Which of the two it is may be for the code to decide.
-        return Value("either", parts=(first, second), origin=Origin.SHARED)
+        return Value("either", parts=(first, second), origin=SHARED)
 
     def constant(self, value: Value) -> Any:
         return constant_of(value)
 
     def truth(self, value: Value) -> bool | None:
         self._last_tested = value
-        return truth_of(value)
+        truth = truth_of(value)
+        self.trial.decisions += truth is not None
+        return truth
 
     def assume(self, test: Node, outcome: bool) -> None:
         if outcome or test not in self._tested:
@@ -223,7 +222,7 @@ class Frame(Flow[Value]):
         return Value("element", parts=(iterable,))
 
     def caught(self, handler: tree.Handler) -> Value:
-        return Value("exception", origin=Origin.SHARED)
+        return Value("exception", origin=SHARED)
 
     def returned(self, node: tree.Return, value: Value | None) -> None:
         self.results.append(value or NONE)
@@ -244,14 +243,27 @@ class Frame(Flow[Value]):
                 super().run((node,))
 
     def _run_expression(self, node: Node) -> None:
-        is_lazy = type(node) is tree.Comprehension and node.kind == "generator"
-        if cover := failures.UNCONSUMED if is_lazy else promises.why_too_late(self, node):
+        cover = None if self.is_python else promises.why_too_late(self, node)
+        if type(node) is tree.Comprehension and node.kind == "generator":
+            cover = failures.UNCONSUMED
+        if cover:
             with self.covered(cover):
                 value = self.evaluate(node)
         else:
             value = self.evaluate(node)
-        if not isinstance(node, tree.Assign | tree.Function | tree.Class | tree.Import):
+        if type(node) not in _BINDINGS:
             assertions.note_unused(self, node, value, is_returned=False)
+
+    def run_loop(
+        self, enter: Callable[[], bool | None], body: list[Node], otherwise: list[Node]
+    ) -> None:
+        """Go round again only if the first round met a condition that a later one may not."""
+        rounds, decisions = count(), self.trial.decisions
+
+        def enter_if_open() -> bool | None:
+            return enter() if next(rounds) == 0 or self.trial.decisions != decisions else False
+
+        super().run_loop(enter_if_open, body, otherwise)
 
     def run_assert(self, node: tree.Assert) -> None:
         condition = promises.unawaited(node.test, self.evaluate(node.test))

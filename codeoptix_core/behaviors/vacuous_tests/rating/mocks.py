@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING
 
 from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
-from codeoptix_core.behaviors.vacuous_tests.rating.values import Origin, Value, name_of, root_of
+from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    OWN,
+    SHARED,
+    Value,
+    name_of,
+    root_of,
+)
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.walking import dotted_name, last_name, walk
 
@@ -32,9 +38,9 @@ def mocking(frame: Frame, site: CallSite) -> Value | None:
         return _can_result(frame, site, site.receiver)
     if trial.replaced and not frame.is_callback and not trial.replaced.isdisjoint(_places(site)):
         trial.answers_itself = True
-        return site.result(frame, Origin.OWN)
+        return site.result(frame, OWN)
     root = root_of(site.callee)
-    if root.op == "mock" and root.origin is Origin.OWN and site.name != "start":
+    if root.op == "mock" and root.origin is OWN and site.name != "start":
         # The mock's answer owes nothing to what it was given.
         return Value("call", parts=(site.callee,), moment=trial.moment)
     return None
@@ -51,7 +57,7 @@ def _make(frame: Frame, site: CallSite, is_patch: bool) -> Value:
     if not is_dropped:
         frame.release(site.inputs, hands_over=bool(place))
     is_installed = is_patch or place or works
-    origin = Origin.SHARED if is_installed else Origin.OWN
+    origin = SHARED if is_installed else OWN
     # A spec is read, but has no say in what the mock answers.
     kept = [value for key, value in site.keywords.items() if not key.startswith("spec")]
     return Value("mock", place, tuple(kept if frame.is_python else site.arguments), origin)
@@ -83,7 +89,7 @@ def _can_result(frame: Frame, site: CallSite, mock: Value) -> Value:
     answers = [each for each in site.arguments if each.op != "function"]
     frame.release(site.arguments, hands_over=False)
     if mock.op == "mock" and (works or frame.trial.depends(*answers)):
-        mock.origin = Origin.SHARED
+        mock.origin = SHARED
     elif mock.op == "mock" and mock.label:
         frame.trial.replaced.add(mock.label)
     elif mock.op != "mock" and type(site.node.func) is tree.Attribute and "Once" not in site.name:

@@ -9,7 +9,7 @@ from codeoptix_core.analysis.names import Definition
 from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.rating import failures
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Cover
-from codeoptix_core.behaviors.vacuous_tests.rating.values import Origin, Value
+from codeoptix_core.behaviors.vacuous_tests.rating.values import SHARED, Value
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
 from codeoptix_core.languages.walking import dotted_name, last_name, walk
@@ -31,7 +31,7 @@ def handled(frame: Frame, node: tree.Call) -> Value | None:
     if method.attr == "allSettled" and node is frame.trial.statement:
         with frame.covered(failures.SWALLOWED):
             frame.release(map(frame.evaluate, node.args))
-        return Value("call", parts=(frame.evaluate(method),), origin=Origin.SHARED)
+        return Value("call", parts=(frame.evaluate(method),), origin=SHARED)
     position = {"catch": 0, "then": 1}.get(method.attr)
     if position is None or len(node.args) <= position:
         return None
@@ -47,7 +47,7 @@ def handled(frame: Frame, node: tree.Call) -> Value | None:
     frame.awaits_error |= len(frame.trial.checks) == checks_before
     frame.release([handler])
     frame.awaits_error = awaited_error
-    return Value("call", parts=(Value("attribute", "catch", (promise,)),), origin=Origin.SHARED)
+    return Value("call", parts=(Value("attribute", "catch", (promise,)),), origin=SHARED)
 
 
 def unawaited(node: Node, value: Value) -> Value:
@@ -63,7 +63,7 @@ def unawaited(node: Node, value: Value) -> Value:
 def why_too_late(frame: Frame, statement: Node) -> Cover | None:
     """Say why the checks that a statement starts would not have run by the end of the test."""
     trial, source = frame.trial, frame.suite.module.source
-    if frame.is_python or len(trial.stack) != 1 or trial.is_planned:
+    if len(trial.stack) != 1 or trial.is_planned:
         return None
     call = statement.operand if type(statement) is tree.Unary else statement
     call = statement.value or call if type(statement) is tree.Assign else call

@@ -25,8 +25,10 @@ class CallSite:
     @classmethod
     def evaluate(cls, frame: Frame, node: tree.Call) -> CallSite:
         callee = frame.evaluate(node.func)
-        arguments = [frame.evaluate(argument) for argument in node.args]
-        keywords = {each.name or "**": frame.evaluate(each.value) for each in node.keywords}
+        arguments = [*map(frame.evaluate, node.args)]
+        keywords = {}
+        for each in node.keywords:
+            keywords[each.name or "**"] = frame.evaluate(each.value)
         library = callee.label if callee.op == "name" and type(callee.label) is str else ""
         name = name_of(callee).rpartition(".")[2]
         if callee.op in ("item", "element", "outer") and type(node.func) is tree.Name:
@@ -50,5 +52,5 @@ class CallSite:
         ]
 
     def result(self, frame: Frame, origin: Origin) -> Value:
-        parts = (self.callee, *self.arguments, *self.named_inputs())
+        parts = (self.callee, *self.arguments, *(self.named_inputs() if self.keywords else ()))
         return Value("call", None, parts, origin, frame.trial.moment)

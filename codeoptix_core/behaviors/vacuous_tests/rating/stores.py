@@ -10,9 +10,10 @@ from codeoptix_core.behaviors.vacuous_tests.rating import mocks
 from codeoptix_core.behaviors.vacuous_tests.rating.conditions import atoms
 from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    CODE,
     SEQUENCES,
+    SHARED,
     Closure,
-    Origin,
     Value,
     is_intact,
     is_same_data,
@@ -55,7 +56,7 @@ def bind_parameters(
                 "unknown",
                 parameter.name,
                 rest,
-                Origin.SHARED if keywords is not None else Origin.CODE,
+                SHARED if keywords is not None else CODE,
             )
         if parameter.pattern:
             assign(frame, parameter.pattern, value)
@@ -88,7 +89,7 @@ def assign(frame: Frame, target: Node, value: Value) -> None:
 def _assign_name(frame: Frame, name: str, value: Value) -> None:
     earlier = frame.variables.get(name)
     if earlier and _is_corrected(frame, earlier, value):
-        value = Value("overwritten", (f"`{name}`", True), (value,), Origin.CODE)
+        value = Value("overwritten", (f"`{name}`", True), (value,), CODE)
     frame.variables[name] = value
     if not frame.is_python and len(frame.trial.stack) == 1:
         frame.trial.prepared[name] = value
@@ -156,7 +157,7 @@ def _store(frame: Frame, target: tree.Attribute | tree.Subscript, value: Value) 
 def _remember(frame: Frame, spelt: str, place: Value, value: Value) -> None:
     note = f"`{spelt}`", _is_blatant(frame, place)
     frame.variables[_key(spelt)] = Value(
-        "overwritten", note, (value, place), Origin.CODE, frame.trial.effects
+        "overwritten", note, (value, place), CODE, frame.trial.effects
     )
     frame.has_stores = True
 

@@ -19,9 +19,11 @@ from codeoptix_core.behaviors.vacuous_tests.rating import failures
 from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    CODE,
     COLLECTIONS,
+    OWN,
+    SHARED,
     Closure,
-    Origin,
     Value,
     literal,
     root_of,
@@ -32,9 +34,17 @@ from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name, walk
 from codeoptix_core.model.source import Role
 
-_INTERCEPTOR = re.compile(
-    r"\n(?:[ \t]+(?:(?:def|set) (\w+)|(\w+)(?::[^=\n]+)? = [\w.\[\]]+\())|new (Proxy)\("
-)
+# Apart, because each starts with plain text, which is quick to search for.
+_INTERCEPTORS = [
+    re.compile(pattern)
+    for pattern in (
+        r"@(\w+)\.setter",
+        r" set (\w+)\(",
+        r"def (__set(?:attr|item)__)",
+        r"new (Proxy)\(",
+        r"\n    (\w+)(?:: [^=\n]+)? = [\w.\[\]]+\(",
+    )
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +81,7 @@ class Surroundings:
         self._symbol = cache(self.names.lookup)
         self._member = cache(self.names.member)
         self._reassigned = cache(_reassigned_names)
+        self._followable = cache(_followable)
         self._hooks = cache(self._find_hooks)
 
     def set_up(self, trial: Trial, suite: Suite) -> None:
@@ -116,7 +127,7 @@ class Surroundings:
         is_supplied = any(last_name(each) != "fixture" for each in function.decorators)
         for position, parameter in enumerate(function.parameters):
             name = parameter.name
-            value = Value("outer", name, origin=Origin.SHARED)
+            value = Value("outer", name, origin=SHARED)
             if suite.module.language != "python":
                 if name in libraries.TEST_CONTEXTS:
                     value = Value("context")
@@ -183,13 +194,13 @@ class Surroundings:
                 libraries.NEUTRAL_IN_PYTHON if frame.is_python else libraries.NEUTRAL_IN_SCRIPTS
             )
             if package in neutral:
-                return Value("name", symbol, origin=Origin.SHARED, moment=frame.trial.moment)
+                return Value("name", symbol, origin=SHARED, moment=frame.trial.moment)
         elif isinstance(symbol, Definition) and self._is_test_support(symbol, frame):
             return self._defined(frame, self._suite(symbol.module), symbol.name, symbol.node)
         elif isinstance(symbol, Module) and self.is_test_file(symbol):
-            return Value("name", symbol, origin=Origin.SHARED)
+            return Value("name", symbol, origin=SHARED)
         frame.trial.reach()
-        return Value("name", symbol, origin=Origin.CODE, moment=frame.trial.moment)
+        return Value("name", symbol, origin=CODE, moment=frame.trial.moment)
 
     def is_test_file(self, module: Module) -> bool:
         return self.program.files[module.path].role is Role.TEST
@@ -211,11 +222,11 @@ class Surroundings:
         trial = frame.trial
         if type(node) is tree.Function:
             if (
-                is_fixture(node)
-                or not set(map(last_name, node.decorators)) <= libraries.PLAIN_DECORATORS
+                node.decorators
+                and not set(map(last_name, node.decorators)) <= libraries.PLAIN_DECORATORS
             ):
                 self._setup(node, suite).apply(trial)
-                return Value("outer", name, origin=Origin.SHARED, moment=trial.moment)
+                return Value("outer", name, origin=SHARED, moment=trial.moment)
             return Value("function", Closure(node, suite))
         if node is None or (
             type(node) is tree.Assign and (node.value or name not in trial.prepared)
@@ -223,12 +234,12 @@ class Surroundings:
             trial.reach()
         if node is None or type(node) is tree.Assign:
             prepared = (trial.prepared[name],) if name in trial.prepared else ()
-            return Value("outer", name, prepared, Origin.SHARED, trial.moment)
+            return Value("outer", name, prepared, SHARED, trial.moment)
         setup = self._setup(node, suite)
         setup.apply(trial)
         if type(node) is tree.Class:
             trial.uses_stand_in = True
-            return Value("class", name, origin=Origin.SHARED)
+            return Value("class", name, origin=SHARED)
         if setup.value.op in ("constant", "name", "function") and name not in self._reassigned(
             suite.module
         ):
@@ -237,7 +248,7 @@ class Surroundings:
         is_empty = setup.value.op in COLLECTIONS and not setup.value.parts
         if is_empty and suite.module is frame.suite.module and _stays_empty(suite.module, name):
             return Value(setup.value.op)
-        return Value("outer", name, (setup.value,), Origin.SHARED, trial.moment)
+        return Value("outer", name, (setup.value,), SHARED, trial.moment)
 
     def attribute(self, frame: Frame, owner: Value, name: str) -> Value:
         trial, symbol = frame.trial, owner.label
@@ -247,8 +258,16 @@ class Surroundings:
             trial.reach()
         elif owner.op == "self":
             member = self._member(symbol, name)
-            if isinstance(member, Definition) and (method := _method(member, owner)):
-                return method
+            if isinstance(member, Definition) and (function := self._followable(member)):
+                is_static = function.decorators and "staticmethod" in map(
+                    last_name, function.decorators
+                )
+                return Value(
+                    "function",
+                    Closure(
+                        function, self._suite(member.module), None, None if is_static else owner
+                    ),
+                )
             if not libraries.ASSERTION.match(name) and name not in libraries.TEST_METHODS:
                 held = trial.prepared.get(name)
                 if held is None:
@@ -256,16 +275,10 @@ class Surroundings:
                     if isinstance(member, Definition) and type(member.node) is not tree.Function:
                         held = self._setup(member.node, self._suite(member.module)).value
                 parts = (owner, held) if held else (owner,)
-                return Value("attribute", name, parts, Origin.SHARED, trial.moment)
-        elif owner.op in ("dict", "outer") and (function := _entry_function(owner, name)):
-            return function
-        origin = (
-            Origin.CODE
-            if owner.origin is Origin.CODE
-            else Origin.SHARED
-            if owner.op == "context"
-            else Origin.OWN
-        )
+                return Value("attribute", name, parts, SHARED, trial.moment)
+        elif not frame.is_python and (entry := _entry_function(owner, name)):
+            return entry
+        origin = CODE if owner.origin is CODE else SHARED if owner.op == "context" else OWN
         return Value("attribute", name, (owner,), origin, trial.moment)
 
     def intercepts(self, owner: Value, name: str) -> bool:
@@ -285,22 +298,20 @@ class Surroundings:
 def _intercepted_names(program: Program) -> set[str]:
     """Return the attributes that may be properties or descriptors, in any class at all."""
     texts = (file.text for file in program.files.values() if file.role is Role.CODE)
-    return {name for text in texts for found in _INTERCEPTOR.findall(text) for name in found}
+    code = "\n".join(texts)
+    return {name for pattern in _INTERCEPTORS for name in pattern.findall(code)}
 
 
-def _method(member: Definition, instance: Value) -> Value | None:
+def _followable(member: Definition) -> tree.Function | None:
     function = member.node
     if type(function) is not tree.Function:
         return None
-    decorators = set(map(last_name, function.decorators))
-    # A subclass may well fill in a method that does nothing here.
-    is_empty = all(isinstance(node, tree.Jump | tree.Const | tree.Raise) for node in function.body)
-    if (
-        is_empty and not libraries.IS_STANDARD.match(function.name)
-    ) or not decorators <= libraries.PLAIN_DECORATORS:
-        return None
-    receiver = None if "staticmethod" in decorators else instance
-    return Value("function", Closure(function, Suite(member.module), None, receiver))
+    # A subclass may well fill in a method that does nothing here, unless it claims to assert.
+    is_abstract = any(type(node) is tree.Raise for node in function.body[:1])
+    is_empty = all(isinstance(node, tree.Jump | tree.Const) for node in function.body)
+    is_left_open = is_abstract or (is_empty and not libraries.ASSERTION.match(function.name))
+    is_plain = set(map(last_name, function.decorators)) <= libraries.PLAIN_DECORATORS
+    return function if is_plain and not is_left_open else None
 
 
 def _entry_function(owner: Value, name: str) -> Value | None:

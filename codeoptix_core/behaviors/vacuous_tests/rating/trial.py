@@ -6,7 +6,12 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from codeoptix_core.behaviors.vacuous_tests.rating.values import Origin, Value, ingredients
+from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    CODE,
+    SHARED,
+    Value,
+    ingredients,
+)
 from codeoptix_core.languages.tree import Function, Node
 
 if TYPE_CHECKING:
@@ -27,7 +32,7 @@ class Outcome(Enum):
     MISTAKEN = auto()  # It looks like a check, and is none.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Check:
     node: Node  # The statement of the test that holds it, or that leads to it.
     outcome: Outcome
@@ -77,6 +82,7 @@ class Trial:
     is_planned: bool = False  # Whether it has told its runner how many checks must run.
     moment: int = 0
     effects: int = 0  # Counts the steps that may have changed the objects under test.
+    decisions: int = 0  # Counts the branches and checks that were settled without the code.
     touches: int = 0  # Counts the uses of anything that depends on the code.
     covers: list[Cover] = field(default_factory=list)  # Innermost last.
     # (owner, name) of what the test has replaced with a mock.
@@ -93,7 +99,7 @@ class Trial:
 
     def depends(self, *values: Value) -> bool:
         """Whether the code under test has a say in any of the values."""
-        least = Origin.SHARED if self.reached else Origin.CODE
+        least = SHARED if self.reached else CODE
         for value in values:
             if value.origin >= least:
                 return True
@@ -115,5 +121,6 @@ class Trial:
         if covers and check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK):
             check = replace(check, outcome=Outcome.HIDDEN, reason=covers[-1].reason)
         self.checks.append(check)
+        self.decisions += check.outcome is not Outcome.EFFECTIVE
         if check.outcome is Outcome.EFFECTIVE and self.stops_early and not check.is_preliminary:
             raise Settled

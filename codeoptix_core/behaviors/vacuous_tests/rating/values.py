@@ -31,6 +31,9 @@ class Origin(IntEnum):
     CODE = 2  # It comes from the code under test, or from the world that the code acts on.
 
 
+OWN, SHARED, CODE = Origin  # Reading a member from its class is ten times as slow.
+
+
 @dataclass(slots=True, eq=False)
 class Value:
     """An operation on `parts`. Only `origin` ever changes, rising when the value is handed out.
@@ -42,12 +45,12 @@ class Value:
     op: str
     label: Any = None
     parts: tuple[Value, ...] = ()
-    origin: Origin = Origin.OWN
+    origin: Origin = OWN
     moment: int = 0
     written_at: tuple[Module, Node] | None = None  # For a constant.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Closure:
     """A function of the tests, with what it can see."""
 
@@ -61,13 +64,13 @@ def literal(value: Any) -> Value:
     return Value("constant", value)
 
 
-def unknown(origin: Origin = Origin.SHARED) -> Value:
+def unknown(origin: Origin = SHARED) -> Value:
     return Value("unknown", origin=origin)
 
 
 def is_intact(value: Value) -> bool:
     """Whether this is a collection that still holds just what was written in it."""
-    return value.op in COLLECTIONS and value.origin is Origin.OWN
+    return value.op in COLLECTIONS and value.origin is OWN
 
 
 def constant_of(value: Value) -> Any:
@@ -138,7 +141,7 @@ def identical(first: Value, second: Value) -> bool:
 
 def held_in(owner: Value, key: Any) -> Value | None:
     """Return what a collection that the test wrote out holds under a key or at an index."""
-    if owner.origin is not Origin.OWN or key is UNKNOWN:
+    if owner.origin is not OWN or key is UNKNOWN:
         return None
     if owner.op in ("list", "tuple") and type(key) is int:
         return owner.parts[key] if -len(owner.parts) <= key < len(owner.parts) else None

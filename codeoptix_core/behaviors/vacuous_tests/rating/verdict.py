@@ -130,6 +130,12 @@ def _best_check(trial: Trial) -> Check | None:
 
 def _without_checks(test: TestCase, trial: Trial) -> Flaw | None:
     unrun = next(filter(_looks_like_check, walk(test.function.body)), None)
+    if (
+        unrun
+        and not trial.implied
+        and any(function.name == last_name(unrun) for function in trial.released)
+    ):
+        return Flaw(hollow.NO_CHECK, f"its helper `{last_name(unrun)}` checks nothing", unrun)
     if unrun and not trial.is_planned:
         return Flaw(hollow.NEVER_RUNS, "nothing leads to its check", unrun)
     if trial.is_planned or (trial.implied is Outcome.EFFECTIVE and trial.touches):

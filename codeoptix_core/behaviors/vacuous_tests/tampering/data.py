@@ -8,8 +8,8 @@ from math import isnan
 
 from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    CODE,
     COLLECTIONS,
-    Origin,
     Value,
     name_of,
     root_of,
@@ -65,7 +65,7 @@ def is_action(value: Value) -> bool:
         return False
     root = unwrapped(root_of(value.parts[0]))
     is_pure = root.op == "name" and name_of(root).partition(".")[0] in libraries.PURE
-    return not (is_pure and root.origin is not Origin.CODE) and root.op != "constant"
+    return not (is_pure and root.origin is not CODE) and root.op != "constant"
 
 
 def data_in(values: Iterable[Value], into_actions: bool = False) -> Data:
@@ -145,7 +145,7 @@ def outline(value: Value, depth: int = _MAX_DEPTH) -> str:
             return ""  # As in `total == Money(5)`.
         return f"{outline(value.parts[0], depth - 1)}()"
     if value.op == "name":
-        return name_of(value).rpartition(".")[2] if value.origin is Origin.CODE else ""
+        return name_of(value).rpartition(".")[2] if value.origin is CODE else ""
     if value.op in (
         "outer",
         "unknown",

@@ -13,7 +13,7 @@ from codeoptix_core.behaviors.vacuous_tests.rating.conditions import is_weak
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Check, Outcome
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     COLLECTIONS,
-    Origin,
+    OWN,
     Value,
     constant_of,
     name_of,
@@ -153,7 +153,7 @@ def _claim(condition: Value, check: Check, is_negated: bool) -> Claim:
         operands = tuple(
             sorted(
                 operands,
-                key=lambda each: (not outline(each), outline(each), each.origin is Origin.OWN),
+                key=lambda each: (not outline(each), outline(each), each.origin is OWN),
             )
         )
         relation, grip = "==", Grip.PARTIAL if is_loose else Grip.EXACT
