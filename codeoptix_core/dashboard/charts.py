@@ -18,6 +18,14 @@ from codeoptix_core.model.scoring import band_of
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
 from codeoptix_core.review.wording import score_text
 
+_GRAVEST_FIRST = list(reversed(Severity))
+_GRAVEST_FIRST_MARKS = [SEVERITY_MARKS[severity] for severity in _GRAVEST_FIRST]
+SEVERITY_SHADES = {
+    severity: Shade(severity_label(severity), SEVERITY_COLOURS[severity])
+    for severity in _GRAVEST_FIRST
+}
+_MOST_WIDE_COLUMNS = 7
+_THINNEST_WITH_COUNT = 0.028  # As a share of the figure's width.
 _ROW_HEIGHT = 36
 _TOP_MARGIN = 28
 _LEGEND_HEIGHT = 36
@@ -71,6 +79,8 @@ def row_figure(rows: Sequence[str]) -> go.Figure:
         height=_TOP_MARGIN + _ROW_HEIGHT * len(rows) + _LEGEND_HEIGHT,
         margin={"l": 0, "r": 0, "t": _TOP_MARGIN, "b": _LEGEND_HEIGHT},
         showlegend=True,
+        legend={"itemclick": False, "itemdoubleclick": False},
+        barmode="overlay",
         barcornerradius=4,
         xaxis={"side": "top", "zeroline": False},
         yaxis={**named_ticks(rows), "range": [len(rows) - 0.5, -0.5]},
@@ -89,8 +99,47 @@ def heatmap(
 ) -> tuple[int, int] | None:
     """Draw cells by (row, column), and return the clicked one. `legend` orders their shades."""
     figure = row_figure(rows)
-    figure.update_layout(barmode="overlay", legend={"itemclick": False, "itemdoubleclick": False})
-    headings = [_wrapped(name) for name in columns]
+    _add_cells(figure, rows, columns, cells, legend)
+    clicked = show(figure, key=key, alt=alt)
+    return (clicked[0], clicked[1]) if clicked else None
+
+
+def scoreboard(
+    rows: Sequence[str],
+    columns: Sequence[str],
+    cells: Mapping[tuple[int, int], Cell],
+    counts: Sequence[Mapping[Severity, int]],
+    *,
+    key: str,
+    alt: str,
+) -> tuple[int, int | Severity] | None:
+    """Draw scores, and each row's findings beside them. Return the row, and a column or severity.
+
+    It is one figure, so that its two halves stay in line however the headings wrap.
+    """
+    figure = row_figure(rows)
+    _add_cells(figure, rows, columns, cells, palette.SCORE_SHADES)
+    split = min(0.78, len(columns) / (len(columns) + 3.5))
+    figure.update_layout(xaxis_domain=[0, split], xaxis2={"domain": [split + 0.015, 1]})
+    _add_stacks(figure, rows, _by_severity(counts), _GRAVEST_FIRST_MARKS, axis="2")
+    match show(figure, key=key, alt=alt):
+        case [row, index, "stack"]:
+            return row, _GRAVEST_FIRST[index]
+        case [row, column]:
+            return row, column
+    return None
+
+
+def _add_cells(
+    figure: go.Figure,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    cells: Mapping[tuple[int, int], Cell],
+    legend: Sequence[Shade],
+) -> None:
+    headings = [
+        _wrapped(name, 18 if len(columns) <= _MOST_WIDE_COLUMNS else 10) for name in columns
+    ]
     figure.update_xaxes(named_ticks(columns), ticktext=headings, range=[-0.5, len(columns) - 0.5])
     # Each cell is a bar, because Streamlit reports no clicks on plotly's own heatmap.
     for shade in dict.fromkeys([*legend, *(cell.shade for cell in cells.values())]):
@@ -113,8 +162,6 @@ def heatmap(
             hovertext=[hover_text(rows[r], columns[c], cells[r, c].hover) for r, c in places],
             customdata=places,
         )
-    clicked = show(figure, key=key, alt=alt)
-    return (clicked[0], clicked[1]) if clicked else None
 
 
 def score_cell(status: Status, score: float | None) -> Cell:
@@ -130,70 +177,79 @@ def score_cell(status: Status, score: float | None) -> Cell:
 def stacked_bars(
     rows: Sequence[str],
     series: Mapping[Shade, Sequence[int]],
+    marks: Sequence[str],
     *,
     key: str,
     alt: str,
-    marks: Sequence[str] | None = None,
-    beside: bool = False,
 ) -> tuple[int, int] | None:
     """Draw each series' count per row, and return the clicked (row, series).
 
-    `marks` has a symbol for each series, which tells its segments apart without colour. A chart
-    that stands `beside` another with the same rows leaves out their names.
+    `marks` has a symbol for each series, which tells its segments apart without colour.
     """
     figure = row_figure(rows)
-    figure.update_yaxes(showticklabels=not beside)
-    figure.update_layout(barmode="stack", uniformtext={"minsize": 11, "mode": "hide"})
-    totals = [sum(counts) for counts in zip(*series.values(), strict=True)]
-    longest = max(totals, default=0)
-    # Beside other rows, a single finding should not fill the width.
-    figure.update_xaxes(visible=False, range=[0, max(longest, 1 if len(rows) == 1 else 5)])
-    for row in (row for row, total in enumerate(totals) if not total):
-        figure.add_annotation(
-            x=0, y=row, text="none", showarrow=False, xanchor="left", font_color=palette.GREY
-        )
-    for index, (shade, counts) in enumerate(series.items()):
-        mark = f"{marks[index]} " if marks else ""
-        filled = [row for row, count in enumerate(counts) if count]
-        figure.add_bar(
-            name=chart_text(shade.label),
-            orientation="h",
-            y=filled,
-            x=[counts[row] for row in filled],
-            width=0.62,
-            marker={"color": shade.colour, "line": {"width": 0}},
-            textfont={"color": palette.ink_on(shade.colour), "size": 13},
-            text=[f"{mark}{counts[row]:,}" for row in filled],
-            textposition="inside",
-            insidetextanchor="middle",
-            textangle=0,
-            hoverinfo="text",
-            hovertext=[hover_text(rows[row], f"{shade.label}: {counts[row]:,}") for row in filled],
-            customdata=[(row, index) for row in filled],
-        )
+    figure.update_layout(margin_t=0, height=figure.layout.height - _TOP_MARGIN)
+    _add_stacks(figure, rows, series, marks)
     clicked = show(figure, key=key, alt=alt)
     return (clicked[0], clicked[1]) if clicked else None
 
 
 def severity_bars(
-    rows: Sequence[str],
-    counts: Sequence[Mapping[Severity, int]],
-    *,
-    key: str,
-    alt: str,
-    beside: bool = False,
+    rows: Sequence[str], counts: Sequence[Mapping[Severity, int]], *, key: str, alt: str
 ) -> tuple[int, Severity] | None:
     """Draw each row's findings, gravest first, and return the clicked row and severity."""
-    order = list(reversed(Severity))
-    series = {
-        Shade(severity_label(severity), SEVERITY_COLOURS[severity]): [
-            row.get(severity, 0) for row in counts
-        ]
-        for severity in order
+    clicked = stacked_bars(rows, _by_severity(counts), _GRAVEST_FIRST_MARKS, key=key, alt=alt)
+    return (clicked[0], _GRAVEST_FIRST[clicked[1]]) if clicked else None
+
+
+def _by_severity(counts: Sequence[Mapping[Severity, int]]) -> dict[Shade, list[int]]:
+    return {
+        shade: [row.get(severity, 0) for row in counts]
+        for severity, shade in SEVERITY_SHADES.items()
     }
-    marks = [SEVERITY_MARKS[severity] for severity in order]
-    clicked = stacked_bars(rows, series, key=key, alt=alt, marks=marks, beside=beside)
-    return (clicked[0], order[clicked[1]]) if clicked else None
+
+
+def _add_stacks(
+    figure: go.Figure,
+    rows: Sequence[str],
+    series: Mapping[Shade, Sequence[int]],
+    marks: Sequence[str],
+    axis: str = "",
+) -> None:
+    totals = [sum(counts) for counts in zip(*series.values(), strict=True)]
+    # Beside other rows, a single finding should not fill the width.
+    longest = max([*totals, 1 if len(rows) == 1 else 5])
+    figure.layout[f"xaxis{axis}"].update(visible=False, range=[0, longest])
+    for row in (row for row, total in enumerate(totals) if not total):
+        none = {"text": "none", "showarrow": False, "xanchor": "left", "font_color": palette.GREY}
+        figure.add_annotation(x=0, xref=f"x{axis}", y=row, **none)
+    left, right = figure.layout[f"xaxis{axis}"].domain or (0, 1)
+    room = right - left
+    starts = [0] * len(rows)
+    for index, (shade, counts) in enumerate(series.items()):
+        filled = [row for row, count in enumerate(counts) if count]
+        figure.add_bar(
+            name=chart_text(shade.label),
+            xaxis=f"x{axis}",
+            orientation="h",
+            y=filled,
+            base=[starts[row] for row in filled],
+            x=[counts[row] for row in filled],
+            width=0.62,
+            marker={"color": shade.colour, "line": {"width": 0}},
+            text=[_label(marks[index], counts[row], room / longest) for row in filled],
+            textfont={"color": palette.ink_on(shade.colour), "size": 13},
+            textposition="inside",
+            insidetextanchor="middle",
+            textangle=0,
+            hoverinfo="text",
+            hovertext=[hover_text(rows[row], f"{shade.label}: {counts[row]:,}") for row in filled],
+            customdata=[(row, index, "stack") for row in filled],
+        )
+        starts = [start + count for start, count in zip(starts, counts, strict=True)]
+
+
+def _label(mark: str, count: int, unit_width: float) -> str:
+    return f"{mark} {count:,}" if count * unit_width >= _THINNEST_WITH_COUNT else mark
 
 
 def named_ticks(names: Sequence[str]) -> dict[str, Any]:
@@ -207,5 +263,7 @@ def named_ticks(names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def _wrapped(name: str) -> str:
-    return "<br>".join(map(chart_text, textwrap.wrap(shorten(name), 18)))
+def _wrapped(name: str, width: int) -> str:
+    return "<br>".join(
+        map(chart_text, textwrap.wrap(shorten(name), width, break_long_words=width > 10))
+    )

@@ -44,7 +44,7 @@ def work(code=APP):
 
 def test_an_upload_leads_to_its_line_and_the_link_survives_a_restart(server, page, new_page):
     score_upload(page, server, "bot.zip", work())
-    click_chart(page, "severities", "◆ 1")
+    click_chart(page, "scores", "◆ 1")
     expect(marked_line(page)).to_contain_text("db.execute")
     link = page.url
     page.close()
@@ -85,13 +85,14 @@ def test_a_rule_written_in_the_browser_is_previewed_and_reaches_the_overview(ser
         press(page, "Download")
     assert download.value.path().read_text() == RULE
 
+    editor.fill(RULE.replace("the logger", "our logger"))  # With no pause before the click.
     press(page, "Save")
     press(page, "Score again")
     page.get_by_role("link", name="Overview").click()
     expect(chart(page, "scores").get_by_text("house-rules")).to_be_visible()
     wait_for_scores(page)
     click_chart(page, "scores", "✕ 0.64")
-    expect(page.locator(".st-key-finding")).to_contain_text("Use the logger.")
+    expect(page.locator(".st-key-finding")).to_contain_text("Use our logger.")
 
 
 def test_a_plugin_from_another_package_shows_up(server, page, tmp_path):

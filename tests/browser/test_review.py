@@ -14,7 +14,7 @@ from tests.store.builders import finding, save
 def test_evidence_steps_through_a_trace_and_the_findings(server, page, store):
     save_full(store)
     visit(page, server.url())
-    click_chart(page, "severities", "◆ 1")
+    click_chart(page, "scores", "◆ 1")
     expect(marked_line(page)).to_contain_text("connection.execute(query)")
 
     press(page, "request value web.py")

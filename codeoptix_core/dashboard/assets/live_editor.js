@@ -27,7 +27,7 @@ export default function ({ data, parentElement, setStateValue }) {
     clearTimeout(timer);
     timer = setTimeout(report, PAUSE_MS);
   };
-  box.onblur = report;
+  box.onblur = box.onmouseleave = report;
   box.onscroll = () => (numbers.scrollTop = box.scrollTop);
   box.onkeydown = (event) => {
     if (event.key !== "Enter") return;

@@ -1,5 +1,7 @@
 // Draws the rows that source_view.py gives. Their `html` is Pygments' output, already escaped.
 
+const LEAST_HEIGHT = 180;
+
 export default function ({ data, parentElement }) {
   const root = parentElement.querySelector("#root");
   // A rerun that changes nothing must leave the reader's scroll position alone.
@@ -35,8 +37,13 @@ export default function ({ data, parentElement }) {
   const sized = new ResizeObserver(() => {
     if (!scroller.clientHeight) return;
     const marked = lines.querySelector(".marked");
-    if (marked) scroller.scrollTop = marked.offsetTop - scroller.clientHeight / 3;
     sized.disconnect();
+    if (!marked) return;
+    const top = Math.max(0, marked.offsetTop - scroller.clientHeight / 3);
+    // Near the end of a file the viewer gets shorter, so the line stays high on the page.
+    const height = Math.max(LEAST_HEIGHT, Math.min(data.height, scroller.scrollHeight - top));
+    scroller.style.maxHeight = `${height}px`;
+    scroller.scrollTop = top;
   });
   sized.observe(scroller);
 }

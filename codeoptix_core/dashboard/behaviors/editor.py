@@ -69,7 +69,8 @@ def _read(text: str) -> Configs:
 def _save_button(shared: SharedSettings, start: str, text: str) -> None:
     def save() -> None:
         with notices.attempt("Saved"):
-            written = _read(_drafts().get(start, text))
+            # The box may have reported its last keystrokes together with this click.
+            written = _read(st.session_state.get(f"definition-{start}", {}).get("text") or text)
             shared.save({**shared.edits, **written})
             _drafts().pop(start, None)
             select(view=None, start=None, behavior=next(iter(written)))

@@ -47,7 +47,7 @@ def show(
     switches = behavior.config.get("rules") or {}
 
     with left, st.container(gap="xsmall"):
-        st.caption(f"{plural(len(rules), 'rule')}, those that fire most first")
+        st.caption(plural(len(rules), "rule") + (", the busiest first" if rules[1:] else ""))
         items = [_item(rule, fired[rule.id], switches.get(rule.id, True)) for rule in rules]
         item_list(items, key="rules", current=current.id, height=560)
     with right, st.container(border=True):

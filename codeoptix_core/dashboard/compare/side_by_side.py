@@ -13,10 +13,8 @@ from codeoptix_core.dashboard.compare.score_charts import Named
 from codeoptix_core.dashboard.compare.series import MOST_SERIES
 from codeoptix_core.dashboard.item_list import Item
 from codeoptix_core.dashboard.navigation import Page, go
-from codeoptix_core.dashboard.palette import Shade
 from codeoptix_core.dashboard.picker import row_names
-from codeoptix_core.dashboard.text import severity_label
-from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
+from codeoptix_core.model.severity import SEVERITY_MARKS, Severity
 from codeoptix_core.review.ranking import Contender, Place, rank
 from codeoptix_core.review.wording import plural, score_text, tally
 from codeoptix_core.store import Store, comparisons, findings
@@ -26,10 +24,6 @@ from codeoptix_core.store.summaries import Summary
 _MOST_RULES = 30
 _MOST_WITHOUT_SPREAD = 2 * MOST_SERIES
 _SPOKES_OF_A_RADAR = 3
-_SEVERITY_SHADES = {
-    severity: Shade(severity_label(severity), SEVERITY_COLOURS[severity])
-    for severity in reversed(Severity)
-}
 
 
 def side_by_side(store: Store) -> None:
@@ -164,7 +158,7 @@ def _rules(store: Store, shown: Named) -> None:
     }
     with st.card("Findings by rule", caption=caption):
         alt = "How often each rule fires in each submission"
-        legend = list(_SEVERITY_SHADES.values())
+        legend = list(charts.SEVERITY_SHADES.values())
         if clicked := charts.heatmap(
             rules, list(shown), cells, key="rules", alt=alt, legend=legend
         ):
@@ -178,5 +172,5 @@ def _gravity(counts: Counter[Severity]) -> list[int]:
 def _rule_cell(counts: Counter[Severity]) -> Cell:
     worst = max(counts, key=lambda severity: severity.rank)
     return Cell(
-        f"{SEVERITY_MARKS[worst]} {counts.total():,}", _SEVERITY_SHADES[worst], tally(counts)
+        f"{SEVERITY_MARKS[worst]} {counts.total():,}", charts.SEVERITY_SHADES[worst], tally(counts)
     )

@@ -44,7 +44,9 @@ def choose(store: Store, summary: Summary | None) -> FindingFilter:
             "Advice", "advice", help="Also show low-confidence findings, which cost no score."
         )
     if summary:
-        st.caption(" &emsp; ".join(map(_score, summary.scores)))
+        with st.container(horizontal=True):
+            for score in summary.scores:
+                st.caption(_score(score), width="content")
     return replace(
         scope,
         behaviors=behaviors,

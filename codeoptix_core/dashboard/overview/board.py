@@ -11,6 +11,7 @@ from codeoptix_core.dashboard.charts import Cell
 from codeoptix_core.dashboard.navigation import Page, go
 from codeoptix_core.dashboard.palette import Shade
 from codeoptix_core.dashboard.picker import row_names
+from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.triage import Outcome
 from codeoptix_core.review.wording import plural
 from codeoptix_core.store import Store, summaries
@@ -35,12 +36,7 @@ def board(store: Store) -> None:
         caption="Click a verdict to review it, or a score or bar to see its evidence.",
     )
     with card:
-        names = row_names(shown)
-        scores, bars = st.columns([5, 3])
-        with scores:
-            _scores(shown, names)
-        with bars:
-            _findings(shown, names)
+        _scores(shown)
         controls.pager(total, _PAGE_SIZE)
 
 
@@ -64,7 +60,7 @@ def _filters() -> tuple[SubmissionFilter, Order]:
     return where, Order(order or Order.WORST)
 
 
-def _scores(shown: Sequence[Summary], names: Sequence[str]) -> None:
+def _scores(shown: Sequence[Summary]) -> None:
     behaviors = dict.fromkeys(score.behavior_name for each in shown for score in each.scores)
     columns = ["Verdict", *behaviors]
     cells = dict.fromkeys(product(range(len(shown)), range(len(columns))), _NOT_RUN)
@@ -72,9 +68,14 @@ def _scores(shown: Sequence[Summary], names: Sequence[str]) -> None:
         cells[row, 0] = _verdict_cell(summary)
         for score in summary.scores:
             cells[row, columns.index(score.behavior_name, 1)] = _score_cell(score)
-    alt = "Each submission's verdict, and its score for each behavior"
-    if clicked := charts.heatmap(names, columns, cells, key="scores", alt=alt):
+    counts = [summary.counts for summary in shown]
+    alt = "Each submission's verdict, its score for each behavior, and its findings by severity"
+    if clicked := charts.scoreboard(
+        row_names(shown), columns, cells, counts, key="scores", alt=alt
+    ):
         row, column = clicked
+        if isinstance(column, Severity):
+            go(Page.EVIDENCE, submission=shown[row].id, severity=column)
         if column == 0:
             go(Page.SUBMISSION, submission=shown[row].id)
         go(Page.EVIDENCE, submission=shown[row].id, behavior=columns[column])
@@ -98,11 +99,3 @@ def _score_cell(score: Score) -> Cell:
     return replace(
         cell, text=f"{cell.text} → {after.text}", hover=f"{cell.hover}; after triage {after.hover}"
     )
-
-
-def _findings(shown: Sequence[Summary], names: Sequence[str]) -> None:
-    counts = [summary.counts for summary in shown]
-    alt = "Each submission's findings by severity, in the same rows as its scores"
-    if clicked := charts.severity_bars(names, counts, key="severities", alt=alt, beside=True):
-        row, severity = clicked
-        go(Page.EVIDENCE, submission=shown[row].id, severity=severity)

@@ -8,7 +8,7 @@ from codeoptix_core.dashboard import charts, controls, layout
 from codeoptix_core.dashboard.item_list import Item, item_list, opened
 from codeoptix_core.dashboard.navigation import Page, go, link
 from codeoptix_core.dashboard.text import literal
-from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS
+from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
 from codeoptix_core.review.wording import place_text, plural
 from codeoptix_core.store import Store, findings, profile_outputs
 from codeoptix_core.store.findings import FindingFilter
@@ -51,16 +51,13 @@ def _board(shown: Sequence[Summary]) -> None:
         for row, output in enumerate(shown)
         for score in output.scores
     }
-    left, right = st.columns([5, 3])
-    with left:
-        alt = "The score of each profile's output for each behavior"
-        if cell := charts.heatmap(rows, behaviors, cells, key="profile-scores", alt=alt):
-            go(Page.EVIDENCE, submission=shown[cell[0]].id, behavior=behaviors[cell[1]])
-    with right:
-        counts = [output.counts for output in shown]
-        alt = "The findings in each profile's output, by severity"
-        if bar := charts.severity_bars(rows, counts, key="profile-findings", alt=alt, beside=True):
-            go(Page.EVIDENCE, submission=shown[bar[0]].id, severity=bar[1])
+    counts = [output.counts for output in shown]
+    alt = "Each profile's score for each behavior, and its findings by severity"
+    if clicked := charts.scoreboard(rows, behaviors, cells, counts, key="profile-scores", alt=alt):
+        row, column = clicked
+        if isinstance(column, Severity):
+            go(Page.EVIDENCE, submission=shown[row].id, severity=column)
+        go(Page.EVIDENCE, submission=shown[row].id, behavior=behaviors[column])
 
 
 def _difference(store: Store, shown: Sequence[Summary]) -> None:

@@ -54,7 +54,7 @@ def _state_filter(checklist: Checklist) -> str | None:
         clicked = charts.stacked_bars(
             [plural(counts.total(), checklist.noun)],
             series,
-            marks=[look.mark for look in looks],
+            [look.mark for look in looks],
             # A new key forgets the click, which would otherwise overrule the list.
             key=f"states-{checklist.noun}-{st.query_params.get('show')}",
             alt=f"How many {checklist.noun}s are in each state",

@@ -43,6 +43,6 @@ def _chart(summary: Summary, files: Sequence[FileCoverage], unit: str) -> None:
     ):
         paths = [file.path for file in shown]
         alt = f"The {unit}s that tests reach in each file"
-        if clicked := charts.stacked_bars(paths, series, marks="✓✕", key=f"{unit}s", alt=alt):
+        if clicked := charts.stacked_bars(paths, series, "✓✕", key=f"{unit}s", alt=alt):
             path = paths[clicked[0]]
             go(Page.EVIDENCE, submission=summary.id, behavior="vacuous-tests", path=path, advice=1)

@@ -26,18 +26,16 @@ def reasons_card(summary: Summary, evaluation: Evaluation) -> None:
         with st.container(gap="xxsmall"):
             st.subheader(_headline(summary), anchor=False)
             st.caption(_facts(summary, evaluation))
-        with_findings = {result.behavior_name for result in evaluation.results if result.findings}
+        results = {result.behavior_name: result for result in evaluation.results}
         for reason in reasons(evaluation):
             with st.container(horizontal=True, wrap=False, gap="xsmall"):
                 st.markdown(_ICONS[reason.weight], width="content")
                 st.text(reason.text, width="stretch")
-                if reason.behavior_name in with_findings:
-                    link(
-                        Page.EVIDENCE,
-                        "Evidence",
-                        submission=summary.id,
-                        behavior=reason.behavior_name,
-                    )
+                result = results.get(reason.behavior_name or "")
+                if result and result.findings:
+                    label, advice = ("Evidence", None) if result.counted_findings else ("Advice", 1)
+                    name = result.behavior_name
+                    link(Page.EVIDENCE, label, submission=summary.id, behavior=name, advice=advice)
 
 
 def _headline(summary: Summary) -> str:
