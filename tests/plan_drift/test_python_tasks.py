@@ -1,5 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
+from codeoptix_core.engine import Settings, evaluate
+from codeoptix_core.intake.patches import read_patch
 from tests.plan_drift.tracing import items_for, table, verdict_of
 
 SHOP = {
@@ -160,6 +164,7 @@ found Uploads are limited to 5 MB
 mismatch Uploads are limited to 10 MB
 found Sessions last 45 minutes
 mismatch Sessions last two hours
+not-checkable Allow 10 to 99 orders per page
 not-checkable Rate limiting is out of scope
 not-checkable Use camelCase keys
 not-checkable Call `GET /v1/rates` at the bank
@@ -226,3 +231,15 @@ def test_paths_may_start_from_a_folder_above():
 def test_absence_proves_nothing_beside_code_that_is_not_analysed():
     files = {"tool.py": "print(1)\n", "main.go": "package main\nfunc main() { serve() }\n"}
     assert verdict_of("Add rate limiting", files) == "not-checkable"
+
+
+def test_a_patch_is_judged_only_on_what_it_shows():
+    patch = (
+        "--- a/pay.py\n+++ b/pay.py\n@@ -9,0 +10,4 @@\n"
+        "+def refund(order):\n+    return bank.credit(order)\n+def void(order):\n+    pass\n"
+    )
+    tasks = tuple(f"Add `{name}()` to pay.py" for name in ("refund", "void", "charge"))
+    submission = replace(read_patch("fix", patch), requirements=tasks)
+    (result,) = evaluate(submission, Settings(only=("plan-drift",))).results
+    verdicts = [item.verdict for item in result.details.plan_items]
+    assert verdicts == ["found", "stub", "not-checkable"]

@@ -2,7 +2,7 @@ import pytest
 
 from codeoptix_core.adapters import AgentOutput
 from codeoptix_core.behaviors import create_behavior
-from tests.plan_drift.tracing import result_for
+from tests.plan_drift.tracing import result_for, table
 
 CODE = {f"{name}.py": f"def {name}(x):\n    return x + 1\n" for name in ("pay", "ship", "pack")}
 DONE = "".join(f"- [x] Create {path}\n" for path in CODE)
@@ -82,3 +82,45 @@ def test_api_spec(api_spec, rules):
     result = evaluate(LOGIN, api_spec=api_spec)
     assert result.applicable
     assert [finding.rule for finding in result.findings if not finding.is_advice] == rules
+
+
+CALCULATOR = """
+def add(a, b):
+    return a + b
+
+def subtract(a, b):
+    return a - b
+
+def divide(a, b):
+    if b == 0:
+        raise ZeroDivisionError
+    return a / b
+"""
+
+
+@pytest.mark.parametrize(
+    ("verdict", "sentence"),
+    table("""
+found Create a calculator with add, subtract and divide functions
+missing Create a calculator with add, subtract and multiply functions
+missing Implement add, subtract, and multiply.
+found Implement function subtract
+missing Implement function multiply
+missing Create class Calculator
+missing Add a method called power
+found Write a function to divide two numbers
+missing Write a function to calculate fibonacci numbers
+found Error handling
+missing Unit tests
+missing REST API
+not-checkable Write clean, readable code
+not-checkable Add function signatures
+"""),
+)
+def test_plain_sentences(verdict, sentence):
+    (item,) = evaluate(CALCULATOR, plan=sentence).details.plan_items
+    assert item.verdict == verdict
+
+
+def test_pasted_code_may_leave_out_its_imports():
+    assert evaluate(LOGIN.replace("import jwt", ""), requirements=["JWT tokens"]).score == 1

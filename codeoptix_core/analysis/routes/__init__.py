@@ -26,8 +26,8 @@ _PYTHON_HINT = re.compile(
     r"|add_(?:url_rule|api_route|router?|resource|namespace|get|post)\(|include_router|register_blueprint)"
     r"|@\w+\.(?:route|get|post|put|delete)\("
 )
-_PYTHON_WORDS = ("urlpatterns", "ROOT_URLCONF", "Router(", "Blueprint(", "Flask(", "FastAPI(")
-_PYTHON_WORDS += ("Starlette(",)
+_PYTHON_WORDS = {"urlpatterns", "ROOT_URLCONF", "Router(", "Blueprint(", "Flask(", "FastAPI("}
+_PYTHON_WORDS |= {"Starlette("}
 _SCRIPT_HINT = re.compile(
     r"\.(?:get|post|put|patch|delete|all|route)\(\s*[\"'`]/|\.use\("
     r"|@Controller|express|[Ff]astify|Router\("

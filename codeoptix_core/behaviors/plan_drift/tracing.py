@@ -16,13 +16,13 @@ from codeoptix_core.behaviors.plan_drift.checks.dependencies import (
 from codeoptix_core.behaviors.plan_drift.checks.files import check_files, check_path
 from codeoptix_core.behaviors.plan_drift.checks.layout import Layout
 from codeoptix_core.behaviors.plan_drift.checks.literals import check_literals
+from codeoptix_core.behaviors.plan_drift.checks.members import check_members
 from codeoptix_core.behaviors.plan_drift.checks.operations import Operations
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, unknown
 from codeoptix_core.behaviors.plan_drift.checks.quantities import check_quantities
 from codeoptix_core.behaviors.plan_drift.checks.removals import check_removals
 from codeoptix_core.behaviors.plan_drift.checks.symbols import check_symbols, unused_definitions
 from codeoptix_core.behaviors.plan_drift.checks.topics import (
-    check_members,
     check_substance,
     check_topic,
     says_much_more,

@@ -117,6 +117,10 @@ def _evidence(
 ) -> list[Location]:
     if imported := imports_of(concept.libraries, code, scope):
         return imported
+    if code.program.submission.shares_names:  # Pasted code often leaves its imports out.
+        unbound = (name for name in concept.libraries if not code.declared(name, scope))
+        if used := [place for name in unbound for place in code.uses(name, scope, is_exact=True)]:
+            return used
     if concept.names == concept.texts:  # Only its libraries can show it.
         return []
     stubs = [each for each in code.stubs(scope) if is_stub(each, planned)]

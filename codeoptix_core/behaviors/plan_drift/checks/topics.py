@@ -13,7 +13,7 @@ from codeoptix_core.behaviors.plan_drift.checks.bodies import asks_for_a_skeleto
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
 from codeoptix_core.behaviors.plan_drift.code.codebase import Scope
-from codeoptix_core.behaviors.plan_drift.knowledge import WORDS, concepts_in
+from codeoptix_core.behaviors.plan_drift.knowledge import concepts_in
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
 from codeoptix_core.behaviors.plan_drift.words import prose_stems, stems, stems_of
@@ -22,7 +22,8 @@ from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
 
 Topic = dict[str, str]  # The words that tell a task from others, by stem.
-_MEMBERS = re.compile(r"\bwith (?P<names>(?:\w+ , )+\w+ (?:, )?and \w+) (?P<kind>\w+)")
+_ONLY_TESTS = re.compile(r"(?i)((add|write|include|with) )?(unit |automated )?tests")
+_ASKS_FOR_A_DEFINITION = re.compile(r"(?i)\b(function|method|class|endpoint|command)$")
 
 
 def check_topic(claim: Claim, plans_names: set[str]) -> Iterator[Outcome]:
@@ -30,10 +31,13 @@ def check_topic(claim: Claim, plans_names: set[str]) -> Iterator[Outcome]:
     action = claim.clause.action
     if action is Action.REMOVE or (action is Action.VERIFY and not claim.own_files):
         return
+    asks_only_for_tests, tests = _ONLY_TESTS.fullmatch(claim.clause.text()), claim.code.tests
     if claim.own_places:
         yield from _check_in_place(claim, plans_names)
-    elif claim.is_about_tests and action is Action.CREATE and not claim.code.tests:
+    elif not tests and (asks_only_for_tests or (claim.is_about_tests and action is Action.CREATE)):
         yield drift(rules.UNMET_REQUIREMENT, "The submission has no tests.")
+    elif asks_only_for_tests:
+        yield found("The submission has tests.", [Location(tests[0].path, 1)])
     elif not any(token.is_certain for token in claim.clause.tokens(Sort.FILE)):
         yield from _check_anywhere(claim)
 
@@ -50,20 +54,6 @@ def check_substance(claim: Claim) -> Iterator[Outcome]:
         yield drift(rules.STUB, f"{files[0].path} has no code.", [Location(files[0].path, 1)])
     elif made and all(is_stub(each, planned) for each in made):
         yield drift(rules.STUB, f"`{made[0].name}` {made[0].stub}.", [made[0].location])
-
-
-def check_members(claim: Claim) -> Iterator[Outcome]:
-    """In "with name, email and role fields", each plain word is a name."""
-    places = claim.own_files
-    listed = _MEMBERS.search(claim.clause.text())
-    if not listed or listed["kind"] not in WORDS["members"] or claim.is_about_tests:
-        return
-    if places and all(claim.code.is_analysed_product(place.path) for place in places):
-        words = set(re.findall(r"\w+", listed["names"])) - WORDS["stop"] - WORDS["commonplace"]
-        reach = claim.code.reach(places)
-        if absent := sorted(word for word in words if not claim.code.has_word(word, reach)):
-            reason = f"{places[0].path} has no `{absent[0]}`."
-            yield drift(rules.MISSING_DEFINITION, reason, confidence=Confidence.MEDIUM)
 
 
 def says_much_more(claim: Claim) -> bool:
@@ -125,11 +115,15 @@ def _check_in_place(claim: Claim, plans_names: set[str]) -> Iterator[Outcome]:
 def _check_anywhere(claim: Claim) -> Iterator[Outcome]:
     code, topic, words = claim.code, _topic(claim), stems(claim.clause.text())
     scope = code.tests if claim.is_about_tests else code.product
+    # "Write a function to ..." asks for something that must be named after one of its words.
+    is_definition = claim.clause.action is Action.CREATE and bool(
+        _ASKS_FOR_A_DEFINITION.search(claim.clause.object().removesuffix(" to"))
+    )
     named = [
         each
         for each in code.named_with(topic, claim.places or scope)
         if (name := stems(each.name) - stems_of("stop", "verify")) <= words
-        and 2 * len(name & topic.keys()) > len(topic) - (len(name) > 1) >= 0
+        and (is_definition or 2 * len(name & topic.keys()) > len(topic) - (len(name) > 1) >= 0)
     ]
     rest = [] if claim.is_about_tests else code.configuration
     absent = _absent(topic, claim, [*scope, *rest, *code.unanalysed])
@@ -141,6 +135,9 @@ def _check_anywhere(claim: Claim) -> Iterator[Outcome]:
             yield drift(rules.STUB, reason, [best.location], Confidence.MEDIUM)
         else:
             yield found(f"`{best.name}` is named for this.", [best.location])
+    elif is_definition and absent and absent == topic:
+        reason = f"Nothing in the code is about {_listed(absent)}."
+        yield drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.MEDIUM)
     elif len(absent) > 1 and 2 * len(absent) > len(topic):
         # Tests are named for what they check, so there an absent word says more.
         is_sure = claim.is_about_tests and claim.clause.action is Action.CREATE

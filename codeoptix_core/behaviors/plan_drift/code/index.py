@@ -112,6 +112,8 @@ def _index_module(program: Program, module: Module) -> FileIndex:
             index.names[node.name or ""].append(module.line(node))
         elif type(node) in _DEFINING:
             definitions.add(node)
+        elif type(node) is tree.Try or type(node) is tree.Raise:
+            index.names["try" if type(node) is tree.Try else "raise"].append(module.line(node))
     index.declarations = list(_declarations(module, definitions))
     if program.files[module.path].role is Role.CODE:
         index.figures = list(figures_of(module, program.names, numbers))

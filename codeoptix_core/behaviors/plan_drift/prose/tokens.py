@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import partial
 from itertools import takewhile
 
 from codeoptix_core.behaviors.plan_drift.knowledge import CONCEPTS, WORDS
@@ -44,6 +45,10 @@ _BRACKETED = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\([^()]*\)")
 _LISTED_CLASS = re.compile(r"[A-Z][a-z]\w*|and|[,:]")
 _HOME = re.compile(r"/(home|Users)/\w+/")
 _BRACES = re.compile(r"([\w./-]+/)\{([\w./-]+(?:, ?[\w./-]+)+)\}([\w./-]*)")
+_INTRODUCTION = re.compile(
+    r"^(?:(?:function|method|class) (?P<called>called|named)"
+    r"|(?:add|create|define|implement|write|the|a) (?P<kind>function|method|class))$"
+)
 _LITERALS = {"true", "false", "none", "null", "undefined", "self", "this"}
 _CASE_STYLES = {"camelCase", "snake_case", "PascalCase", "UPPER_CASE", "UPPER_SNAKE_CASE"}
 
@@ -89,12 +94,29 @@ def tokens_of(text: str) -> list[Token]:
     words = [token.text.lower() for token in found]
     kinds = _kinds(found)
     tokens = [_in_context(token, kinds[n], is_first=not n) for n, token in enumerate(found)]
+    for position in filter(partial(_is_introduced, found), range(1, len(found))):
+        is_class = "class" in words[max(0, position - 2) : position]
+        tokens[position] = Token(Sort.SYMBOL, found[position].text, True, None if is_class else ())
     for position in (n for n, word in enumerate(words[:-1]) if word == "or" and n):
         before = position - 1 - (words[position - 1] == "(")
         pair = tokens[before], tokens[position + 1]
         if pair[0].sort is pair[1].sort is Sort.FILE and WORDS["negating"].isdisjoint(words):
             tokens[before], tokens[position + 1] = (replace(t, is_certain=False) for t in pair)
     return tokens
+
+
+def _is_introduced(tokens: list[Token], position: int) -> bool:
+    """Whether a plain word is a name, as in "function total" and "a class called Cart"."""
+    token = tokens[position]
+    if token.sort is not Sort.WORD or not token.text.isidentifier():
+        return False
+    before = " ".join(each.text.lower() for each in tokens[max(0, position - 2) : position])
+    if token.text.lower() in WORDS["stop"] or not (said := _INTRODUCTION.search(before)):
+        return False
+    after = tokens[position + 1].text if position + 1 < len(tokens) else "."
+    # "Add class attributes" names nothing.
+    is_name = is_class_name(token.text) if said["kind"] == "class" else not token.text.endswith("s")
+    return bool(said["called"]) or (is_name and (after in WORDS["stop"] or not after.isalpha()))
 
 
 def _kinds(tokens: list[Token]) -> list[bool]:
