@@ -46,7 +46,6 @@ def select(**selection: Selection) -> None:
     current: dict[str, Selection] = {
         name: st.query_params.get_all(name) for name in st.query_params
     }
-    # In one step, since each change is an entry in the browser's history.
     st.query_params.from_dict(_query(current | selection))
 
 

@@ -11,15 +11,13 @@ from codeoptix_core.model.errors import InputError
 from codeoptix_core.store import open_store
 
 _LOGO = ASSETS / "logo.svg"
-# Users' names stand in code spans, which Streamlit makes too small to read in a caption.
-_STYLE = "<style>.stApp p code { font-size: 0.88em }</style>"
 
 
 def run(root: Path) -> None:
     """Draw the menu and the chosen page. `root` is the folder that holds pages/."""
     st.set_page_config(page_icon=_LOGO, layout="wide")
     sign_in.require()
-    st.html(_STYLE)
+    st.html(ASSETS / "shell.html", unsafe_allow_javascript=True)
     st.logo(str(_LOGO), size="large")
     menu = [
         st.Page(root / page.file, title=page.title, icon=page.icon)

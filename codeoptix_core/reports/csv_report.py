@@ -12,7 +12,7 @@ _COLUMNS = (
     *("submission", "agent", "task", "profile", "verdict"),
     *("behavior", "status", "score", "reviewed_score"),
     *("rule", "severity", "confidence", "counted", "path", "line", "end_line", "message", "fix"),
-    *("cwe", "origin", "fingerprint", "new", "decision", "note", "reviewer"),
+    *("cwe", "origin", "fingerprint", "new", "decision", "note", "reviewer", "cell", "cell_line"),
 )
 _BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel reads the file in a legacy code page.
 Row = dict[str, object]
@@ -54,14 +54,14 @@ def _rows(review: Review) -> Iterator[Row]:
         }
         if not result.findings:
             yield scored | {"message": result.details.summary}
-        yield from (scored | _finding(entry) for entry in review.entries_of(result))
+        yield from (scored | _finding(review, entry) for entry in review.entries_of(result))
     for each in evaluation.problems:
         place = {"path": each.path, "line": each.line}
         yield submission | place | {"rule": f"manifest-{each.level}", "message": each.message}
-    yield from (submission | _finding(entry) for entry in review.attached_entries())
+    yield from (submission | _finding(review, entry) for entry in review.attached_entries())
 
 
-def _finding(entry: Entry) -> Row:
+def _finding(review: Review, entry: Entry) -> Row:
     finding = entry.finding
     row: Row = {
         "rule": finding.rule,
@@ -71,6 +71,7 @@ def _finding(entry: Entry) -> Row:
         "path": finding.path,
         "line": finding.line,
         "end_line": finding.end_line,
+        **review.cell_of(finding),
         "message": finding.message,
         "fix": finding.fix,
         "cwe": " ".join(f"CWE-{number}" for number in finding.cwe),

@@ -55,7 +55,7 @@ def _submission_data(review: Review) -> Json:
             for file in evaluation.files
         ],
         "results": [_result_data(review, result) for result in evaluation.results],
-        "attached": [_finding_data(entry) for entry in review.attached_entries()],
+        "attached": [_finding_data(review, entry) for entry in review.attached_entries()],
     }
 
 
@@ -69,7 +69,7 @@ def _result_data(review: Review, result: Result) -> Json:
         "threshold": result.threshold,
         "severity": result.severity,
         "summary": details.summary,
-        "findings": [_finding_data(entry) for entry in review.entries_of(result)],
+        "findings": [_finding_data(review, entry) for entry in review.entries_of(result)],
         "plan_items": [_plan_item_data(item) for item in details.plan_items],
         "tests": [
             {
@@ -93,7 +93,7 @@ def _result_data(review: Review, result: Result) -> Json:
     }
 
 
-def _finding_data(entry: Entry) -> Json:
+def _finding_data(review: Review, entry: Entry) -> Json:
     finding, change, decision = entry.finding, entry.finding.change, entry.decision
     return {
         "rule": finding.rule,
@@ -103,6 +103,7 @@ def _finding_data(entry: Entry) -> Json:
         "path": finding.path,
         "line": finding.line,
         "end_line": finding.end_line,
+        **review.cell_of(finding),
         "message": finding.message,
         "reason": finding.reason,
         "fix": finding.fix,

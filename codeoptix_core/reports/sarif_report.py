@@ -118,10 +118,11 @@ def _rule(finding: Finding) -> Json:
 
 def _result(review: Review, entry: Entry) -> Json:
     finding = entry.finding
+    label = "A model's judgement: " if finding.origin == "model" else ""
     result: Json = {
         "ruleId": finding.rule,
         "level": _LEVELS[finding.severity],
-        "message": _message(finding.message or finding.rule),
+        "message": _message(label + (finding.message or finding.rule)),
         "locations": [_location(review, finding.path, finding.line, finding.end_line)],
         # GitHub reads only the first. Its upload action keeps a value that is already there.
         "partialFingerprints": {

@@ -8,6 +8,7 @@ from codeoptix_core.model.evaluation import Evaluation, Result
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.review.triage import Decision, rescored, reviewed
 from codeoptix_core.review.verdict import Reason, Weight, reasons
+from codeoptix_core.review.wording import cell_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,16 @@ class Review:
                 Reason(Weight.CAUTION, "Only findings that the baseline lacks count here.")
             )
         return found
+
+    @cached_property
+    def _cells(self) -> dict[str | None, tuple[tuple[int, int], ...]]:
+        return {file.path: file.cells for file in self.evaluation.files if file.cells}
+
+    def cell_of(self, finding: Finding) -> dict[str, int | None]:
+        """In a notebook, the cell and the line within it. Elsewhere both are None."""
+        cells = self._cells.get(finding.path)
+        cell, line = cell_at(finding.line, cells) if cells and finding.line else (None, None)
+        return {"cell": cell, "cell_line": line}
 
     def reviewed_score(self, result: Result) -> float | None:
         """The score after triage, or None if none of the result's findings was triaged."""

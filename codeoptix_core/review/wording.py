@@ -43,10 +43,14 @@ def tally(counts: Mapping[Severity, int]) -> str:
     return f"{listed(parts)} {'finding' if sum(counts.values()) == 1 else 'findings'}"
 
 
+def cell_at(line: int, cells: Sequence[tuple[int, int]]) -> tuple[int, int]:
+    """Give the cell that a notebook's line is in, and the line within that cell."""
+    first_line, cell = cells[max(0, bisect_right(cells, line, key=lambda cell: cell[0]) - 1)]
+    return cell, line - first_line + 1
+
+
 def place_text(path: str | None, line: int | None, cells: Sequence[tuple[int, int]] = ()) -> str:
     """Name a line as an editor shows it, which in a notebook is within one of its `cells`."""
     if line and cells:
-        index = bisect_right(cells, line, key=lambda cell: cell[0])
-        first_line, cell = cells[max(0, index - 1)]
-        return f"{path}, cell {cell}, line {line - first_line + 1}"
+        return "{}, cell {}, line {}".format(path, *cell_at(line, cells))
     return ":".join(str(part) for part in (path, line) if part)

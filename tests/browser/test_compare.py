@@ -18,7 +18,7 @@ def arrives_at(page, path, *parameters):
 def test_the_ranking_explains_itself_and_every_chart_leads_to_evidence(server, store, page):
     rash = save_full(store, f"{AWKWARD}rash", words=AWKWARD)
     save(store, "tidy")
-    visit(page, server.url("compare"))
+    visit(page, server.url("compare", view="side-by-side"))
     expect(page.get_by_text("Behind tidy: it has 1 critical finding, against 0.")).to_be_visible()
     expect(page.get_by_text(f"2. {AWKWARD}rash")).to_be_visible()
     expect(chart(page, "bars").locator(".legendtext").last).to_contain_text("**b** <i>i")
@@ -33,7 +33,7 @@ def test_the_ranking_explains_itself_and_every_chart_leads_to_evidence(server, s
         click()
         arrives_at(page, "/evidence", f"submission={rash}", selection)
         page.go_back()
-        arrives_at(page, "/compare")
+        arrives_at(page, r"/compare\?view=side-by-side$")
 
 
 def test_two_versions_and_their_trend(server, store, page):

@@ -7,7 +7,7 @@ from codeoptix_core.review.triage import Outcome, Triage
 from codeoptix_core.store import settings, submissions, triage
 from tests.browser.actions import settle, upload, visit
 from tests.dashboard.examples import save_full
-from tests.intake.samples import CODE, zipped
+from tests.intake.samples import manifest, zipped
 from tests.store.builders import save
 
 # Whatever interprets any part of this leaves an element whose whole text is "q9".
@@ -59,6 +59,6 @@ def test_users_text_stays_text_on_every_page(server, page, store):
 
     visit(page, server.url("upload"))
     name = MARKUP.replace("</b>", "")
-    upload(page, "work.zip", zipped({f"{name}.py": CODE, f"{name}/agent.yaml": f"{MARKUP}: ["}))
-    expect(page.get_by_text("This is not valid YAML")).to_contain_text(name)
+    upload(page, "work.zip", zipped({f"{name}/agent.yaml": "id: [", "b/agent.yaml": manifest("b")}))
+    expect(page.get_by_text("This is not valid YAML").first).to_contain_text(name)
     expect(page.get_by_text("q9", exact=True)).to_have_count(0)

@@ -156,3 +156,17 @@ def test_sarif_marks_dismissed_and_known_findings():
     (result,) = run["results"]
     assert result["suppressions"][0]["justification"] == "accepted risk: Internal tool"
     assert result["baselineState"] == "unchanged"
+
+
+def test_a_finding_in_a_notebook_has_its_cell():
+    notebook = SourceFile("n.ipynb", "a\nb\nc\n", cells=((1, 1), (2, 4)))
+    one = review([finding("f", path="n.ipynb", line=3)], files=(notebook,))
+    (data,) = json.loads(render("json", one))["submissions"][0]["results"][0]["findings"]
+    assert (data["line"], data["cell"], data["cell_line"]) == (3, 4, 2)
+    assert render("csv", one).splitlines()[1].endswith('"4","2"')
+
+
+@pytest.mark.parametrize("name", ["text", "json", "sarif", "markdown", "html", "csv"])
+def test_a_models_finding_is_labelled(name):
+    assert "model" not in render(name, review([finding("f")]))
+    assert "model" in render(name, review([finding("f", origin="model")]))

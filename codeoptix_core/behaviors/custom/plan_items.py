@@ -92,7 +92,8 @@ def _judged(
 
 def _finding(item: PlanItem, rule: Rule, share: float) -> Finding:
     return rule.finding(
-        item.reason,
+        f"The code does not do this: {item.text[:_LONGEST_REASON]}",
+        reason=item.reason,
         confidence=Confidence.MEDIUM,
         path=item.path,
         line=item.line,
