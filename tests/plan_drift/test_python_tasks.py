@@ -164,7 +164,7 @@ found Uploads are limited to 5 MB
 mismatch Uploads are limited to 10 MB
 found Sessions last 45 minutes
 mismatch Sessions last two hours
-not-checkable Allow 10 to 99 orders per page
+not-checkable Allow a typeface of 10 to 99 points
 not-checkable Rate limiting is out of scope
 not-checkable Use camelCase keys
 not-checkable Call `GET /v1/rates` at the bank

@@ -29,7 +29,8 @@ _SPELT_OUT = re.compile(
     rf"(?i)\b({'|'.join(_NUMERALS)})(?= (second|minute|hour|day|week|attempt|retrie|failed)s?\b)"
 )
 _STATED = re.compile(
-    r"(?<![\w.#/-])(?<!\d to )(?!0\d)(?P<number>\d{1,12}(?:\.\d+)?)(?![\d.]|\s?[%+x]\B|(-| to )\d)[ -]?"
+    r"(?<![\w.#/-])(?<!\d to )(?!0\d)(?P<number>\d{1,12}(?:\.\d+)?)"
+    r"(?![\d.]|\s?[%+x]\B|(-| to )\d)[ -]?"
     r"(?P<counted>[A-Za-z]+(?: per)?(?: [A-Za-z]+)?)?"
 )
 # A version, a reference, a status code or a speed to be measured is no setting in the code.

@@ -1,9 +1,11 @@
 """Questions about the whole submission, answered from its files' indexes."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from operator import itemgetter
 from posixpath import splitext
 
 from codeoptix_core.analysis.program import Program
@@ -48,6 +50,7 @@ class Codebase:
         self._quoted = cache(self._quoted_in)
         self._stems = cache(self._stems_in)
         self._spellings = cache(self._spellings_in)
+        self._references = cache(self._references_in)
         self._matches = cache(_matches)
 
     @cached_property
@@ -180,16 +183,25 @@ class Codebase:
         return list(reached)
 
     def _referred_to(self, scope: Scope) -> Iterator[Declaration]:
-        for region in scope:
-            for key, lines in (
-                self._uses(region.path).items() if region.path in self.indexes else ()
-            ):
-                namesakes = self._declared.get(key, ())
-                if 0 < len(namesakes) <= _MOST_NAMESAKES and _between(region, lines):
-                    yield from (each for each in namesakes if self._can_use(region, each.region))
+        for region in (each for each in scope if each.path in self.indexes):
+            references = self._references(region.path)
+            first = bisect_left(references, region.first, key=itemgetter(0))
+            last = bisect_right(references, region.last, key=itemgetter(0))
+            for _, namesakes in references[first:last]:
+                yield from namesakes
 
-    def _can_use(self, user: Region, used: Region) -> bool:
-        return self.is_product(used.path) and is_python(user.path) == is_python(used.path)
+    def _references_in(self, path: str) -> list[tuple[int, list[Declaration]]]:
+        """Return, by line, the declarations that each name there may stand for."""
+        references = []
+        for key, lines in self._uses(path).items():
+            namesakes = self._declared.get(key, ())
+            if 0 < len(namesakes) <= _MOST_NAMESAKES:
+                usable = [each for each in namesakes if self._can_use(path, each.region.path)]
+                references += [(line, usable) for line in lines]
+        return sorted(references, key=itemgetter(0))
+
+    def _can_use(self, user: str, used: str) -> bool:
+        return self.is_product(used) and is_python(user) == is_python(used)
 
     def is_product(self, path: str) -> bool:
         return self.program.files[path].role is Role.CODE

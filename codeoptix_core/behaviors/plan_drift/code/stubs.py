@@ -15,6 +15,7 @@ _ADMISSION = re.compile(
     r"|(?i:\b(placeholder|stub(bed)?|not (yet )?implemented|in a real|dummy|simulated?)\b)"
 )
 _INJECTED = re.compile(r"^([Cc]urrent|Depends$|Security$)|Dep$")
+_LONGEST_STUB = 6  # Statements.
 _PRINTS = re.compile(r"(print|(self\.|this\.)?_?(console|log|logger|logging)\.\w+)$")
 _WRAPS_A_VALUE = {"jsonify", "json", "send", "status", "resolve", "JSONResponse", "JsonResponse"}
 _WRAPS_A_VALUE |= {"Response", "list", "dict", "set", "Decimal", "sendStatus"}
@@ -69,6 +70,8 @@ def _is_idle(statement: Node) -> bool:
 
 def _shape_of(function: tree.Function) -> Stub | None:
     statements = [node for node in function.body if not _is_filler(node)]
+    if len(statements) > _LONGEST_STUB:
+        return None
     match statements:
         case [tree.Try(body=body, otherwise=[], final=[])]:
             statements = [node for node in body if not _is_filler(node)]
@@ -76,7 +79,7 @@ def _shape_of(function: tree.Function) -> Stub | None:
     work[:-1] = [node for node in work[:-1] if last_name(node) != "sleep"]
     if not work:
         return Stub.PRINTS if statements else Stub.EMPTY
-    if _gives_up(work[0]):
+    if (len(work) == 1 or type(work[0]) is not tree.Call) and _gives_up(work[0]):
         return Stub.UNIMPLEMENTED
     fixed: set[str] = set()
     for node in work[:-1]:
