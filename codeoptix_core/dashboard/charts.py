@@ -53,7 +53,6 @@ def show(figure: go.Figure, *, key: str, alt: str) -> Any:
     figure.update_layout(
         paper_bgcolor="rgba(0,0,0,0)",
         plot_bgcolor="rgba(0,0,0,0)",
-        dragmode=False,
         legend=_LEGEND_BELOW,
     )
     figure.update_xaxes(fixedrange=True)

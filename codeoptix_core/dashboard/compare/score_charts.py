@@ -45,6 +45,7 @@ def radar(named: Named, behaviors: Sequence[str]) -> Any:
     figure.update_layout(
         height=_RADAR_HEIGHT + _LEGEND_ROW * len(named),
         margin={"l": 70, "r": 70, "t": 28, "b": _LEGEND_ROW * (len(named) + 1)},
+        dragmode="zoom",  # The only mode in which a polar chart reports a click.
         polar={
             "bgcolor": "rgba(0,0,0,0)",
             # The range runs past 1, to keep the best scores clear of the names.
@@ -52,6 +53,9 @@ def radar(named: Named, behaviors: Sequence[str]) -> Any:
                 "range": [0, 1.14],
                 "tickvals": [0.5, 0.7, 1],
                 "tickfont": {"size": 10},
+                # Between two spokes, where no point covers them.
+                "angle": 90 - 180 / len(behaviors),
+                "tickangle": 90 - 180 / len(behaviors),
                 **grid,
             },
             "angularaxis": {
