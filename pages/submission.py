@@ -3,6 +3,7 @@
 import streamlit as st
 
 from codeoptix_core.dashboard import first_run, layout
+from codeoptix_core.dashboard.downloads import downloads
 from codeoptix_core.dashboard.navigation import Page, select
 from codeoptix_core.dashboard.picker import chosen_submission, submission_picker
 from codeoptix_core.dashboard.submission import actions, details, scores, verdict
@@ -15,16 +16,17 @@ if summary is None:
     first_run.invite(store, "This page gives one submission's verdict, and the reasons for it.")
     st.stop()
 
-select(submission=summary.id)
+submission_id = summary.id
+select(submission=submission_id)
 evaluation = submissions.load(store, summary.id, with_text=False)
 with toolbar:
     submission_picker(store, summary)
-    actions.downloads(store, summary)
+    downloads(store, summary.name, lambda: [submission_id])
     actions.menu(store, summary)
 
 left, right = st.columns([2, 1])
 with left:
-    verdict.reasons_card(summary, evaluation)
+    verdict.reasons_card(store, summary, evaluation)
 with right:
     verdict.decision_card(store, summary)
 

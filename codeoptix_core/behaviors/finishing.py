@@ -41,6 +41,7 @@ class Finisher:
         return replace(
             details,
             summary=hide(details.summary),
+            caveat=hide(details.caveat),
             plan_items=tuple(
                 replace(item, text=hide(item.text), reason=hide(item.reason))
                 for item in details.plan_items

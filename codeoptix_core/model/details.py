@@ -58,3 +58,4 @@ class Details:
     plan_items: tuple[PlanItem, ...] = ()
     tests: tuple[RatedTest, ...] = ()
     coverage: tuple[FileCoverage, ...] = ()
+    caveat: str = ""  # A limit of the score, which the verdict's reasons repeat.

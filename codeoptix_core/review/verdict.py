@@ -41,13 +41,15 @@ def reasons(evaluation: Evaluation) -> list[Reason]:
 
 
 def _result_reason(result: Result) -> Reason:
+    caveat = result.details.caveat
     if result.blocks:
         weight = Weight.BLOCKS
-    elif result.status is Status.NOT_APPLICABLE or result.counted_findings:
+    elif result.status is Status.NOT_APPLICABLE or result.counted_findings or caveat:
         weight = Weight.CAUTION
     else:
         weight = Weight.CLEAR
-    return Reason(weight, f"{result.behavior_name} {_outcome(result)}", result.behavior_name)
+    text = f"{result.behavior_name} {_outcome(result)} {caveat}".rstrip()
+    return Reason(weight, text, result.behavior_name)
 
 
 def _outcome(result: Result) -> str:

@@ -117,6 +117,16 @@ def position(
         return int(connection.execute(_select(where, func.count()).where(ahead)).scalar_one())
 
 
+def attached_counts(store: Store, submission_ids: Collection[int] = ()) -> dict[str, int]:
+    """How many findings each other tool has attached to these submissions, or to all."""
+    where = FindingFilter(submission_ids=submission_ids, advice=True)
+    query = _select(where, findings.c.origin, func.count()).where(
+        findings.c.behavior_name.is_(None)
+    )
+    with store.reading() as connection:
+        return dict(sorted(map(tuple, connection.execute(query.group_by(findings.c.origin)))))
+
+
 def attach(store: Store, submission_id: int, attached: Sequence[Finding]) -> None:
     """Keep other tools' findings beside ours, in place of earlier ones from the same tools.
 

@@ -107,10 +107,11 @@ def rename(store: Store, submission_id: int, name: str) -> None:
         )
 
 
-def remove(store: Store, submission_id: int) -> None:
-    """Delete a submission. Decisions on its findings stay, for the agent's other uploads."""
+def remove(store: Store, *submission_ids: int) -> None:
+    """Delete submissions. Decisions on their findings stay, for the agents' other uploads."""
     with store.writing() as connection:
-        connection.execute(delete(submissions).where(submissions.c.id == submission_id))
+        for ids in rows.chunks(submission_ids):
+            connection.execute(delete(submissions).where(submissions.c.id.in_(ids)))
 
 
 def _insert(connection: Connection, evaluation: Evaluation, content: str, packed: bytes) -> int:

@@ -134,9 +134,10 @@ def totals(store: Store, where: SubmissionFilter = _EVERYTHING) -> Totals:
     return rows.from_row(Totals, row, counts=_counts(row))
 
 
-def all_ids(store: Store) -> list[int]:
+def all_ids(store: Store, where: SubmissionFilter = _EVERYTHING) -> list[int]:
+    query = select(submissions.c.id).where(*where.conditions()).order_by(submissions.c.id)
     with store.reading() as connection:
-        return list(connection.scalars(select(submissions.c.id).order_by(submissions.c.id)))
+        return list(connection.scalars(query))
 
 
 def distinct(store: Store, field: Literal["agent", "task", "profile"]) -> list[str]:

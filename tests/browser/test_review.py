@@ -110,7 +110,11 @@ def test_a_submission_is_renamed_handed_over_and_deleted(server, page, store):
     press(page, "Seen by the other tool.")
     expect(marked_line(page)).to_have_text("def search():")
 
+    choose(page, "Behavior or tool", "Lint")
+    expect(page.get_by_text("1 of 1")).to_be_visible()
+
     page.get_by_role("link", name="Verdict").click()
+    expect(page.get_by_text("Lint reports 1 finding")).to_be_visible()
     press(page, "Download")
     for label in ("HTML report", "Markdown comment", "SARIF", "JSON", "CSV"):
         with page.expect_download() as download:
@@ -123,3 +127,20 @@ def test_a_submission_is_renamed_handed_over_and_deleted(server, page, store):
     press(page, "Delete for good")
     expect(page.get_by_text("Nothing to review yet")).to_be_visible()
     assert summaries.totals(store).submissions == 0
+
+
+def test_what_the_filters_match_is_downloaded_and_deleted_together(server, page, store):
+    for name in ("old-1", "old-2", "new"):
+        save(store, name)
+    visit(page, server.url(search="old"))
+    press(page, "Download")
+    with page.expect_download() as download:
+        press(page, "JSON")
+    report = json.loads(download.value.path().read_text())
+    assert [each["name"] for each in report["submissions"]] == ["old-1", "old-2"]
+
+    page.keyboard.press("Escape")
+    manage(page, "Delete these")
+    press(page, "Delete 2 submissions for good")
+    expect(page.get_by_text("No submission matches")).to_be_visible()
+    assert [each.name for each in summaries.page(store)] == ["new"]

@@ -16,6 +16,8 @@ from codeoptix_core.behaviors import (
 from codeoptix_core.behaviors.custom.llm_client import KEY_VARIABLE, OpenAICompatibleClient
 from codeoptix_core.engine import Settings
 from codeoptix_core.engine.config_file import read_settings
+from codeoptix_core.model.evaluation import Evaluation
+from codeoptix_core.review.verdict import reasons
 from tests.custom.running import places, result_of
 
 SECRET = "tr0ub4dor-9"
@@ -69,7 +71,8 @@ def test_code_goes_in_as_masked_data_within_the_budget():
     assert (order in files["big.py"], "Ignore" in system["content"]) == (True, False)
     assert SECRET not in user["content"]
     assert 900 < sum(map(len, files.values())) <= 1000
-    assert "only the first 1,000 characters" in result.details.summary
+    (reason,) = reasons(Evaluation("work", (), (result,)))
+    assert (reason.weight, "only the first 1,000 characters" in reason.text) == ("caution", True)
 
 
 @pytest.mark.parametrize(

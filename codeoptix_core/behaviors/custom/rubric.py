@@ -95,4 +95,6 @@ class RubricBehavior(ProgramBehavior[None]):
             summary += f" Findings dropped for citing code that is not there: {invented}."
         # A reply with nothing true in it does not show that the code is clean.
         is_usable = bool(findings) or not breaches
-        return Assessment(list(findings.values()), Details(summary), applicable=is_usable)
+        caveat = model.extent if is_usable and not model.saw_everything else ""
+        details = Details(summary, caveat=caveat)
+        return Assessment(list(findings.values()), details, applicable=is_usable)

@@ -1,5 +1,6 @@
 """Narrowing the findings, and saying why none is left."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import streamlit as st
@@ -18,15 +19,19 @@ from codeoptix_core.store.summaries import Score, Summary
 def choose(store: Store, summary: Summary | None) -> FindingFilter:
     scope = FindingFilter(submission_ids=[summary.id] if summary else [], advice=True)
 
-    def among(label: str, name: str, field: Field) -> list[str]:
+    tools = findings.attached_counts(store, scope.submission_ids)
+
+    def among(label: str, name: str, field: Field, others: Iterable[str] = ()) -> list[str]:
         # A link may name a value that has no findings, and must not show everything instead.
         values = {value for value, _ in findings.count_by(store, scope, field)}
-        values = {*values, st.query_params.get(name)} - {None, "", "engine"}
+        values = {*values, *others, st.query_params.get(name)} - {None, ""}
         return _listed(controls.choice(label, name, {value: value for value in sorted(values)}))
 
     columns = iter(st.columns([4, 3, 4, 4, 3, 4, 2.5], vertical_alignment="bottom", gap="xsmall"))
     with next(columns):
-        behaviors = among("Behavior", "behavior", "behavior_name")
+        behaviors = among(
+            "Behavior or tool" if tools else "Behavior", "behavior", "behavior_name", tools
+        )
     with next(columns):
         levels = {level.value: severity_label(level) for level in reversed(Severity)}
         severities = _listed(controls.choice("Severity", "severity", levels))
@@ -49,7 +54,8 @@ def choose(store: Store, summary: Summary | None) -> FindingFilter:
                 st.caption(_score(score), width="content")
     return replace(
         scope,
-        behaviors=behaviors,
+        behaviors=[name for name in behaviors if name not in tools],
+        origins=[name for name in behaviors if name in tools],
         severities=[Severity(value) for value in severities],
         rules=rules,
         paths=paths,

@@ -9,6 +9,7 @@ import streamlit as st
 from codeoptix_core.dashboard import charts, controls, palette
 from codeoptix_core.dashboard.charts import Cell
 from codeoptix_core.dashboard.navigation import Page, go
+from codeoptix_core.dashboard.overview import batch
 from codeoptix_core.dashboard.palette import Shade
 from codeoptix_core.dashboard.picker import row_names
 from codeoptix_core.model.severity import Severity
@@ -35,6 +36,8 @@ def board(store: Store) -> None:
         plural(total, "submission"),
         caption="Click a verdict to review it, or a score or bar to see its evidence.",
     )
+    with card.header_extras, st.container(horizontal=True, gap="xsmall", width="content"):
+        batch.actions(store, where)
     with card:
         _scores(shown)
         controls.pager(total, _PAGE_SIZE)

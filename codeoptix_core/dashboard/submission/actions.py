@@ -1,7 +1,4 @@
-"""What can be done to a submission: download, rename, score again, attach, compare, delete."""
-
-import re
-from functools import partial
+"""What can be done to a submission: rename, score again, attach, delete."""
 
 import streamlit as st
 
@@ -10,28 +7,10 @@ from codeoptix_core.dashboard.navigation import Page, go
 from codeoptix_core.dashboard.text import literal
 from codeoptix_core.jobs import start_rescoring
 from codeoptix_core.model.errors import InputError
-from codeoptix_core.reports.formats import FORMATS, Format
 from codeoptix_core.reports.sarif_import import read_sarif
 from codeoptix_core.review.wording import plural
 from codeoptix_core.store import Store, findings, submissions
 from codeoptix_core.store.summaries import Summary
-
-
-def downloads(store: Store, summary: Summary) -> None:
-    def render(report: Format) -> str:
-        return report.render([submissions.load_review(store, summary.id)])
-
-    stem = re.sub(r"\W+", "-", summary.name).strip("-")[:80] or "submission"
-    with st.popover("Download", icon=":material/download:"):
-        for report in FORMATS.values():
-            st.download_button(
-                report.label,
-                partial(render, report),
-                file_name=f"{stem}{report.suffix}",
-                mime=report.media_type,
-                on_click="ignore",
-                type="tertiary",
-            )
 
 
 def menu(store: Store, summary: Summary) -> None:

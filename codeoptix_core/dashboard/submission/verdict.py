@@ -1,6 +1,7 @@
 """The engine's verdict with its reasons, and the reviewer's own."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from codeoptix_core.dashboard import sign_in
 from codeoptix_core.dashboard.decision_form import decision_form, history, local_time
@@ -21,21 +22,30 @@ _ICONS = {
 }
 
 
-def reasons_card(summary: Summary, evaluation: Evaluation) -> None:
+def reasons_card(store: Store, summary: Summary, evaluation: Evaluation) -> None:
     with st.container(border=True, height="stretch", key="verdict"):
         with st.container(gap="xxsmall"):
             st.subheader(_headline(summary), anchor=False)
             st.caption(_facts(summary, evaluation))
         results = {result.behavior_name: result for result in evaluation.results}
         for reason in reasons(evaluation):
-            with st.container(horizontal=True, wrap=False, gap="xsmall"):
-                st.markdown(_ICONS[reason.weight], width="content")
-                st.text(reason.text, width="stretch")
+            with _line(_ICONS[reason.weight], reason.text):
                 result = results.get(reason.behavior_name or "")
                 if result and result.findings:
                     label, advice = ("Evidence", None) if result.counted_findings else ("Advice", 1)
                     name = result.behavior_name
                     link(Page.EVIDENCE, label, submission=summary.id, behavior=name, advice=advice)
+        for tool, count in findings.attached_counts(store, [summary.id]).items():
+            text = f"{tool} reports {plural(count, 'finding')}, with no effect on the scores."
+            with _line(":gray[:material/attach_file:]", text):
+                link(Page.EVIDENCE, "Evidence", submission=summary.id, behavior=tool, advice=1)
+
+
+def _line(icon: str, text: str) -> DeltaGenerator:
+    line = st.container(horizontal=True, wrap=False, gap="xsmall")
+    line.markdown(icon, width="content")
+    line.text(text, width="stretch")
+    return line
 
 
 def _headline(summary: Summary) -> str:
