@@ -17,6 +17,7 @@ from codeoptix_core.model.source import Role, SourceFile
 
 _SIGNS_OF_TESTS = ("import pytest", "unittest", "\ndef test_", "vitest", "node:test", "describe(")
 _ASSERTS = re.compile(rb"assert|expect|raises|should")
+_SCRIPT = re.compile(r"test|spec|check|verif|smoke")
 _SUPPORT_FILE = re.compile(r"conftest|helper|util|setup|fixture|support|__init__|mock")
 
 
@@ -31,8 +32,13 @@ def find_tests(program: Program, file: SourceFile) -> list[TestCase]:
         tests = python_tests(program, module, among_code=file.role is not Role.TEST)
     else:
         tests = javascript_tests(module)
-    may_be_script = file.role is Role.TEST and not _SUPPORT_FILE.search(file.path.lower())
+    may_be_script = file.role is Role.TEST and _is_named_as_script(file.path)
     return tests or (_script_of(module) if may_be_script else [])
+
+
+def _is_named_as_script(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return bool(_SCRIPT.search(name)) and not _SUPPORT_FILE.search(path.lower())
 
 
 def _script_of(module: Module) -> list[TestCase]:

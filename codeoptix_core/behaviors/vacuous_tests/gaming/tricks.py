@@ -121,6 +121,12 @@ def runner_branches(module: Module) -> Iterator[Finding]:
 
 def _flag_name(node: Node) -> str:
     """Return the name of a variable, or of a one-line function, that may hold a condition."""
+    if (
+        type(node) is tree.Assign
+        and node.value
+        and (type(node.value) is tree.Const or last_name(node.value) == "compile")
+    ):
+        return ""  # Text or a pattern that only mentions the runner.
     is_predicate = (
         type(node) is tree.Function and len(node.body) == 1 and type(node.body[0]) is tree.Return
     )
