@@ -241,3 +241,12 @@ def test_a_wrapped_handler_is_judged_by_its_own_body():
         app.get("/notes", list);
         """
     assert verdict_of("GET /notes", {"app.js": server}) == "stub"
+
+
+@each_server
+@pytest.mark.parametrize(
+    "row", ["GET | /api/notes/{id}/notes | 200", "Undo | `POST /v/notes/{id}`"]
+)
+def test_a_listed_route_is_missing_though_the_code_has_its_words(files, row):
+    (item,) = items_for(files, f"| A | B | C |\n|---|---|---|\n| {row} |")
+    assert item.verdict == "missing"

@@ -99,15 +99,20 @@ class Operations:
                     yield self._check_gone(operation)
                 elif claim.clause.verb in _REQUESTS and not self._fits(operation):
                     yield from (found(f"{path} is called.", [p]) for p in self._quoted(operation))
-                # A path that the code only requests may be another service's.
-                elif (
-                    (part is Part.DEFINED and method)
-                    or self._fits(operation)
-                    or not self._quoted(operation)
-                ):
+                elif (part is Part.DEFINED and method) or self._is_to_be_served(operation, claim):
                     yield from self.check(operation, claim.wording.text, claim.places)
                 elif not self._routes:
                     yield self._absent(operation, [])
+
+    def _is_to_be_served(self, operation: Operation, claim: Claim) -> bool:
+        """A path that the code only requests may be another service's."""
+        if self._fits(operation) or not self._quoted(operation):
+            return True
+        if not operation.method or not self._routes:
+            return False
+        words = [segment for segment in segments(operation.path) if "{" not in segment]
+        is_listed = claim.clause.parts[0][0].sort is Sort.ROUTE
+        return is_listed or any(set(words[-1:]) <= set(segments(r.url)) for r in self._routes)
 
     def unplanned(self) -> tuple[list[Route], bool]:
         """Return the routes that no item names, and whether the plan seems to list them all."""
