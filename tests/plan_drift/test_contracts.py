@@ -250,3 +250,24 @@ def test_a_wrapped_handler_is_judged_by_its_own_body():
 def test_a_listed_route_is_missing_though_the_code_has_its_words(files, row):
     (item,) = items_for(files, f"| A | B | C |\n|---|---|---|\n| {row} |")
     assert item.verdict == "missing"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "`GET` `/api/{}`",
+        "/api/{} [GET]",
+        "get /api/{}",
+        "GET api/{}",
+        "GET http://localhost:80/api/{}",
+    ],
+)
+def test_a_route_may_be_written_loosely(form):
+    verdicts = [verdict_of(form.format(name), SERVERS["flask"]) for name in ("notes", "tags")]
+    assert verdicts == ["found", "missing"]
+
+
+@each_server
+def test_a_body_in_prose_names_required_fields(files):
+    assert verdict_of("POST /api/notes with body `{title, colour?}`", files) == "found"
+    assert verdict_of("POST /api/notes with body `{title, colour}`", files) == "mismatch"

@@ -25,6 +25,8 @@ from codeoptix_core.behaviors.plan_drift.reading.item import Operation
 from codeoptix_core.model.finding import Location
 
 _STATUS = re.compile(r"(?<![\w.-])(20[0-4]|40[0-9]|41[0-5]|42[29])(?![\w.-]| ?(ms|char|items))")
+_BODY = re.compile(r"(?i)(?<!response )\b(?:body|payload|accepts) (?:: )?(\{[^{}]*\})")
+_FIELD = re.compile(r"""[{,]\s*["']?([A-Za-z_]\w*)["']?\s*(?=[:,}])""")
 _SAYS_ENDPOINT = re.compile(r"(?i)\b(endpoint|route)")
 _REQUESTS = ("call", "fetch", "query", "consume", "poll")
 _CONTRACT_FIRST = ("connexion", "express-openapi", "openapi-backend", "exegesis-express")
@@ -83,6 +85,8 @@ class Operations:
         named = [(token, part) for token, part in claim.clause.parts if token.sort is Sort.ROUTE]
         codes = _STATUS.findall(text) if len(named) == 1 and not claim.is_about_tests else []
         statuses = tuple(int(code) for code, _ in codes)
+        body = _BODY.search(text) if len(named) == 1 else None
+        fields = tuple(_FIELD.findall(body[1])) if body else ()
         for token, part in named:
             path, _, query = token.text.partition("?")
             if part is Part.IGNORED or "*" in path:
@@ -94,7 +98,7 @@ class Operations:
                 continue
             parameters = tuple(re.findall(r"(?:^|&)(\w+)", query))
             for method in token.methods or (None,):
-                operation = Operation(method, path, statuses=statuses, parameters=parameters)
+                operation = Operation(method, path, (), statuses, parameters, fields)
                 if part in (Part.REMOVED, Part.BANNED):
                     yield self._check_gone(operation)
                 elif claim.clause.verb in _REQUESTS and not self._fits(operation):

@@ -15,10 +15,16 @@ _METHOD = r"(?:GET|POST|PUT|PATCH|DELETE)\b"
 _METHODS = rf"{_METHOD}(?:[`/|, ]{{1,5}}{_METHOD})*"
 _URL_PATH = r"/(?:[\w/:<>{}\[\]$*-]|\.(?=\w)|[?&][\w={}<>]+)*"
 _ARGUMENTS = r"\((?:[^()]|\([^()]*\))*\)"
+# Other ways to write `GET /`: with the host, without the slash, in lower case, or in two spans.
+_LOOSE_ROUTE = re.compile(
+    rf"(?:(?P<tick>`)(?P<quoted>{_METHOD})` `"
+    rf"|(?P<method>\b{_METHOD}|^(?:get|post|put|patch|delete)) )"
+    r"(?:https?://(?:localhost|127\.0\.0\.1)(?::\d+)?/|/(?!\S*\.\w)|(?=api/))"
+)
 _TOKEN = re.compile(
     rf"""(?P<link>\w+://[^\s`]+)
     |\b(?P<methods>{_METHODS})[`:| ]{{1,6}}(?P<url>{_URL_PATH})`?
-    |(?<![\w/])`?(?P<url_first>{_URL_PATH})[`|( ]{{1,5}}(?P<methods_after>{_METHODS})(?![`:| ]*/)
+    |(?<![\w/])`?(?P<url_first>{_URL_PATH})[`|(\[ ]{{1,5}}(?P<methods_after>{_METHODS})(?![`:| ]*/)
     |`+(?P<code>[^`]+)`+
     |(?P<quote>"[^"]*"|“[^”]*”|(?<![\w-])--[a-z][\w-]+)
     |(?P<call>[A-Za-z_$][\w$.]*(?!\(e?s\)){_ARGUMENTS})(?![\w/])
@@ -90,7 +96,7 @@ class Token:
 
 
 def tokens_of(text: str) -> list[Token]:
-    found = list(_scan(text))
+    found = list(_scan(_LOOSE_ROUTE.sub(_as_route, text)))
     words = [token.text.lower() for token in found]
     kinds = _kinds(found)
     tokens = [_in_context(token, kinds[n], is_first=not n) for n, token in enumerate(found)]
@@ -103,6 +109,10 @@ def tokens_of(text: str) -> list[Token]:
         if pair[0].sort is pair[1].sort is Sort.FILE and WORDS["negating"].isdisjoint(words):
             tokens[before], tokens[position + 1] = (replace(t, is_certain=False) for t in pair)
     return tokens
+
+
+def _as_route(loose: re.Match[str]) -> str:
+    return f"{loose['tick'] or ''}{(loose['quoted'] or loose['method']).upper()} /"
 
 
 def _is_introduced(tokens: list[Token], position: int) -> bool:
