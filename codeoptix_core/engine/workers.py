@@ -44,7 +44,7 @@ class Workers(ABC):
         def collect() -> Outcome | None:
             item, future = ahead.popleft()
             try:
-                return future.result()
+                return self.wait_for(future)
             except self.death:  # It may only have stood beside the culprit.
                 return self.alone(task, item)
 
@@ -58,6 +58,9 @@ class Workers(ABC):
 
         with self.doing(task, len(items)) as submit:
             yield outcomes()
+
+    def wait_for(self, future: Future[Outcome]) -> Outcome:
+        return future.result()
 
     def alone(self, task: Task[Item, Outcome], item: Item) -> Outcome | None:
         try:

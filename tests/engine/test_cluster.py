@@ -69,17 +69,23 @@ def test_a_file_that_kills_workers_costs_only_itself(client, hazard):
     assert "command-injection" in rules_of(whole)
 
 
-def test_a_scheduler_with_no_workers_and_then_none_at_all_is_named(monkeypatch):
+def test_a_cluster_that_loses_its_workers_and_then_its_scheduler_is_named(monkeypatch):
     monkeypatch.setattr(cluster_module, "_PATIENCE_SECONDS", 5)
     with distributed.LocalCluster(
-        n_workers=0,
+        n_workers=1,
+        threads_per_worker=1,
         host=LOOPBACK,
         dashboard_address=f"{LOOPBACK}:0",
+        worker_dashboard_address=f"{LOOPBACK}:0",
         scheduler_kwargs={"dashboard": False},
-    ) as empty:
-        address = empty.scheduler_address
+    ) as cluster:
+        address = cluster.scheduler_address
+        scored = evaluate_batch([project(padding=9_000)] * 30, scheduler=address)
+        next(scored)
+        cluster.scale(0)
+        cluster.sync(cluster._correct_state)
         with pytest.raises(InputError, match="has no workers"):
-            list(evaluate_batch([project()] * 2, scheduler=address))
+            list(scored)
     with pytest.raises(InputError, match="No Dask scheduler answers"):
         list(evaluate_batch([project()] * 2, scheduler=address))
 

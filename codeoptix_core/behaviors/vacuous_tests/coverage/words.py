@@ -2,6 +2,7 @@
 
 import re
 import string
+import sys
 from collections.abc import Iterable
 
 from codeoptix_core.languages.tree import Module, Node
@@ -34,7 +35,7 @@ def start_of(node: Node) -> int:
 
 def words_of(source: bytes) -> set[str]:
     """Strings count too, since names are often looked up from them."""
-    return set(source.translate(_SEPARATORS).decode(errors="replace").split())
+    return set(map(sys.intern, source.translate(_SEPARATORS).decode(errors="replace").split()))
 
 
 def words_and_empties(source: bytes) -> set[str]:

@@ -1,6 +1,6 @@
 """Conditions in one normal form, and whether they can come out more than one way."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from math import inf, prod
 from typing import Any
@@ -95,29 +95,23 @@ def truth_of(condition: Value) -> bool | None:
     settled = {atom: _truth_of_atom(atom) for atom in atoms(condition)}
     unsettled = [atom for atom, truth in settled.items() if truth is None]
     if 2 ** len(unsettled) > _MAX_WORLDS:
-        return _outcome(condition, settled.__getitem__)
-    outcomes = {_outcome(condition, (settled | world).__getitem__) for world in _worlds(unsettled)}
+        return _outcome(condition, settled)
+    outcomes = {_outcome(condition, settled | world) for world in _worlds(unsettled)}
     return outcomes.pop() if len(outcomes) == 1 else None
 
 
-def _outcome(condition: Value, truth_of_atom: Callable[[Value], bool | None]) -> bool | None:
-    known: dict[Value, bool | None] = {}
-
-    def outcome(value: Value) -> bool | None:
-        if value.op not in _CONNECTIVES:
-            return truth_of_atom(value)
-        if value not in known:
-            parts = [outcome(part) for part in value.parts]
-            if value.op == "not":
-                known[value] = None if parts[0] is None else not parts[0]
-            else:
-                decisive = value.op == "or"
-                known[value] = (
-                    decisive if decisive in parts else None if None in parts else not decisive
-                )
-        return known[value]
-
-    return outcome(condition)
+def _outcome(value: Value, known: dict[Value, bool | None]) -> bool | None:
+    """`known` holds the truth of each atom, and gains that of what is built from them."""
+    if value not in known:
+        parts = [_outcome(part, known) for part in value.parts]
+        if value.op == "not":
+            known[value] = None if parts[0] is None else not parts[0]
+        else:
+            decisive = value.op == "or"
+            known[value] = (
+                decisive if decisive in parts else None if None in parts else not decisive
+            )
+    return known[value]
 
 
 def _against_number(atom: Value) -> tuple[Value, float] | None:
