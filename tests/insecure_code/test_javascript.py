@@ -105,6 +105,19 @@ PROGRAMS = {
             app.get("/", (req, res) => [files.show(req.query.a), files.erase(req.query.b)]);
         """
     },
+    "copies that are no merge and no response": {
+        "app.js": """
+            function copy(value) {
+              const made = {};
+              for (const key in value) made[key] = copy(value[key]);
+              return made;
+            }
+            function forward(request) {
+              const headers = {};
+              for (const name in request.headers) headers[name] = request.headers[name];
+            }
+        """
+    },
     "sockets": {
         "app.js": """
             io.on("connection", (socket) => {

@@ -51,5 +51,5 @@ def sent(call: CallSite, value: Value) -> None:
 
 @on_store(r"^(headers|response)\.")
 def set_by_key(store: StoreSite) -> None:
-    if store.key:
+    if store.key and store.frame.module.text(store.node).startswith(("res", "reply")):
         report_flow(store, RULE, store.key, "header", REMOTE, "names a response header")

@@ -47,8 +47,9 @@ def _merges_blindly(store: StoreSite) -> bool:
         return False
     name, target = routine.function.name, routine.function.parameters[0].name
     recursion = re.compile(rf"{re.escape(name)}\(\s*{re.escape(target)}\[")
-    is_recursive = recursion.search(store.frame.module.text(routine.function))
-    return bool(is_recursive) and b"__proto__" not in store.frame.module.source
+    module = store.frame.module
+    is_merge = store.label == f"{target}.?" and recursion.search(module.text(routine.function))
+    return bool(is_merge) and b"__proto__" not in module.source
 
 
 @on_store(r"\.\?$")
