@@ -136,6 +136,8 @@ found Call `total()` from shop/app.py
 unwired Call `discount()` from shop/app.py
 unwired `discount()` is called from `checkout()`
 found Wire shop/orders.py into shop/app.py
+found `checkout()` calls `total()`
+unwired `checkout()` should call `discount()`
 unwired Wire shop/cli.py into shop/app.py
 unwired Register the invoices blueprint in shop/app.py
 """
@@ -148,6 +150,11 @@ found Rename `sum_cart()` to `total()`
 mismatch Rename `legacy_total()` to `total()`
 missing Rename `sum_cart()` to `cart_sum()`
 found Replace Django with Flask
+found `old_export()` should be removed
+mismatch Get rid of `legacy_total()`
+mismatch `pickle` must not be used
+mismatch Pickle is not allowed
+moved Move `total()` from shop/pricing.py to shop/app.py
 mismatch Replace `pickle` with `sqlite3`
 """
 REQUIREMENTS = """
@@ -188,6 +195,11 @@ mismatch Build the API with FastAPI
 found shop/models.py must not import shop/orders.py
 mismatch shop/orders.py must not import shop.models
 mismatch Only shop/models.py may import sqlite3
+mismatch No imports of `flask` outside shop/app.py
+found `click` may only be imported in shop/cli.py
+mismatch Do not import sqlite3 in shop/app.py
+found shop/orders.py may only import from shop/models.py
+mismatch shop/app.py may only import from shop/orders.py
 mismatch Use only the standard library
 """
 TESTS = """

@@ -25,6 +25,9 @@ _FORBIDS = re.compile(rf"(?i)(?P<source>.+?) {_NEGATION} {_DEPENDS} {_TARGET}")
 _RESERVES = re.compile(
     rf"(?i)only (?P<source>.+?) (?:{_MODAL} |is allowed to |are allowed to )?{_DEPENDS} {_TARGET}"
 )
+_CONFINES = re.compile(
+    rf"(?i)(?P<source>.+?) {_MODAL} only (?P<verb>import from|depend on) {_TARGET}"
+)
 _STANDARD_LIBRARY_ONLY = re.compile(
     r"(?i)\bonly (the )?(python )?(standard library|stdlib)|(standard library|stdlib)[ -]only"
     r"|\b(no|without|not use( any)?) (external|third[ -]party) (dependenc|librar|package)"
@@ -47,7 +50,7 @@ class _Side(NamedTuple):
 def check_boundaries(sentence: str, code: Codebase, layout: Layout) -> Iterator[Outcome]:
     if _STANDARD_LIBRARY_ONLY.search(sentence):
         yield _check_standard_library(code)
-    stated = _RESERVES.match(sentence) or _FORBIDS.match(sentence)
+    stated = _RESERVES.match(sentence) or _FORBIDS.match(sentence) or _CONFINES.match(sentence)
     if not stated:
         return
     source, target = (_side(stated[end], code, layout) for end in ("source", "target"))
@@ -55,14 +58,15 @@ def check_boundaries(sentence: str, code: Codebase, layout: Layout) -> Iterator[
         if stated["verb"].startswith(("import", "depend")):
             yield unknown("The rule's layers could not be matched to files.")
         return
-    is_reserved = stated.re is _RESERVES
-    breaches = [
-        (place, imported)
-        for place, imported in code.imports(code.product)
-        if (place.path in source.paths) != is_reserved
-        and place.path not in target.paths
-        and target.holds(imported)
-    ]
+
+    def is_breach(importer: str, imported: Imported) -> bool:
+        if stated.re is _CONFINES:
+            is_allowed = imported.target in source.paths or target.holds(imported)
+            return importer in source.paths and bool(imported.target) and not is_allowed
+        is_bound = (importer in source.paths) != (stated.re is _RESERVES)
+        return is_bound and importer not in target.paths and target.holds(imported)
+
+    breaches = [each for each in code.imports(code.product) if is_breach(each[0].path, each[1])]
     yield _outcome(breaches, "No import crosses this boundary.")
 
 
@@ -73,8 +77,8 @@ def _side(phrase: str, code: Codebase, layout: Layout) -> _Side:
         if token.sort in (Sort.FILE, Sort.SYMBOL) or (
             token.sort is Sort.WORD and "." in token.text
         ):
-            name = token.text if token.sort is Sort.FILE else token.text.replace(".", "/")
-            side.paths.update(layout.find(name).paths)
+            as_file = layout.find(token.text).paths if token.sort is Sort.FILE else []
+            side.paths.update(as_file or layout.find(token.text.replace(".", "/")).paths)
         if token.sort in (Sort.SYMBOL, Sort.QUOTE) or token.text in _STANDARD_MODULES:
             side.libraries.add(token.text)
     words = stems(" ".join(token.text for token in tokens if token.sort is Sort.WORD))

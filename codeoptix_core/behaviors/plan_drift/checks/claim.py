@@ -14,6 +14,7 @@ from codeoptix_core.behaviors.plan_drift.prose.clauses import (
     clauses_of,
     without_labels,
 )
+from codeoptix_core.behaviors.plan_drift.prose.rephrasing import as_order
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, tokens_of
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
 from codeoptix_core.model.source import language_of
@@ -37,7 +38,7 @@ class Wording:
 
     def __init__(self, item: Item) -> None:
         self.item = item
-        self.sentences = [without_labels(text) for text in (item.text, *item.details)]
+        self.sentences = [as_order(without_labels(text)) for text in (item.text, *item.details)]
         title, *details = map(clauses_of, self.sentences)
         # "Remove the session" under a task says what the program does, not what code must go.
         for clause in (clause for clauses in details for clause in clauses):

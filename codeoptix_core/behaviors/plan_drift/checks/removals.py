@@ -38,8 +38,8 @@ def _targets(claim: Claim, part: Part) -> list[Token]:
     if part is Part.REMOVED:
         return [token for token in symbols if _is_code_to_remove(claim, token)]
     match [token.text for token in claim.clause.tokens(Sort.WORD, part)]:
-        case [*_, "use" | "call" | "import" | "using", word] if word in _WELL_KNOWN:
-            return [*symbols, Token(Sort.SYMBOL, word)]  # "Never use pickle".
+        case [*_, "use" | "call" | "import" | "using", word] if word.lower() in _WELL_KNOWN:
+            return [*symbols, Token(Sort.SYMBOL, word.lower())]  # "Never use pickle".
     return symbols
 
 
