@@ -110,6 +110,7 @@ found Add `cancel()` method to `Order`
 missing Add `cancel()` method to `Customer`
 found Implement `Order.cancel(reason)`
 mismatch Implement `discount(cart, percent)` in shop/pricing.py
+moved Implement `list_orders` in shop/pricing.py
 moved Create `Order` in shop/orders.py
 moved Create `Customer` in shop/customers.py
 missing Create `award_points()` in shop/loyalty.py

@@ -62,7 +62,9 @@ def _check_definition(claim: Claim, token: Token, is_subject: bool) -> Iterator[
     elsewhere = [] if token.owner or (is_method and not classes) else candidates
     elsewhere = [each for each in elsewhere if not each.owner or not classes]
     traces = code.traces(token.name, places)
-    must_be_defined = is_subject and _is_callable_or_class(claim, token)
+    is_function = any(each.kind is Kind.FUNCTION and not each.owner for each in elsewhere)
+    is_meant = is_function and len(stems(token.name)) > 1  # One word may be anything's name.
+    must_be_defined = is_subject and (is_meant or _is_callable_or_class(claim, token))
     # "Add `Banner` to home.tsx" is met by using it there.
     is_placed = claim.clause.verb == "add" and elsewhere and claim.own_places and not is_method
     if traces and (not must_be_defined or is_placed or _comes_from_library(claim, token)):
