@@ -21,13 +21,20 @@ def header(page: Page) -> DeltaGenerator:
 
 
 @contextmanager
-def empty_state(title: str, explanation: str, icon: str = "inbox") -> Iterator[None]:
-    """Say why there is nothing to show. The block draws the buttons or links that lead on."""
+def empty_state(
+    title: str, explanation: str, icon: str = "inbox", detail: str = ""
+) -> Iterator[None]:
+    """Say why there is nothing to show. The block draws the buttons or links that lead on.
+
+    The explanation is Markdown, and the detail is literal.
+    """
     with st.container(border=True, horizontal_alignment="center"):
         st.space("small")
         st.title(f":primary[:material/{icon}:]", anchor=False, text_alignment="center")
         st.subheader(title, anchor=False, text_alignment="center")
         st.markdown(explanation, width=560, text_alignment="center")
+        if detail:
+            st.text(detail, width=560, text_alignment="center")
         with st.container(
             horizontal=True, horizontal_alignment="center", vertical_alignment="center"
         ):

@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import pytest
 
+from codeoptix_core.model.details import Details
+from codeoptix_core.model.evaluation import Result, Status
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.review.triage import Outcome, Triage
-from codeoptix_core.store import jobs, summaries, triage
+from codeoptix_core.store import jobs, submissions, summaries, triage
 from tests.dashboard.app import open_page, press, rerun, words
 from tests.dashboard.examples import save_full
-from tests.store.builders import finding, save
+from tests.store.builders import finding, save, scored
 
 
 @pytest.mark.parametrize("name", ["overview", "submission", "evidence"])
@@ -140,3 +144,15 @@ def test_an_approval_does_not_overwrite_an_unseen_decision(store):
     triage.conclude(store, 1, 0, Outcome.SENT_BACK, reviewer="ann")
     assert "Nothing was saved" in words(press(app, "Approve"))
     assert summaries.get(store, 1).outcome is Outcome.SENT_BACK
+
+
+@pytest.mark.parametrize(
+    ("status", "title"), [("error", "could not run"), ("not-applicable", "was not checked")]
+)
+def test_evidence_does_not_pass_off_an_unscored_behavior_as_clean(store, status, title):
+    submission, evaluation = scored()
+    result = Result("plan-drift", Status(status), details=Details("The cause."))
+    submissions.save(store, submission, replace(evaluation, results=(result,)))
+    shown = words(open_page("evidence", submission=1, behavior="plan-drift"))
+    assert title in shown
+    assert "The cause." in shown

@@ -8,12 +8,18 @@ import streamlit as st
 from codeoptix_core.dashboard import charts, controls, layout
 from codeoptix_core.dashboard.navigation import Page, link
 from codeoptix_core.dashboard.text import literal, severity_label
+from codeoptix_core.model.evaluation import Result, Status
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.triage import Triage
 from codeoptix_core.review.wording import plural
 from codeoptix_core.store import Store, findings, submissions
 from codeoptix_core.store.findings import Field, FindingFilter
 from codeoptix_core.store.summaries import Score, Summary
+
+_UNSCORED = {
+    Status.ERROR: ("This check could not run", "That fails the submission.", "error"),
+    Status.NOT_APPLICABLE: ("This was not checked", "That is not the same as clean.", "block"),
+}
 
 
 def choose(store: Store, summary: Summary | None) -> FindingFilter:
@@ -79,20 +85,24 @@ def _score(score: Score) -> str:
 
 def nothing_matches(store: Store, summary: Summary | None, where: FindingFilter) -> None:
     submission_id = summary.id if summary else None
-    scope = FindingFilter(submission_ids=where.submission_ids)
-    advice = findings.count(store, replace(where, advice=True))
-    if where.states == [Triage.OPEN] and findings.count(store, replace(where, states=())):
-        title, explanation = "All triaged", "Each of these findings has a decision."
+    result = _chosen_result(store, summary, where)
+    if result and result.status in _UNSCORED:
+        title, explanation, icon = _UNSCORED[result.status]
+    elif where.states == [Triage.OPEN] and findings.count(store, replace(where, states=())):
+        title, explanation, icon = "All triaged", "Each of these has a decision.", "task_alt"
     else:
-        title, explanation = "No findings here", "Nothing was found that matches these filters."
-    if advice:
+        title, explanation, icon = "No findings here", "None matches these filters.", "search_off"
+    if advice := findings.count(store, replace(where, advice=True)):
         explanation += f" Switch on Advice to see {plural(advice, 'low-confidence finding')}."
-    with layout.empty_state(title, explanation, icon="task_alt"):
+    with layout.empty_state(title, explanation, icon, result.details.summary if result else ""):
         if summary:
             link(Page.SUBMISSION, "Go to the verdict", submission=submission_id)
-        if total := findings.count(store, scope):
+        if total := findings.count(store, FindingFilter(submission_ids=where.submission_ids)):
             link(Page.EVIDENCE, f"Show all {total:,}", submission=submission_id)
-    if summary:
-        for result in submissions.load(store, summary.id, with_text=False).results:
-            if result.behavior_name in where.behaviors and result.details.summary:
-                st.text(result.details.summary)
+
+
+def _chosen_result(store: Store, summary: Summary | None, where: FindingFilter) -> Result | None:
+    if not (summary and where.behaviors):
+        return None
+    results = submissions.load(store, summary.id, with_text=False).results
+    return next((result for result in results if result.behavior_name in where.behaviors), None)
