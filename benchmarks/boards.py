@@ -30,4 +30,5 @@ BOARDS = {
     "routes": Board(plans.routes, [plans.REALWORLD, *plans.SERVERS]),
     "speed": Board(speed.speed, peers=_SCANNERS),
     "growth": Board(speed.growth),
+    "jobs": Board(speed.jobs),
 }

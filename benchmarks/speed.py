@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import sysconfig
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +34,30 @@ def growth(tool: Tool, scratch: Path) -> Figures:
         "CPU seconds, 500,000 lines": large.seconds,
         "Peak MB": large.megabytes,
     }
+
+
+def jobs(tool: Tool, scratch: Path) -> Figures:
+    """This one is wall time, so it needs two idle cores."""
+    root = _sample(scratch / "whole", 300_000)
+    batch = scratch / "batch"
+    for number, path in enumerate(sorted(root.rglob("*.py"))):
+        write(batch / str(number % 40), {str(path.relative_to(root)): path.read_bytes()})
+    return {
+        "One submission, times faster": _speed_up(tool.command(root)),
+        "A batch of 40, times faster": _speed_up(tool.command(batch, "--each")),
+    }
+
+
+def _speed_up(command: list[str]) -> float:
+    seconds: dict[str, list[float]] = {"1": [], "2": []}
+    reports = set()
+    for count in [*seconds] * _RUNS:
+        started = time.perf_counter()
+        reports.add(subprocess.run([*command, "--jobs", count], capture_output=True).stdout)
+        seconds[count].append(time.perf_counter() - started)
+    if len(reports) > 1 or b"" in reports:
+        sys.exit("The reports differ, or there is none.")
+    return min(seconds["1"]) / min(seconds["2"])
 
 
 def _sample(root: Path, lines: int) -> Path:
