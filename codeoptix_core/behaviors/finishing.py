@@ -37,7 +37,7 @@ class Finisher:
         return tuple(finished)
 
     def details(self, details: Details) -> Details:
-        hide = self.mask.text
+        hide = cache(self.mask.text)  # Thousands of tests share a few reasons.
         return replace(
             details,
             summary=hide(details.summary),

@@ -1,7 +1,9 @@
 """`evaluate`: score submissions, write the report, and exit with the verdict."""
 
+import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -74,6 +76,7 @@ def evaluate(
     A PATH is a folder, file, archive, patch or predictions file. Exits 0 if all of the work
     passes, 1 if not, and 2 if it is unusable.
     """
+    click.get_current_context().with_resource(_garbage_left())
     from codeoptix_core.cli import scoring
     from codeoptix_core.intake import read_paths
     from codeoptix_core.reports.formats import FORMATS, TERMINAL
@@ -115,6 +118,17 @@ def evaluate(
     if save:
         scoring.save(batch, reviews)
     sys.exit(0 if Report(reviews, batch.unread).passed else 1)
+
+
+@contextmanager
+def _garbage_left() -> Iterator[None]:
+    """Collecting takes a tenth of a short run. The engine still does, between submissions."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _check_usage(paths: Sequence[Path], output: Path | None, lacks_baseline: bool) -> None:

@@ -1,6 +1,5 @@
 """The steps of `evaluate` that come before and after the engine."""
 
-import gc
 import os
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +8,6 @@ from pathlib import Path
 from codeoptix_core.behaviors.judging import NO_CODE
 from codeoptix_core.cli.output import progress_line, warn
 from codeoptix_core.engine import Settings, evaluate_batch
-from codeoptix_core.engine.tasks import collector_paused
 from codeoptix_core.intake import Batch
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.evaluation import Evaluation
@@ -57,12 +55,10 @@ def scored(
     jobs: int,
     scheduler: str | None,
 ) -> list[Evaluation]:
-    with progress_line(label) as progress, collector_paused():
-        evaluations = list(
+    with progress_line(label) as progress:
+        return list(
             evaluate_batch(submissions, settings, jobs=jobs, scheduler=scheduler, progress=progress)
         )
-        gc.freeze()  # Freeing the trees one by one takes a tenth of a run that is about to end.
-    return evaluations
 
 
 def baseline_of(submission: Submission) -> Submission:

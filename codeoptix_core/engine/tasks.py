@@ -22,7 +22,7 @@ Progress = Callable[[int, int], None]
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
+def _collector_paused() -> Iterator[None]:
     """Trees are large and live to the end, so collecting as they grow only doubles the time."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -72,7 +72,7 @@ class Examination:
     def evaluate(self, progress: Progress | None = None) -> Evaluation:
         paths = self.paths
         scans: list[FileScan] = []
-        with collector_paused():
+        with _collector_paused():
             for path in paths:
                 scans.append(self._scan(path))
                 if progress:
@@ -87,7 +87,7 @@ class Examination:
         return True
 
     def scan(self, paths: Sequence[str]) -> list[FileScan]:
-        with collector_paused():
+        with _collector_paused():
             return [self._scan(path) for path in paths]
 
     def conclude(self, scans: Sequence[FileScan]) -> Evaluation:
@@ -97,7 +97,7 @@ class Examination:
         for scan in scans:
             if scan.is_abandoned:
                 program.abandon(scan.path, too_slow)
-        with collector_paused():
+        with _collector_paused():
             return conclude(program, self._behaviors, scans, self.terms.settings)
 
     def _scan(self, path: str) -> FileScan:
