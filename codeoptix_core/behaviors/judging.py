@@ -30,7 +30,7 @@ _PROSE = {".md", ".markdown", ".rst", ".txt", "license", ".gitignore"}
 _LOCATED_EVIDENCE = re.compile(r"(?P<path>.+?):(?P<line>\d{1,9}):? +(?P<message>.+)", re.DOTALL)
 
 
-def _holds_work(file: SourceFile) -> bool:
+def holds_work(file: SourceFile) -> bool:
     name = basename(file.path).lower()
     if file.role is Role.OTHER:
         return bool(file.text.strip()) and (splitext(name)[1] or name) not in _PROSE
@@ -58,7 +58,7 @@ class Judge:
         self.file_scans = file_scans
         self.mask = mask_of(program, (secret for scan in file_scans for secret in scan.secrets))
         self.finisher = Finisher(program, self.mask)
-        self.is_empty = not any(map(_holds_work, program.files.values()))
+        self.is_empty = not any(map(holds_work, program.files.values()))
 
     def error(self, name: str, cause: str) -> Result:
         return Result(name, Status.ERROR, details=Details(self.mask.text(cause)))

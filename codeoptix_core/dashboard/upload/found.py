@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from codeoptix_core.behaviors.judging import holds_work
 from codeoptix_core.dashboard import layout
 from codeoptix_core.dashboard.navigation import Page, go
 from codeoptix_core.dashboard.upload.companions import Companions
@@ -22,7 +23,7 @@ _GROUPINGS = {
     Grouping.SUBFOLDERS: "One per subfolder",
 }
 _DRAFT = "upload-draft"
-_PROBLEMS_SHOWN = 10
+_PROBLEMS_SHOWN = 6
 
 
 def show_found(store: Store, source: Source | None, companions: Companions) -> None:
@@ -50,6 +51,10 @@ def show_found(store: Store, source: Source | None, companions: Companions) -> N
     if heading.button(label, type="primary", disabled=bool(submissions) and not count):
         _start(store, draft, batch)
     _show_the_rest(batch)
+    empty = [one.name for one in submissions if not any(map(holds_work, one.files))]
+    _list_problems(
+        "No code provided", [f"{name} holds no code, so it will fail." for name in empty]
+    )
     if submissions:
         with st.card(
             "Submissions", caption="Double-click a name, an agent or a task to change it."

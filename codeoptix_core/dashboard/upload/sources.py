@@ -69,7 +69,7 @@ def _folder() -> Source | None:
 
 
 def _paste() -> Source | None:
-    left, right = st.columns(2)
+    left, right = st.container(key="pasted").columns(2)
     code = left.text_area("Code, a patch or a chat answer", height=220)
     tests = right.text_area("Tests for that code, if any", height=220)
     language = st.selectbox("Language", (_DETECT, *_LANGUAGES), width=200)

@@ -77,8 +77,6 @@ def submission_details(store: Store, draft: Draft, submissions: list[Submission]
         _baseline(store, submission, corrections, f"baseline-{key}")
     if submission.files:
         _file_table(submission, corrections, f"files-{key}")
-    else:
-        st.caption("It has no files, so it will fail as an empty submission.")
 
 
 def _profile(submission: Submission, corrections: Corrections, key: str) -> None:
