@@ -16,6 +16,8 @@ _BLOCKING = re.compile(
     r"time\.sleep|(requests|httpx)\.(get|post|put|patch|delete|request)|urllib\.request\.urlopen"
     r"|subprocess\.(run|call|check_call|check_output)|(fs|child_process)\.\w+Sync"
 )
+# No user waits for such code.
+_RUN_BY_HAND = re.compile(r"(^|/)(bin|scripts|migrations|management/commands)/")
 _SELECT = re.compile(r"""\(\s*f?["'`]+\s*SELECT\b""", re.IGNORECASE)
 _ORM_QUERY = re.compile(r"\.objects\.(get|filter)$|\.query(\.get|\.filter_by)$|\.find(ById|One)$")
 
@@ -29,7 +31,10 @@ QUERY_IN_LOOP = Rule(
         Example({"app.py": 'for id in ids:\n    db.execute("SELECT * FROM t WHERE id=?", [id])\n'}),
         Example({"app.js": "for (const id of ids) {\n  await User.findById(id);\n}\n"}),
     ),
-    good=(Example({"app.py": 'for row in db.execute("SELECT * FROM t"):\n    show(row)\n'}),),
+    good=(
+        Example({"app.py": 'for row in db.execute("SELECT * FROM t"):\n    show(row)\n'}),
+        Example({"migrations/fill.py": "for name in names:\n    User.objects.get(name=name)\n"}),
+    ),
 )
 BLOCKING_CALL = Rule(
     id="blocking-call",
@@ -62,7 +67,8 @@ class PerformanceBehavior(ProgramBehavior[list[Finding]]):
         return QUERY_IN_LOOP, BLOCKING_CALL, INDEX_LOOP
 
     def scan(self, program: Program, file: SourceFile) -> list[Finding] | None:
-        module = program.module(file.path) if file.role is Role.CODE else None
+        is_served = file.role is Role.CODE and not _RUN_BY_HAND.search(file.path)
+        module = program.module(file.path) if is_served else None
         if module is None:
             return None
         found = {

@@ -23,6 +23,7 @@ from codeoptix_core.store.summaries import Summary
 
 _MOST_RULES = 30
 _MOST_WITHOUT_SPREAD = 2 * MOST_SERIES
+_MOST_IN_A_SHORT_RANKING = 3
 _SPOKES_OF_A_RADAR = 3
 
 
@@ -53,7 +54,9 @@ def side_by_side(store: Store) -> None:
         caption = "Click a point for its evidence."
         with right, st.card("Strengths and weaknesses", caption=caption, height="stretch"):
             _follow(score_charts.radar(shown, spokes))
-    with st.card("Scores", caption="Click a bar for its evidence."):
+    # A short ranking leaves room beside the radar.
+    place = left if len(shown) <= _MOST_IN_A_SHORT_RANKING else st.container()
+    with place, st.card("Scores", caption="Click a bar for its evidence."):
         _follow(score_charts.grouped_bars(shown, behaviors))
     behind_scores.show(shown, comparisons.substance(store, [each.id for each in shown.values()]))
     _severities(shown)

@@ -66,8 +66,8 @@ def _before_and_after(change: Change, language: str | None) -> None:
 
 def guidance(finding: Finding | Rule) -> None:
     parts = {"Why it matters": finding.reason, "How to fix it": finding.fix}
-    for column, (label, text) in zip(st.columns(2), parts.items(), strict=True):
-        if text:
+    if given := {label: text for label, text in parts.items() if text}:
+        for column, (label, text) in zip(st.columns(len(given)), given.items(), strict=True):
             with column, st.container(gap="xxsmall"):
                 st.markdown(f"**{label}**")
                 st.text(text)
