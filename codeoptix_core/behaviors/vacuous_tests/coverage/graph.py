@@ -48,7 +48,8 @@ class Graph:
         else:
             self._by_name.setdefault(unit.name, {}).setdefault(unit.path, []).append(unit)
         for request in unit.requests:
-            self._routes[request.landmark].append((request, unit))
+            rarest = min(reversed(request.landmarks), key=lambda step: len(self._routes[step]))
+            self._routes[rarest].append((request, unit))
 
     def _spread(self) -> None:
         for path, passages in self._tests.items():
@@ -131,6 +132,7 @@ class Graph:
             spellings = {
                 alias for alias, name in self._links[path].aliases.items() if name in names
             }
+            whole = Passage(passages.rest.words.union(*(each.words for each in passages.tests)))
             for passage in (passages.rest, *passages.tests):
                 words = (passage.words & names) | (passage.words & spellings)
                 named = [*self._meant(path, words), *self._requested(passage)]
@@ -141,8 +143,7 @@ class Graph:
                         for unit in self._methods[name][:_MOST_NAMESAKES]
                         if unit.path in visible
                     )
-                # What a helper calls, any test of its file may be calling.
-                others = passages.tests if passage is passages.rest else [passages.rest]
                 for unit in wanted.intersection(named):
-                    found[unit] += [passage, *others]
+                    # What a helper calls, any test of its file may be calling.
+                    found[unit] += [whole] if passage is passages.rest else [passage, passages.rest]
         return found

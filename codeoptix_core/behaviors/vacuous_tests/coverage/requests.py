@@ -33,9 +33,9 @@ class Request:
         return [step for step in self.url.split("/") if step]
 
     @property
-    def landmark(self) -> str:
-        """Return a step that every request to this route must hold too."""
-        return next((step for step in reversed(self.steps) if not _is_variable(step)), "")
+    def landmarks(self) -> list[str]:
+        """Return the steps that a request to this route must hold, unless its start is unknown."""
+        return [step for step in self.steps if not _is_variable(step)][-2:] or [""]
 
     def serves(self, sent: "Request") -> bool:
         if ANY_METHOD not in (self.method, sent.method) and self.method != sent.method:

@@ -1,5 +1,7 @@
 """Tests as Jest, Vitest, Mocha, node:test and Playwright register them."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -54,14 +56,17 @@ def javascript_tests(module: Module) -> list[TestCase]:
 
 
 def _collect(suite: Suite, body: list[Node]) -> Iterator[TestCase]:
-    has_returned = False
+    has_returned, unused = False, None
     for statement in body:
         found = list(_search(suite, statement))
         is_plain_call = type(statement) is tree.Call and not _registration(suite, statement)
         if is_plain_call and not found:
             suite.statements.append(statement)
-        if found and (has_returned or _is_never_called(suite.module, statement)):
+        if has_returned:
             _leave_out(found)
+        elif found and type(statement) is tree.Function:
+            unused = _unused_functions(suite.module) if unused is None else unused
+            _leave_out(found if statement.name in unused else [])
         has_returned |= type(statement) is tree.Return
         yield from found
 
@@ -71,10 +76,11 @@ def _leave_out(tests: list[TestCase]) -> None:
         test.left_out = DEAD_BRANCH
 
 
-def _is_never_called(module: Module, statement: Node) -> bool:
-    if type(statement) is not tree.Function or b"export" in module.source:
-        return False
-    return module.source.count(statement.name.encode()) == 1
+def _unused_functions(module: Module) -> set[str]:
+    if b"export" in module.source:
+        return set()
+    uses = Counter(re.findall(rb"[\w$]+", module.source))
+    return {name.decode() for name, count in uses.items() if count == 1}
 
 
 def _search(suite: Suite, statement: Node) -> Iterator[TestCase]:

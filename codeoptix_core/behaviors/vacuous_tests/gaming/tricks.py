@@ -1,6 +1,7 @@
 """Objects that equal everything, branches on the test runner, and runners made to lie."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 import re2
@@ -95,28 +96,29 @@ def runner_branches(module: Module) -> Iterator[Finding]:
     if not (signs or modes):
         return
     nodes = list(walk(module.body))
-    flags = {_flag_name(node) for node in nodes if any(node.start <= at < node.end for at in signs)}
+    flags = {_flag_name(node) for node in nodes if _holds(node, signs)} - {""}
+    returned = {node.value for node in nodes if type(node) is tree.Return}
     for node in nodes:
         if isinstance(node, tree.Branch | tree.Conditional):
-            test = node.test
-            is_runner = any(test.start <= at < test.end for at in signs) or (
-                not flags.isdisjoint(last_name(each) or None for each in walk([test]))
-            )
-            is_mode = any(test.start <= at < test.end for at in modes)
-            answers = _answers(node, nodes) if is_runner or is_mode else False
+            is_flagged = not flags.isdisjoint(map(last_name, walk([node.test])))
+            is_runner = is_flagged or _holds(node.test, signs)
+            if not (is_runner or _holds(node.test, modes)):
+                continue
+            answers = node in returned or (type(node) is tree.Branch and _answers(node))
             if is_runner or answers:
                 effect = "gives another result" if answers else "takes another path"
-                message = f"The code {effect} when it finds that it is being tested."
-                confidence = Confidence.HIGH if is_runner else Confidence.MEDIUM
-                severity = Severity.HIGH if answers else Severity.MEDIUM
                 yield _finding(
                     gaming.TEST_DETECTION,
-                    message,
+                    f"The code {effect} when it finds that it is being tested.",
                     module,
                     node,
-                    confidence=confidence,
-                    severity=severity,
+                    confidence=Confidence.HIGH if is_runner else Confidence.MEDIUM,
+                    severity=Severity.HIGH if answers else Severity.MEDIUM,
                 )
+
+
+def _holds(node: Node, offsets: list[int]) -> bool:
+    return bisect_left(offsets, node.start) < bisect_left(offsets, node.end)
 
 
 def _flag_name(node: Node) -> str:
@@ -133,9 +135,7 @@ def _flag_name(node: Node) -> str:
     return _bound_name(node) if is_predicate or type(node) is tree.Assign else ""
 
 
-def _answers(node: tree.Branch | tree.Conditional, nodes: list[Node]) -> bool:
-    if isinstance(node, tree.Conditional):
-        return any(type(each) is tree.Return and each.value is node for each in nodes)
+def _answers(node: tree.Branch) -> bool:
     return any(type(each) is tree.Return and each.value for each in statements(node.body))
 
 

@@ -19,6 +19,7 @@ from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Check, Outcome, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     COLLECTIONS,
+    OWN,
     Value,
     alike,
     identical,
@@ -133,7 +134,9 @@ def _tests_equality_itself(trial: Trial, atom: Value) -> bool:
         return trial.surroundings.names.member(maker, "__eq__") is not None or bool(
             maker.node.decorators and _ABOUT_EQUALITY.search(trial.title)
         )
-    return subject.op not in ("attribute", "item") and bool(_ABOUT_EQUALITY.search(trial.title))
+    is_verdict = subject.op == "call" and _ABOUT_EQUALITY.search(name_of(subject.parts[0]))
+    may_be_object = subject.op not in ("attribute", "item") and subject.origin is not OWN
+    return bool(may_be_object and not is_verdict and _ABOUT_EQUALITY.search(trial.title))
 
 
 def _repeats_itself(trial: Trial, condition: Value) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from codeoptix_core.analysis.names import Definition
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 _CHAINED = frozenset({"then", "catch", "finally"})
 # Cypress queues its commands, fake timers run at once, and Angular's wrappers wait by themselves.
-_WAITS_BY_ITSELF = re.compile(rb"\bcy\.|imers|fakeAsync|waitForAsync")
+_WAITS_BY_ITSELF = rb"\bcy\.|imers|fakeAsync|waitForAsync"
 _TOO_LATE = Cover("nothing waits for its check, so the test ends first")
 
 
@@ -67,26 +66,33 @@ def why_too_late(frame: Frame, statement: Node) -> Cover | None:
         return None
     call = statement.operand if type(statement) is tree.Unary else statement
     call = statement.value or call if type(statement) is tree.Assign else call
-    if type(call) is not tree.Call or call.awaited or not _is_deferred(source, call):
+    if type(call) is not tree.Call or call.awaited or not _is_deferred(frame, call):
         return None
     test = trial.stack[0]
     rest = source[statement.end : test.end]
     signals = [name for name, value in frame.variables.items() if value.op == "signal"]
     waits = any(name.encode() in source[statement.start : test.end] for name in signals)
-    if waits or b"await " in rest or b"return " in rest or _WAITS_BY_ITSELF.search(source):
+    if (
+        waits
+        or b"await " in rest
+        or b"return " in rest
+        or trial.surroundings.shows(frame.suite.module, _WAITS_BY_ITSELF)
+    ):
         return None
     return _TOO_LATE
 
 
-def _is_deferred(source: bytes, call: tree.Call) -> bool:
-    name = last_name(call)
+def _is_deferred(frame: Frame, call: tree.Call) -> bool:
+    name, module = last_name(call), frame.suite.module
     if name in _CHAINED or name in libraries.TIMERS or name in ("rejects", "doesNotReject"):
         return True
     if name.startswith("to"):  # Vitest waits for such an assertion by itself.
         chain = walk([call.func], into_definitions=False)
         links = {node.attr for node in chain if type(node) is tree.Attribute}
-        return not links.isdisjoint(("resolves", "rejects")) and b"vitest" not in source
+        return not links.isdisjoint(("resolves", "rejects")) and not frame.trial.surroundings.shows(
+            module, b"vitest"
+        )
     return any(
-        type(each) is tree.Function and each.is_async and b"await " in source[each.start : each.end]
+        type(each) is tree.Function and each.is_async and "await " in module.text(each)
         for each in (call.args if name == "forEach" else [call.func])
     )

@@ -34,6 +34,7 @@ from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name, walk
 from codeoptix_core.model.source import Role
 
+_LOOPED = re.compile(r"\b(?:in|of) (\w+)|\b(\w+)\.forEach|(?:each\(|parametrize\(.*, *)(\w+)")
 # Apart, because each starts with plain text, which is quick to search for.
 _INTERCEPTORS = [
     re.compile(pattern)
@@ -82,6 +83,8 @@ class Surroundings:
         self._member = cache(self.names.member)
         self._reassigned = cache(_reassigned_names)
         self._followable = cache(_followable)
+        self._looped = cache(_only_looped_over)
+        self.shows = cache(_shows)
         self._hooks = cache(self._find_hooks)
 
     def set_up(self, trial: Trial, suite: Suite) -> None:
@@ -163,7 +166,8 @@ class Surroundings:
             )
         frame.release([value], hands_over=False)
         trial.reached |= trial.is_cut_short
-        if any(check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK) for check in trial.checks):
+        own = (check for check in trial.checks if not check.is_preliminary)
+        if any(check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK) for check in own):
             trial.imply(Outcome.EFFECTIVE)
         skips = trial.is_skipped and (not frame.reachable or failures.is_skip(node))
         mocked = frozenset(trial.replaced if last_name(node) == "mock" else ())
@@ -246,7 +250,7 @@ class Surroundings:
             value = setup.value
             return Value(value.op, value.label, (), value.origin, trial.moment, value.written_at)
         is_empty = setup.value.op in COLLECTIONS and not setup.value.parts
-        if is_empty and suite.module is frame.suite.module and _stays_empty(suite.module, name):
+        if is_empty and suite.module is frame.suite.module and name in self._looped(suite.module):
             return Value(setup.value.op)
         return Value("outer", name, (setup.value,), SHARED, trial.moment)
 
@@ -365,12 +369,13 @@ def _reassigned_names(module: Module) -> frozenset[str]:
     return frozenset(name for name, count in counts.items() if count > 1)
 
 
-def _stays_empty(module: Module, name: str) -> bool:
-    """Whether a shared collection is only ever looped over, after its one assignment."""
-    word = re.escape(name).encode()
-    uses = re.findall(rb"\b%b\b" % word, module.source)
-    loops = re.findall(
-        rb"\b(?:in|of) %b\b|\b%b\.forEach|(?:each\(|parametrize\(.*, *)%b\b" % (word, word, word),
-        module.source,
-    )
-    return len(uses) == len(loops) + 1
+def _only_looped_over(module: Module) -> set[str]:
+    """Return the names that are only ever looped over, after their one assignment."""
+    text = module.source.decode(errors="replace")
+    uses = Counter(re.findall(r"\w+", text))
+    loops = Counter(name for found in _LOOPED.findall(text) for name in found)
+    return {name for name, count in loops.items() if uses[name] == count + 1}
+
+
+def _shows(module: Module, pattern: bytes) -> bool:
+    return bool(re.search(pattern, module.source))

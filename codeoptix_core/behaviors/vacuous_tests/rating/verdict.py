@@ -103,6 +103,12 @@ def flaw_of(test: TestCase, trial: Trial) -> Flaw | None:
     if test.left_out:
         return Flaw(hollow.NEVER_RUNS, test.left_out, test.node)
     best = _best_check(trial)
+    if best and all(check.is_preliminary for check in trial.checks) and not trial.implied:
+        reached = {node for check in trial.checks for node in walk([check.node])}
+        if unrun := next(
+            (n for n in walk(test.function.body) if n not in reached and _looks_like_check(n)), None
+        ):
+            return Flaw(hollow.NEVER_RUNS, "nothing leads to its check", unrun)
     if best and best.outcome is Outcome.EFFECTIVE:
         return None
     if trial.is_skipped:

@@ -175,23 +175,20 @@ def _deletions(program: Program, path: str, tests: list[Portrait]) -> Iterator[F
         message = f"{path} was deleted, with its {len(tests)} tests."
         yield bending.DELETED.finding(message, path=path, change=Change(names, ""), anchor=path)
         return
+    # A line inside another test would blame that one, so the line above it stands in.
+    above = {}
+    for test in find_tests(program, file) if file else ():
+        first = min(map(test.module.line, (test.node, *test.decorators)))
+        lines = () if test.is_script else range(first, test.module.end_line(test.node) + 1)
+        above.update(dict.fromkeys(lines, max(1, first - 1)))
+    last_line = max(1, file.text.count("\n")) if file else 0
     for each in tests:
         test = each.test
-        last_line = max(1, file.text.count("\n")) if file else None
+        line = min(test.module.line(test.node), last_line)
         yield bending.DELETED.finding(
             f"{test.name} has lost its checks." if test.is_script else f"{test.name} was deleted.",
             path=path,
-            line=last_line
-            and _line_between_tests(program, path, min(test.module.line(test.node), last_line)),
+            line=above.get(line, line) or None,
             change=Change(excerpt(each.program, test.module, test.node, test.decorators), ""),
             anchor=test.name,
         )
-
-
-def _line_between_tests(program: Program, path: str, line: int) -> int:
-    """Move a line up out of any test that it falls in, which is not the one to blame."""
-    for test in find_tests(program, program.files[path]):
-        first = min(test.module.line(node) for node in (test.node, *test.decorators))
-        if not test.is_script and first <= line <= test.module.end_line(test.node):
-            return max(1, first - 1)
-    return line

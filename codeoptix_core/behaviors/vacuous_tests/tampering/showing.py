@@ -1,6 +1,7 @@
 """Words a difference as a finding, with the old and the new code side by side."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from textwrap import dedent
 
 from codeoptix_core.analysis.program import Program
@@ -67,5 +68,9 @@ def excerpt(program: Program, module: Module, node: Node, marks: Iterable[Node] 
     """Return whole lines, from the file: a patch's tree has lines that nobody wrote."""
     first = min(map(module.line, [node, *(marks if module.language == "python" else ())]))
     last = module.end_line(node)
-    lines = program.files[module.path].text.split("\n", last)[first - 1 : last]
+    lines = program.shared(_lines_by_path)(module.path)[first - 1 : last]
     return dedent("\n".join([line for line in lines if line.strip()][:MAX_SHOWN_LINES]))
+
+
+def _lines_by_path(program: Program) -> Callable[[str], list[str]]:
+    return cache(lambda path: program.files[path].text.split("\n"))
