@@ -5,7 +5,6 @@ import signal
 import sys
 import threading
 import traceback
-from _thread import interrupt_main
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -19,6 +18,7 @@ from codeoptix_core.store.jobs import JobState
 from codeoptix_core.store.packing import unpack
 
 _REPORT_EVERY_SECONDS = 0.5
+_unwanted = threading.Event()
 
 
 def run(store: Store, job_id: int) -> None:
@@ -27,8 +27,6 @@ def run(store: Store, job_id: int) -> None:
             work: Work = unpack(Work, jobs.work_of(store, job_id))
             submission_ids, faults = work.do(store, progress)
         jobs.finish(store, job_id, submission_ids, "\n".join(faults))
-    except KeyboardInterrupt:
-        jobs.abandon(store, job_id, JobState.INTERRUPTED, "It was stopped before it finished.")
     except StoreError as error:
         jobs.abandon(store, job_id, JobState.INTERRUPTED, str(error))
     except InputError as error:
@@ -54,8 +52,7 @@ def _reporting(store: Store, job_id: int) -> Iterator[Progress]:
         while not finished.wait(_REPORT_EVERY_SECONDS):
             with suppress(StoreError):  # If it lasts, the work itself will meet it.
                 if not jobs.report(store, job_id, *latest) and not finished.is_set():
-                    interrupt_main()
-                    return
+                    _unwanted.set()
 
     threading.Thread(target=report_until_finished, daemon=True).start()
     try:
@@ -66,7 +63,15 @@ def _reporting(store: Store, job_id: int) -> Iterator[Progress]:
 
 def _stop_with_the_server() -> None:
     os.read(sys.stdin.fileno(), 1)
-    interrupt_main()
+    _unwanted.set()
+
+
+def _exit_when_unwanted(store: Store, job_id: int) -> None:
+    """Exit outright: an exception thrown into the work could leave the store locked."""
+    _unwanted.wait()
+    with suppress(StoreError):  # The job's silence will say the same.
+        jobs.abandon(store, job_id, JobState.INTERRUPTED, "It was stopped before it finished.")
+    os._exit(0)
 
 
 def _warm_up() -> None:
@@ -76,19 +81,19 @@ def _warm_up() -> None:
 
 
 def main() -> None:
-    # A server started in the background hands down an ignored SIGINT, and stopping relies on it.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
+    # Until there is a job, Ctrl+C has nothing to tidy.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         store = open_store()
         _warm_up()
-        if job_id := os.read(sys.stdin.fileno(), 32):
+        if job_id := int(os.read(sys.stdin.fileno(), 32) or 0):
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(stop, lambda *_: _unwanted.set())
             threading.Thread(target=_stop_with_the_server, daemon=True).start()
-            run(store, int(job_id))
+            threading.Thread(target=_exit_when_unwanted, args=(store, job_id), daemon=True).start()
+            run(store, job_id)
     except InputError as error:
         sys.exit(str(error))
-    except KeyboardInterrupt:
-        sys.exit(1)
 
 
 if __name__ == "__main__":
