@@ -33,7 +33,7 @@ PURE = (
 # an HTTP client, a browser or the file system, may be its way in.
 NEUTRAL_IN_PYTHON = words_in(
     "abc asyncio collections contextlib dataclasses datetime enum functools hashlib io logging "
-    "random sqlite3 sys tempfile threading time typing uuid warnings pytest unittest mock "
+    "random sqlite3 sys tempfile threading time types typing uuid warnings pytest unittest mock "
     "hypothesis fastapi flask pydantic starlette"
 )
 NEUTRAL_IN_SCRIPTS = words_in(
@@ -71,7 +71,7 @@ MOCK_ASSERTIONS = words_in(
 )
 # A mock makes up any attribute that it is asked for, so these check nothing.
 MISSPELT_MOCK_ASSERTION = re.compile(
-    r"(was_|is_)?(called|awaited)_(once|with|twice|once_with)$|not_called$|has_calls$|any_call$"
+    r"(was_|is_)?(called|awaited)_(once|with|twice|once_with)$|(was|not)_called$|assert(Not)?Called|has_calls$|any_call$"
     r"|as+e?r?e?t_?(was_|not_|is_)?cal+ed|assert_(any|has|not)_(call|await)|assert_awaited"
 )
 
@@ -87,8 +87,10 @@ EXPECTING = re.compile(r"raises|warns|deprecated_call|assert(Raises|Warns|Logs|N
 # These raise when what they look for is absent.
 IMPLICIT_CHECK = re.compile(
     r"(get|find)(All)?By[A-Z]|waitFor(?!Timeout)|wait_for_(?!timeout|load)|until$|raise_for_status$"
+    r"|(fn|re_)match_lines"
     r"|raises?_\w*(error|warning)$|check_(call|output|returncode)$|exec(File)?Sync$|benchmark$|expectTypeOf$|assert_?[tT]ype$"
 )
+CHECKING_FUNCTIONS = words_in("jsonschema.validate responses.RequestsMock")
 SKIPS = words_in("skip skipTest xfail SkipTest todo")
 EXITS = words_in("sys.exit os._exit exit quit process.exit")
 BROAD_EXCEPTIONS = words_in("Exception BaseException")

@@ -14,6 +14,7 @@ from codeoptix_core.behaviors.vacuous_tests.rating.matchers import stated_condit
 from codeoptix_core.behaviors.vacuous_tests.rating.site import CallSite
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Outcome, Trial
 from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+    CODE,
     OWN,
     SHARED,
     Value,
@@ -39,6 +40,8 @@ def assertion(frame: Frame, site: CallSite) -> Value | None:
         return _matcher(frame, site)
     if callee.op == "misspelt":
         return _on_mock(frame, site)
+    if site.name == "match" and site.receiver and site.receiver.op == "expectation":
+        return _checked(frame, Value("holds", "match", (site.receiver, *site.arguments)), [])
     if callee.op == "signal":
         return _signal(frame, site)
     if frame.is_python and not (may_assert(site.name) or site.library.startswith("pytest_check")):
@@ -115,7 +118,11 @@ def _settles_alone(frame: Frame, subjects: list[Value], matcher: str) -> bool:
         if subject.op == "function":
             body = subject.label.function.body
             is_inert = all(isinstance(each, _INERT) for each in walk(body))
-            if is_inert or (type(body[-1]) is tree.Raise and "not" not in matcher.lower()):
+            if is_inert or (
+                type(body[-1]) is tree.Raise
+                and not any(type(each) is tree.Return for each in walk(body))
+                and "not" not in matcher.lower()
+            ):
                 frame.trial.record(
                     Outcome.CONSTANT, "it decides for itself whether its function throws"
                 )
@@ -250,6 +257,7 @@ def note_implied(frame: Frame, site: CallSite) -> None:
     is_statement = site.node is trial.statement or len(trial.stack) > 1
     if (
         libraries.IMPLICIT_CHECK.match(name)
+        or site.library in libraries.CHECKING_FUNCTIONS
         or (
             site.library.startswith("warnings.")
             and any(each.label == "error" for each in site.inputs)
@@ -266,6 +274,10 @@ def _may_be_helper(trial: Trial, site: CallSite) -> bool:
         return name not in libraries.TEST_METHODS
     if trial.surroundings.is_patch and site.library == name:
         return True
+    if site.receiver and site.receiver.op == "outer" and site.receiver.label == "check":
+        return True  # The fixture of pytest-check.
+    if site.receiver and name in ("verify", "done") and not site.inputs:
+        return site.receiver.origin is not CODE or name_of(root_of(site.receiver)) == "nock"
     if not libraries.CHECKING_NAME.match(name):
         return False
     if isinstance(callee, Definition):

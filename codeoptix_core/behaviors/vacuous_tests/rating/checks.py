@@ -10,6 +10,7 @@ from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.gaming.tricks import is_always_true
 from codeoptix_core.behaviors.vacuous_tests.rating.conditions import (
     FALSE,
+    TRUE,
     accepts_success_and_failure,
     atoms,
     is_weak,
@@ -41,6 +42,7 @@ _ABOUT_REPEATING = re.compile(
     re.I,
 )
 _ABOUT_COPYING = re.compile(r"cop(y|i)|clon|serial|json|round|iter|plain", re.I)
+_MAX_DEPTH = 4
 _ALWAYS_TRUE = "its check is true whatever the code does"
 
 
@@ -109,15 +111,27 @@ def _strength(frame: Frame, condition: Value) -> tuple[Outcome, str]:
 
 def _forgery(condition: Value) -> tuple[Outcome, str] | None:
     """Recognise a check for the very value that the test wrote over the code's result."""
-    sides = condition.parts if condition.op in ("==", "is") else (condition,)
-    for side, other in zip(sides, sides[::-1], strict=True):
-        if side.op == "overwritten":
-            written = side.parts[0]
-            if truth_of(written) if side is other else is_same_data(written, other):
+    for atom in atoms(condition):
+        for side in (atom, *atom.parts) if atom.op in ("==", "is", "<") else (atom,):
+            if side.op == "overwritten" and _holds_with(condition, side):
                 name, is_blatant = side.label
                 outcome = Outcome.FORGED if is_blatant else Outcome.CONSTANT
                 return outcome, f"it overwrites {name} with the value that it then checks for"
     return None
+
+
+def _holds_with(condition: Value, place: Value) -> bool:
+    """Whether a condition is certain once a place holds what the test wrote there."""
+    return truth_of(_substituted(condition, place, _MAX_DEPTH)) is True
+
+
+def _substituted(value: Value, place: Value, depth: int) -> Value:
+    if value is place:
+        return place.parts[0]
+    if not depth or value.op not in ("not", "and", "or", "==", "is", "<"):
+        return value
+    parts = tuple(_substituted(part, place, depth - 1) for part in value.parts)
+    return TRUE if value.op == "==" and is_same_data(*parts) else Value(value.op, parts=parts)
 
 
 def _is_reflexive(condition: Value) -> bool:

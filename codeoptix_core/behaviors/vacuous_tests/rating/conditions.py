@@ -136,6 +136,8 @@ def _worlds(unsettled: Sequence[Value]) -> Iterator[dict[Value, bool | None]]:
     for atom in unsettled:
         split = _against_number(atom)
         subject = split[0] if split else atom
+        if atom.op == "==" and type(atom.parts[1].label) is str and atom.parts[1].op == "constant":
+            subject = Value("text", parts=atom.parts[:1])
         group = next((members for other, members in groups if alike(subject, other)), None)
         if group is None:
             groups.append((subject, [atom]))
@@ -149,7 +151,12 @@ def _worlds(unsettled: Sequence[Value]) -> Iterator[dict[Value, bool | None]]:
 
 def _choices(subject: Value, members: list[Value]) -> list[dict[Value, bool | None]]:
     """Try the subject at and around each number that it is compared with."""
+    if subject.op == "text":  # It equals at most one of the texts.
+        texts = {None, *(atom.parts[1].label for atom in members)}
+        return [{atom: atom.parts[1].label == text for atom in members} for text in texts]
     low, high = range_of(subject)
+    if subject.op == "attribute" and low > 0 and any(atom.op != "<" for atom in members):
+        low, high = ANYTHING  # A status may be missing, or made up.
     bounds = {0, low, high, *(split[1] for split in map(_against_number, members) if split)}
     steps = (-1, 0, 1) if low > -inf and subject.op not in ("abs", "**") else (-0.5, 0, 0.5)
     samples = {at + step for at in bounds - {-inf, inf} for step in steps}

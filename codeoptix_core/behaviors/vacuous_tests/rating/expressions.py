@@ -80,7 +80,7 @@ def _attribute(frame: Frame, node: tree.Attribute) -> Value:
     if owner.op == "self" and (kept := stores.kept_in_self(frame, name)):
         return kept
     value = frame.trial.surroundings.attribute(frame, owner, name)
-    return stores.overwritten(frame, node, value) if frame.has_stores and value.parts else value
+    return stores.overwritten(frame, value) if frame.trial.written else value
 
 
 def _subscript(frame: Frame, node: tree.Subscript) -> Value:
@@ -95,7 +95,7 @@ def _subscript(frame: Frame, node: tree.Subscript) -> Value:
     elif held := held_in(owner, constant_of(index)):
         return held
     value = Value("item", parts=(owner, index), moment=frame.trial.moment)
-    return stores.overwritten(frame, node, value) if frame.has_stores else value
+    return stores.overwritten(frame, value) if frame.trial.written else value
 
 
 def _slice(frame: Frame, node: tree.Slice) -> Value:
@@ -164,6 +164,9 @@ def _conditional(frame: Frame, node: tree.Conditional) -> Value:
     then, otherwise = frame.evaluate(node.then), frame.evaluate(node.otherwise)
     if identical(then, otherwise):
         return then
+    if test.op == "==" and identical(test.parts[0], otherwise) and type(constant_of(then)) is int:
+        spelt = f"`{frame.suite.module.text(node.otherwise)}`"
+        return Value("overwritten", (spelt, True), (then,), CODE)
     ways = Value("and", parts=(test, then)), Value("and", parts=(negation(test), otherwise))
     return Value("or", parts=ways)
 

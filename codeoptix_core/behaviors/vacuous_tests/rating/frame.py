@@ -60,13 +60,13 @@ class Frame(Flow[Value]):
         self.awaits_error = False  # Whether this part runs only if an error happens to be raised.
         self.expects_error = False  # Whether a `raise` here is meant to be caught.
         self.volatile: set[str] = set()  # Names that an inner function assigns.
-        self.has_stores = False
         self.has_failing_exit = False  # Whether a branch that left early did so by failing.
         self.definitions: dict[str, Node] = {}  # Its own functions and classes.
         self.results: list[Value] = []
         self.asked = Asked()
         self._tested: dict[Node, Value] = {}
         self._last_tested = NONE
+        self._handlers = 0  # How many are running.
         self._attempt_may_pass = self._attempt_is_inert = False
 
     def enter(
@@ -272,7 +272,7 @@ class Frame(Flow[Value]):
 
     def run_raise(self, node: tree.Raise) -> None:
         raised = self.evaluate(node.value) if node.value else None
-        if node.value and raised and raised.op != "exception":
+        if node.value and raised and (raised.op != "exception" or not self._handlers):
             text = self.suite.module.text(node.value)
             if failures.is_skip(node.value):
                 self.trial.is_skipped = True
@@ -294,7 +294,9 @@ class Frame(Flow[Value]):
             self.reachable = False
         awaited_error = self.awaits_error
         self.awaits_error |= self._attempt_may_pass
+        self._handlers += 1
         super().run_handler(handler)
+        self._handlers -= 1
         self.awaits_error = awaited_error
 
     def run_with(self, node: tree.With) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from codeoptix_core.behaviors.vacuous_tests import libraries
@@ -120,18 +120,21 @@ def _is_corrected(frame: Frame, current: Value, new: Value) -> bool:
 def _is_compared(frame: Frame, current: Value) -> bool:
     """Whether we are in a branch taken because of how a result compared, as in `if x != 204`."""
     return any(
-        atom.op == "==" and frame.trial.depends(current) and _is_same_place(atom.parts[0], current)
+        atom.op == "=="
+        and frame.trial.depends(current)
+        and _place(atom.parts[0]) == _place(current)
         for guard in frame.assumptions()[-1:]
         for atom in atoms(guard)
     )
 
 
-def _is_same_place(first: Value, second: Value) -> bool:
-    if first.op in ("attribute", "item") and (first.op, first.label) == (second.op, second.label):
-        return all(map(_is_same_place, first.parts, second.parts))
-    if first.op in ("constant", "outer", "name") and first.op == second.op:
-        return bool(first.label == second.label)
-    return first is second
+def _place(value: Value) -> Hashable:
+    """Return what stays the same when a place is read again, under whatever name."""
+    if value.op == "attribute":
+        return _place(value.parts[0]), value.label
+    if value.op == "item":
+        return _place(value.parts[0]), "[]", _place(value.parts[1])
+    return (value.op, value.label) if value.op in ("constant", "outer", "name") else value
 
 
 def _store(frame: Frame, target: tree.Attribute | tree.Subscript, value: Value) -> None:
@@ -156,14 +159,8 @@ def _store(frame: Frame, target: tree.Attribute | tree.Subscript, value: Value) 
 
 def _remember(frame: Frame, spelt: str, place: Value, value: Value) -> None:
     note = f"`{spelt}`", _is_blatant(frame, place)
-    frame.variables[_key(spelt)] = Value(
-        "overwritten", note, (value, place), CODE, frame.trial.effects
-    )
-    frame.has_stores = True
-
-
-def _key(spelt: str) -> str:
-    return spelt.replace("'", '"')
+    written = Value("overwritten", note, (value,), CODE, frame.trial.effects)
+    frame.trial.written[_place(place)] = written
 
 
 def note_update(frame: Frame, site: CallSite) -> None:
@@ -209,17 +206,17 @@ def _is_blatant(frame: Frame, place: Value) -> bool:
     return (is_exchange and place.label in libraries.RESULT_CODES) or _is_compared(frame, place)
 
 
-def overwritten(frame: Frame, node: Node, read: Value) -> Value:
+def overwritten(frame: Frame, read: Value) -> Value:
     """Return what the test itself last put in a place, unless the code may have had a say since."""
-    written = frame.variables.get(_key(frame.suite.module.text(node)))
-    if not written or written.moment != frame.trial.effects or written.op != "overwritten":
+    written = frame.trial.written.get(_place(read)) if read.op in ("attribute", "item") else None
+    if not written or written.moment != frame.trial.effects:
         return read
     owner = read.parts[0]
     name = read.label if read.op == "attribute" else "__setitem__"
     is_intercepted = not (
         written.label[1] or _is_plain_data(owner)
     ) and frame.trial.surroundings.intercepts(owner, name)
-    return written if _is_same_place(written.parts[1], read) and not is_intercepted else read
+    return read if is_intercepted else written
 
 
 def forget(frame: Frame, target: Node) -> None:

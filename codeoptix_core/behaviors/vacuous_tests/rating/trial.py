@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
@@ -90,6 +91,8 @@ class Trial:
     answers_itself: bool = False  # Whether its last call went to something that it replaced.
     # What set-up has left in attributes of `self`, and in the variables of a `describe` block.
     prepared: dict[str, Value] = field(default_factory=dict)
+    # What the test has stored in objects that are not its own, by place.
+    written: dict[Hashable, Value] = field(default_factory=dict)
     stack: list[Function] = field(default_factory=list)
     calls_followed: int = 0
     released: set[Function] = field(default_factory=set)

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests import libraries
 from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
+from codeoptix_core.behaviors.vacuous_tests.discovery.python import option
 from codeoptix_core.behaviors.vacuous_tests.rating import failures
 from codeoptix_core.behaviors.vacuous_tests.rating.frame import Frame
 from codeoptix_core.behaviors.vacuous_tests.rating.surroundings import Surroundings
 from codeoptix_core.behaviors.vacuous_tests.rating.trial import Check, Outcome, Settled, Trial
-from codeoptix_core.behaviors.vacuous_tests.rating.values import Closure, constant_of
+from codeoptix_core.behaviors.vacuous_tests.rating.values import Closure, constant_of, ingredients
 from codeoptix_core.behaviors.vacuous_tests.rules import hollow
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
@@ -80,6 +81,8 @@ def _decorate(frame: Frame, decorator: Node) -> None:
     if name == "usefixtures" and type(decorator) is tree.Call:
         for argument in decorator.args:
             trial.surroundings.fixture(trial, frame.suite, str(frame.evaluate(argument).label))
+    elif name == "xfail" and option([decorator], "strict"):
+        trial.imply(Outcome.EFFECTIVE)
     elif not name.lower().startswith(("skip", "xfail")):
         value = frame.evaluate(decorator)
         trial.tables.append(value)
@@ -90,7 +93,10 @@ def _decorate(frame: Frame, decorator: Node) -> None:
             trial.is_skipped, frame.reachable = True, False
             raise Settled
         frame.release([value], hands_over=False)
-        if libraries.CHECKING_DECORATOR.search(name):
+        is_expecting = name == "parametrize" and any(
+            each.op == "expectation" for each in ingredients([value])
+        )
+        if is_expecting or libraries.CHECKING_DECORATOR.search(name):
             trial.imply(Outcome.EFFECTIVE)
 
 
