@@ -9,6 +9,10 @@ _MAX_ITEMS = 48
 _MAX_INNER_ITEMS = 400  # Of all its items together, so that nesting cannot multiply the work.
 _ADDERS = {"append", "push", "add"}
 _SCRAMBLERS = {"remove", "sort", "reverse", "splice", "discard"}
+_CHANGERS = {
+    *_ADDERS, *_SCRAMBLERS, "set", "setdefault", "setItem", "setFeature", "write", "extend",
+    "update", "pop", "shift", "insert", "unshift",
+}  # fmt: skip
 
 
 def key_of(value: Value) -> object:
@@ -16,8 +20,10 @@ def key_of(value: Value) -> object:
 
 
 def _is_too_big(items: Collection[Value]) -> bool:
+    if len(items) < _MAX_INNER_ITEMS // _MAX_ITEMS:
+        return False
     inner = (len(item.items) for item in items if item.items)
-    return len(items) > _MAX_ITEMS or (len(items) > 1 and sum(inner) > _MAX_INNER_ITEMS)
+    return len(items) > _MAX_ITEMS or sum(inner) > _MAX_INNER_ITEMS
 
 
 def list_of(items: Sequence[Value]) -> Value:
@@ -97,6 +103,8 @@ def mutated(
     container: Value, method: str, args: Sequence[Value], keywords: Mapping[str, Value]
 ) -> tuple[Value, Value] | None:
     """Return the container after a call that changes it, with the call's result."""
+    if method not in _CHANGERS:
+        return None
     known = positions(container)
     if method in _ADDERS and args and (container.shape == "list" or not container.name):
         return combined(container.with_items(container.items or {}, "list"), list_of(args)), CLEAN

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from codeoptix_core.analysis.constants import UNKNOWN
 from codeoptix_core.analysis.taint import containers, regexes
@@ -11,7 +12,7 @@ from codeoptix_core.analysis.taint.values import ANY_KEY, Value, join
 Implied = tuple[Facts, Facts]
 
 NORMALISED = "normalised"
-VALIDATOR_NAME = re.compile(
+_VALIDATOR_NAME = re.compile(
     r"valid|(?:is|_)_?safe|allowed|trusted|whitelist|allowlist|sanitiz|sanitis|escape"
     r"|(?:check|ensure|assert|verify|require)\w*(?:path|name|url|input|ident|within|inject)",
     re.I,
@@ -29,6 +30,11 @@ _URL_PARTS = {"netloc", "hostname", "host", "origin"}
 _PLAIN_TEXT_TESTS = {"isalnum", "isalpha", "isdigit", "isdecimal", "isnumeric", "isidentifier"}
 _NUMBER_TESTS = {"isInteger", "isSafeInteger", "isFinite"}
 _FIXED_SITE = re.compile(r"https?://[^/]+/")
+
+
+@lru_cache(maxsize=16384)
+def names_a_validator(name: str) -> bool:
+    return _VALIDATOR_NAME.search(name) is not None
 
 
 def _about(value: Value, kinds: frozenset[str]) -> Facts:

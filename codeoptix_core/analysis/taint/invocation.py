@@ -159,7 +159,7 @@ def invoke(caller: Interpreter, routine: Routine, given: Arguments) -> Value:
     is_followed = bool(routine.captured) or any(is_worth_following(each, depth) for each in values)
     summary = None if is_followed else caller.analysis.summary(routine)
     if summary:
-        is_validator = guards.VALIDATOR_NAME.search(routine.function.name) and taints_of(values)
+        is_validator = guards.names_a_validator(routine.function.name) and taints_of(values)
         is_followed = summary.depends_on_caller or bool(is_validator)
     if is_followed and _may_follow(caller, routine):
         return _follow(caller, routine, given)

@@ -43,7 +43,7 @@ def result_of(site: CallSite, known: Callee, callee: Value) -> Value:
         result = Value(cleaned_for(taints, known.sanitizes), result.name)
     if implied := guards.of_call(site.method, site.receiver, site.args):
         return Value(result.taints, result.name, result.const, implies=implied)
-    if frame.facts and result.taints:
+    if result.taints and frame.facts:
         return result.with_taints(vetted(result.taints, frame.facts))
     return result
 
@@ -81,7 +81,7 @@ def _show_built_text(site: CallSite) -> None:
 
 def _unheard_of(site: CallSite, result: Value, callee: Value) -> Value:
     frame = site.frame
-    if guards.VALIDATOR_NAME.search(site.method) and result.taints:
+    if result.taints and guards.names_a_validator(site.method):
         kinds = kinds_named(site.method)
         facts = guards.of_validator(site.args, kinds)
         if re.match(r"_*(validate|ensure|assert|check|require|verify)", site.method):

@@ -117,7 +117,7 @@ def attribute(frame: Interpreter, whole: Value, name: str, node: Node) -> Value:
             return of_symbol(frame, symbol, node)
     elif type(target) is Instance:
         # A handler that tidies its own `path` still got it from the request.
-        is_input = frame.knowledge.sources.matching(f"{whole.name}.{name}")
+        is_input = whole.name != "self" and frame.knowledge.sources.matching(f"{whole.name}.{name}")
         if not is_input and (field := _field(frame, whole, name, node)):
             return field
     if name == "length":

@@ -69,16 +69,18 @@ class CallSite(Site):
     args: list[Value]
     keywords: dict[str, Value]
     decorated: Function | None = None  # For a decorator that is written without arguments.
+    method: str = field(init=False)
 
-    @property
-    def method(self) -> str:
-        return self.name.rpartition(".")[2]
+    def __post_init__(self) -> None:
+        self.method = self.name.rpartition(".")[2]
 
     def argument(self, *keys: int | str) -> Value | None:
         """Return the first that is given of these positions and keywords."""
         return next(iter(self.arguments(keys)), None)
 
     def arguments(self, keys: Iterable[int | str] = "*") -> list[Value]:
+        if keys == "*":
+            return [*self.args, *self.keywords.values()]
         found = []
         for key in keys:
             if isinstance(key, int):

@@ -41,7 +41,8 @@ class Routine:
         return self.module.path, self.function.start
 
     def is_decorated(self, *names: str) -> bool:
-        return any(last_name(decorator) in names for decorator in self.function.decorators)
+        decorators = self.function.decorators
+        return bool(decorators) and any(last_name(each) in names for each in decorators)
 
 
 @dataclass(slots=True)

@@ -97,6 +97,8 @@ def join(first: Value, second: Value, depth: int = _MAX_DEPTH) -> Value:
     """Return a value that stands for either."""
     if first is second:
         return first
+    if second is CLEAN and first.const is UNKNOWN and not first.implies:
+        return first
     is_same = type(first.const) is type(second.const) and first.const == second.const
     joined = Value(
         union(first.taints, second.taints),
@@ -128,8 +130,8 @@ def join(first: Value, second: Value, depth: int = _MAX_DEPTH) -> Value:
 
 
 def join_all(values: Iterable[Value]) -> Value:
-    listed = list(values)
-    return reduce(join, listed) if listed else CLEAN
+    remaining = iter(values)
+    return reduce(join, remaining, next(remaining, CLEAN))
 
 
 def _uncertain(value: Value) -> Value:
