@@ -55,7 +55,7 @@ def check(frame: Frame, condition: Value, is_pytests: bool = False) -> None:
     is_conditional = guard is not None and not frame.has_failing_exit
     statement = frame.trial.statement
     is_preliminary = (
-        type(statement) is tree.Assign and len(frame.trial.stack) > 1 and frame.parent is None
+        type(statement) is tree.Assign and len(frame.trial.stack) > 1 and not frame.is_callback
     )
     found = Check(statement, outcome, reason, condition, is_conditional, is_preliminary)
     frame.trial.add(found, is_pytests)
