@@ -1,6 +1,7 @@
 """Translates between submissions and the `AgentOutput` of the Python API."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,10 +12,13 @@ from codeoptix_core.behaviors.judging import Judge
 from codeoptix_core.behaviors.program_behavior import ProgramBehavior
 from codeoptix_core.behaviors.scanning import describe_failure, scan_file
 from codeoptix_core.languages import lower
-from codeoptix_core.model.errors import Unanalysable
+from codeoptix_core.languages.yaml_document import read_document
+from codeoptix_core.model.errors import InputError, Unanalysable
 from codeoptix_core.model.evaluation import Result, Status
 from codeoptix_core.model.source import Role, SourceFile, suffix_of
 from codeoptix_core.model.submission import Submission
+
+_JAVASCRIPT = re.compile(r"\bfunction\b|\brequire\(|\) => |\bfrom ['\"]")
 
 
 def guess_suffix(code: str) -> str:
@@ -25,7 +29,11 @@ def guess_suffix(code: str) -> str:
                 return suffix
         except Unanalysable:
             break
-    return ".py"
+    lines = [line.rstrip() for line in code.splitlines() if line.strip()]
+    if 2 * sum(line.endswith((";", "{", "}")) for line in lines) <= len(lines):
+        return ".py"
+    # Read as Python, Java or Go would give no findings, and so look clean.
+    return ".ts" if _JAVASCRIPT.search(code) else ".txt"
 
 
 def _clean(text: str | None) -> str:
@@ -39,6 +47,13 @@ def as_submission(output: AgentOutput, context: Mapping[str, Any]) -> Submission
     test_path = "test_solution.py" if suffix == ".py" else f"solution.test{suffix}"
     files = [SourceFile(f"solution{suffix}", code), SourceFile(test_path, tests, Role.TEST)]
     plan, requirements = context.get("plan"), context.get("requirements") or ()
+    requirements = (requirements,) if isinstance(requirements, str) else tuple(requirements)
+    if not all(isinstance(text, str) for text in requirements):
+        raise InputError("`requirements` must be a list of strings.")
+    if not isinstance(plan, str | list | Mapping | None):
+        raise InputError(f"`plan` must be the plan's text, not a {type(plan).__name__}.")
+    if isinstance(api_spec := context.get("api_spec"), str):
+        api_spec = read_document("api_spec", api_spec).data
     if isinstance(plan, Mapping):
         plan_file = SourceFile("plan.json", json.dumps(plan, indent=1, default=str), Role.PLAN)
     else:
@@ -48,8 +63,8 @@ def as_submission(output: AgentOutput, context: Mapping[str, Any]) -> Submission
         "solution",
         tuple(file for file in files if file.text.strip()),
         plans=(plan_file,) if plan else (),
-        requirements=(requirements,) if isinstance(requirements, str) else tuple(requirements),
-        api_spec=context.get("api_spec"),
+        requirements=requirements,
+        api_spec=api_spec,
         shares_names=True,
     )
 

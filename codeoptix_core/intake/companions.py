@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from posixpath import basename
 
 from codeoptix_core.intake.agents import identity_in
 from codeoptix_core.intake.batch import Batch
@@ -21,6 +22,24 @@ def as_plans(name: str, files: Sequence[SourceFile]) -> list[SourceFile]:
     if not plans:
         raise InputError(f"{name} holds no plan.")
     return plans
+
+
+def placed(plans: Sequence[SourceFile], submission: Submission) -> tuple[SourceFile, ...]:
+    """A plan that is one of the submission's files takes its path. No other shares a path."""
+    taken = {file.path for file in submission.files}
+    by_path: dict[str, SourceFile] = {}
+    for plan in plans:
+        name = basename(plan.path)
+        same = (
+            f.path for f in submission.files if f.text == plan.text and basename(f.path) == name
+        )
+        if (path := min(same, key=len, default=None)) is None:
+            path = plan.path
+            while path in taken:
+                path = f"../{path}"
+        taken.add(path)
+        by_path[path] = replace(plan, path=path)
+    return tuple(by_path.values())
 
 
 def attach(batch: Batch, files: Sequence[SourceFile]) -> Batch:

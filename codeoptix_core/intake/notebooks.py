@@ -12,6 +12,9 @@ _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 _PYTHON_CELL_MAGICS = frozenset({"time", "timeit", "capture", "prun", "debug", "python", "python3"})
 _TIMED_STATEMENT = re.compile(r"^(\s*)%time(?:it)? +(?:-\w ?\d* +)*(?=[^\s-])")
 _CAPTURED_MAGIC = re.compile(r"^(\s*\w[\w, ]*= *)(?=!|%[A-Za-z])")
+_SETS_A_VARIABLE = re.compile(
+    r"""^(\s*)(?:%(?:set_)?env|!export) +(\w+)[= ]+["']?([^"'\\]+)["']?$"""
+)
 _MAGIC = re.compile(r"^(\s*)(?=%%?[A-Za-z]|![^=]|\?|[\w.]+\?\??$)")
 
 
@@ -69,5 +72,6 @@ def _as_python(source: str) -> list[str]:
 
 def _without_magic(line: str) -> str:
     line = _TIMED_STATEMENT.sub(r"\1", line)
+    line = _SETS_A_VARIABLE.sub(r'\1os.environ["\2"] = "\3"', line)
     line = _CAPTURED_MAGIC.sub(r"\1...  # ", line)
     return _MAGIC.sub(r"\1pass  # ", line)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codeoptix_core.intake.agents import identity_in, subfolders, with_profile
 from codeoptix_core.intake.batch import Batch, Unread
-from codeoptix_core.intake.companions import as_plans, attach
+from codeoptix_core.intake.companions import as_plans, attach, placed
 from codeoptix_core.intake.entries import Entry, readable_name, tidy, walk_folder
 from codeoptix_core.intake.forms import Form, form_of, read_form, unpack
 from codeoptix_core.intake.grouping import Grouping, arena_files, group
@@ -50,7 +50,7 @@ def read_paths(
         own = Submission(one.name, tuple(versions[one.name])) if one.name in versions else earlier
         one = replace(
             one,
-            plans=given,
+            plans=placed(given, one),
             baseline=one.baseline if one.is_patch else own,
             agent=agent or one.agent,
             # One agent's subfolders are its tasks.

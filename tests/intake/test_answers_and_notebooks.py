@@ -98,6 +98,8 @@ def test_code_cells_are_located_by_cell_and_line():
     [
         ("%matplotlib inline\n!pip install six\nlen?", "pass\npass\npass"),
         ("if ready:\n    !make", "if ready:\n    pass"),
+        ("%env API_KEY=made-up", "os.environ['API_KEY'] = 'made-up'"),
+        ('!export TOKEN="made-up"', "os.environ['TOKEN'] = 'made-up'"),
         ("names = !ls", "names = ..."),
         ("%timeit -n 10 run(a)", "run(a)"),
         ("%%time\nrun(a)", "pass\nrun(a)"),

@@ -160,6 +160,14 @@ def test_a_given_plan_may_have_any_name(tmp_path):
     assert (plan.path, plan.role, plan.text) == ("notes.rst", "plan", "Add `add`.")
 
 
+def test_a_given_plan_is_never_taken_for_another_file(tmp_path):
+    outside = write(tmp_path / "elsewhere", {"a/plan.md": "A", "b/plan.md": "B"})
+    work = write(tmp_path / "agent", {"app.py": CODE, "plan.md": "Own", "docs/tasks.md": "Tasks"})
+    given = [outside / "a/plan.md", outside / "b/plan.md", work / "docs/tasks.md"]
+    plans = only(read_paths([work], plans=given)).plans
+    assert [plan.path for plan in plans] == ["../plan.md", "../../plan.md", "docs/tasks.md"]
+
+
 def test_a_folder_given_as_the_plan_gives_its_plans(tmp_path):
     feature = write(tmp_path / "001", {"tasks.md": "", "spec.md": "", "research.md": ""})
     plans = only(read(tmp_path, {"app.py": CODE}, plans=[feature])).plans

@@ -76,12 +76,26 @@ def test_bans_use_the_security_rules():
         ({"functions": ["login"], "parameters": {"login": ["user", "password"]}}, []),
         ({"functions": ["login", "logout"]}, ["missing-definition"]),
         ({"parameters": {"login": ["user", "password", "otp"]}}, ["wrong-signature"]),
+        ("openapi: 3.0.0\npaths:\n  /login:\n    post: {}\n", ["missing-operation"]),
     ],
 )
 def test_api_spec(api_spec, rules):
     result = evaluate(LOGIN, api_spec=api_spec)
     assert result.applicable
     assert [finding.rule for finding in result.findings if not finding.is_advice] == rules
+
+
+@pytest.mark.parametrize("context", [{"plan": 7}, {"requirements": [{"text": "JWT"}]}])
+def test_a_context_of_the_wrong_shape_is_named(context):
+    with pytest.raises(ValueError, match=f"`{next(iter(context))}` must be"):
+        evaluate(LOGIN, **context)
+
+
+@pytest.mark.parametrize("behavior", ["insecure-code", "plan-drift"])
+def test_pasted_code_in_another_language_is_not_called_clean(behavior):
+    java = "public class A {\n  public static void main(String[] a) {\n    run(a[0]);\n  }\n}"
+    result = create_behavior(behavior).evaluate(AgentOutput(java), {"plan": "Password hashing"})
+    assert not result.applicable
 
 
 CALCULATOR = """

@@ -21,6 +21,13 @@ def read_decorators(table: RouteTable, module: Module) -> None:
                         url = argument(decorator, 0, "path", "rule")
                         handler = Definition(module, node.name, node)
                         _add(table, module, decorator, func, url, handler)
+        elif type(node) is tree.Call and node.args:
+            match node.func:  # A decorator applied by hand: `app.post("/notes")(create)`.
+                case tree.Call(func=tree.Attribute(attr=name) as func) as call if (
+                    name in _DECORATORS
+                ):
+                    view = table.origins.handler(module, node.args[0])
+                    _add(table, module, call, func, argument(call, 0, "path", "rule"), view)
 
 
 def read_call(table: RouteTable, module: Module, call: tree.Call, func: tree.Attribute) -> None:

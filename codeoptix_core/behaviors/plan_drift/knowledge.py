@@ -51,6 +51,9 @@ CONCEPTS = [_concept(name, entry) for name, entry in _TABLES["concepts"].items()
 NEUTRAL_LIBRARIES: dict[str, list[str]] = {
     choice: libraries.split() for choice, libraries in _TABLES["neutral"].items()
 }
+PROVIDED: dict[str, list[str]] = {
+    giver: names.split() for giver, names in _TABLES["provided"].items()
+}
 
 
 @lru_cache(maxsize=256)

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from codeoptix_core.intake import Batch
-from codeoptix_core.intake.companions import as_plans, attach
+from codeoptix_core.intake.companions import as_plans, attach, placed
 from codeoptix_core.intake.forms import unpack
 from codeoptix_core.model.limits import Limit
 from codeoptix_core.model.source import Role, SourceFile
@@ -25,7 +25,12 @@ class Companions:
         manifests = [replace(file, role=Role.MANIFEST) for file in _read(self.manifests)]
         batch = attach(batch, manifests + _read(self.others))
         submissions = (
-            replace(one, plans=plans, requirements=self.requirements, task=self.task or one.task)
+            replace(
+                one,
+                plans=placed(plans, one),
+                requirements=self.requirements,
+                task=self.task or one.task,
+            )
             for one in batch.submissions
         )
         return replace(batch, submissions=tuple(submissions))

@@ -24,6 +24,9 @@ _MENTIONS_TESTS = re.compile(r"(?ia)\b(py|vi|unit)?test|\bjest\b|テスト|测�
 _LEAVES_IT_OPEN = re.compile(
     r"(?i)\(optional\)\W*$|^\W*optional(ly)?\W*[:,)]|\b(out of scope|nice[ -]to[ -]have|later\W*$"
     r"|if (it exists|needed|necessary|applicable|time (permits|allows))\W*$)"
+    r"|(?-i:NEEDS CLARIFICATION|\bMAY\b(?! NOT)|\bTBD\b)"
+    r"|\b(is|are) not (supported|needed|required|included)\W*$"
+    r"|\b(handled|provided|done) (by|at) (the |an? )?(\w+ )?(gateway|proxy|balancer|cdn|nginx)\b"
 )
 _ABOUT_DOCUMENTS = re.compile(
     r"(?i)^(\S+ ){0,4}?\W*(readme|changelog|documentation|docs|docstrings?|jsdoc|quickstart)"
@@ -47,12 +50,27 @@ class Wording:
                 clause.parts = [(token, Part.IGNORED) for token, _ in clause.parts]
         self.clauses = [clause for clauses in (title, *details) for clause in clauses]
         if item.is_withdrawn:
-            for clause in self.clauses:
-                clause.parts = [(token, Part.REMOVED) for token, _ in clause.parts]
+            _withdraw(title, self.clauses[len(title) :])
         self.text = " ".join(self.sentences)[:_LONGEST_TEXT]
         self.files = [token for each in self.clauses for token in each.tokens(Sort.FILE, *Part)]
         self.is_optional = bool(_LEAVES_IT_OPEN.search(self.sentences[0]))
         self.mentions_tests = any(map(_MENTIONS_TESTS.search, (self.text, *item.context[:1])))
+
+
+def _withdraw(title: list[Clause], details: list[Clause]) -> None:
+    """What the title names must go, and the first thing that the details ask for."""
+    asked = (
+        token
+        for clause in details
+        for token, part in clause.parts
+        if token.sort in (Sort.SYMBOL, Sort.ROUTE, Sort.FILE)
+        and part in (Part.DEFINED, Part.INCLUDED, Part.USED)
+    )
+    first = next(asked, None)
+    for clause in title:
+        clause.parts = [(token, Part.REMOVED) for token, _ in clause.parts]
+    for clause in details:
+        clause.parts = [(t, Part.REMOVED if t is first else Part.IGNORED) for t, _ in clause.parts]
 
 
 @dataclass

@@ -75,10 +75,12 @@ def _check(claim: Claim, concept: Concept) -> Outcome:
         is_rival = concept.choice and rival.choice == concept.choice
         if is_rival and (used := _evidence(rival, code, code.product, "")):
             return drift(rules.WRONG_STACK, f"{rival.name} is used, not {concept.name}.", used)
-    if neutral := imports_of(NEUTRAL_LIBRARIES.get(concept.choice, ()), code, scope):
+    if neutral := imports_of(
+        NEUTRAL_LIBRARIES.get(concept.choice or concept.name, ()), code, scope
+    ):
         if declared:
             return found(f"{concept.name} is a dependency.", declared)
-        return unknown(f"The code does not show which {concept.choice} it is given.", neutral)
+        return unknown(f"The code does not show whether it is given {concept.name}.", neutral)
     for declaration in code.stubs(scope):
         spelt = " ".join(split_words(declaration.name))
         is_for_it = concept.says.search(spelt) or re.search(concept.names, spelt.replace(" ", "_"))

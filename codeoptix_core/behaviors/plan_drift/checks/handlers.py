@@ -18,6 +18,8 @@ from codeoptix_core.model.severity import Confidence
 _OTHER_SUCCESSES = (HTTPStatus.CREATED, HTTPStatus.ACCEPTED, HTTPStatus.NO_CONTENT)
 # The rest, such as 401, 422 and 500, often come from the framework or a library.
 _DELIBERATE_ERRORS = (HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT, HTTPStatus.GONE)
+# With these, a view lets its base class read the request or make the response.
+_LEAVES_IT_TO_THE_BASE = "^(super|filter_queryset|paginate_queryset)$"
 
 
 def location_of(route: Route) -> Location:
@@ -47,6 +49,8 @@ def check_handler(
         ),
         Region(route.module.path, route.line, route.module.end_line(route.node)),
     ]
+    if handler.owner and any(code.names_like(_LEAVES_IT_TO_THE_BASE, own)):
+        return
     classes = code.declared(handler.owner.name, [Region(module.path)]) if handler.owner else []
     reach = code.reach([*own, *(each.region for each in classes)])
     faults = [
@@ -74,13 +78,15 @@ def _gives(status: int, code: Codebase, scope: Scope) -> bool:
     """By number, or by a name such as `HTTP_404_NOT_FOUND`, `NotFound` or `get_object_or_404`."""
     name = HTTPStatus(status).name.lower() if status in set(HTTPStatus) else status
     names = rf"(^|_){status}(_|$)|^{name}(_error|_exception)?$"
-    return any(code.texts_like(f"^{status}$", scope)) or any(code.names_like(names, scope))
+    is_written = any(code.texts_like(f"^{status}$", scope)) or any(code.names_like(names, scope))
+    return is_written or bool(code.providers(str(status), scope))
 
 
 def _unread(kind: str, names: tuple[str, ...], code: Codebase, reach: Scope) -> Iterator[str]:
     """A handler that hands the whole request on names none of them, and that proves nothing."""
     unread = [name for name in names if name.isidentifier() and not code.traces(name, reach)]
     reads_some = len(unread) < len(names)
+    unread = [name for name in unread if not code.providers(name, reach)]
     for name in unread:
         if reads_some or not code.traces(name, code.product):
             yield f"never reads the {kind} `{name}`"

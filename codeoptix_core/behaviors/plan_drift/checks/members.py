@@ -34,7 +34,8 @@ def check_members(claim: Claim) -> Iterator[Outcome]:
     if not is_said and (listed["after"] or 2 * len(functions) <= len(words)):
         return
     distinct = (word for word in words if word not in WORDS["commonplace"])
-    if absent := [word for word in distinct if not code.has_word(word, scope)]:
+    absent = [w for w in distinct if not (code.has_word(w, scope) or code.providers(w, scope))]
+    if absent:
         where = claim.places[0].path if claim.places else "The code"
         reason = f"{where} has no `{absent[0]}`."
         yield drift(rules.MISSING_DEFINITION, reason, confidence=Confidence.MEDIUM)

@@ -32,6 +32,7 @@ _REQUESTS = ("call", "fetch", "query", "consume", "poll")
 _CONTRACT_FIRST = ("connexion", "express-openapi", "openapi-backend", "exegesis-express")
 _HOUSEKEEPING = re.compile(
     r"^/$|\*|/(health\w*|health-check|ready|live|ping|metrics|docs|swagger|static|favicon|admin)\b"
+    r"|/(schema|redoc|openapi\.\w+|api-docs)$"
 )
 
 
@@ -151,6 +152,8 @@ class Operations:
         return sorted(kept, key=lambda each: (not each[1].is_mounted, each[0]))
 
     def _absent(self, operation: Operation, same_path: list[Route]) -> Outcome:
+        if providers := self._code.providers(operation.path, self._code.product):
+            return found(f"The framework serves {operation}.", providers)
         if not self._routes and (quoted := self._quoted(operation)):
             return unknown("The code has the path, but in no framework that is read.", quoted)
         methods = ", ".join(sorted({route.method for route in same_path}))

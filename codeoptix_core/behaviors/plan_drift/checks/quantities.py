@@ -10,6 +10,7 @@ from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, noticed
 from codeoptix_core.behaviors.plan_drift.code.figures import Figure
+from codeoptix_core.behaviors.plan_drift.knowledge import PRODUCTS
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action
 from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
 from codeoptix_core.model.finding import Location
@@ -38,6 +39,10 @@ _NOT_A_SETTING = re.compile(
     r"(?i)\b(phase|step|task|feature|issue|story|property|requirements?|version|http|status|returns?|with|code|error"
     r"|under|within|than|python|node|react|vue) \(?$"
 )
+_FORMER_VALUE = re.compile(
+    r"(?i)(\b(?:increas|decreas|reduc|rais|lower|chang|bump|extend|shorten|updat).{0,80}?)"
+    r"from \d\S* (?:\w+ )?to "
+)
 _STATUSES = {status.value for status in HTTPStatus if status >= HTTPStatus.OK}
 _AFTER_A_STATUS = stems(f"response status code page handler {[s.phrase for s in HTTPStatus]}")
 
@@ -54,6 +59,7 @@ def check_quantities(claim: Claim) -> Iterator[Outcome]:
         return
     text = re.sub(r"(?<=\d) , (?=\d{3}\b)", "", claim.clause.text())
     text = _SPELT_OUT.sub(lambda word: str(_NUMERALS.index(word[0].lower()) + 1), text)
+    text = _FORMER_VALUE.sub(r"\1to ", text)
     about = stems(text) - stems_of("stop", "create", "change")
     for quantity in _stated(text):
         related = [
@@ -69,10 +75,22 @@ def check_quantities(claim: Claim) -> Iterator[Outcome]:
         close = [(figure, place) for score, figure, place in related if score >= least]
         if equal := [place for figure, place in close if _is_equal(figure, quantity)]:
             yield (found if best > 1 else noticed)(f"The code has {quantity.text}.", equal)
+        elif best < _PLAINLY_IT and _is_some_bound(quantity, claim):
+            continue
         elif best > 1 and (quantity.dimension or quantity.counted or about & stems_of("bound")):
             _, figure, place = related[0]
             reason = f"The plan says {quantity.text}, and the code has {figure}."
             yield drift(rules.WRONG_NUMBER, reason, [place], Confidence.MEDIUM)
+
+
+def _is_some_bound(quantity: _Quantity, claim: Claim) -> bool:
+    """A limit with the planned value may be the one meant, though the plan words it otherwise."""
+    return not quantity.dimension and any(
+        figure.values[0] in quantity.amounts
+        and stems(figure.label) - stems("field query le ge") <= stems_of("bound")
+        for region in claim.code.product
+        for figure in claim.code.indexes[region.path].figures
+    )
 
 
 def _stated(text: str) -> Iterator[_Quantity]:
@@ -84,12 +102,20 @@ def _stated(text: str) -> Iterator[_Quantity]:
         if stems(unit) & stems_of("length"):
             dimension = "length"
         is_reference = _NOT_A_SETTING.search(text[: stated.start()][-20:])
+        if not dimension and _follows_a_product(text[: stated.start()]):
+            continue
         if number in _STATUSES and not dimension and words <= _AFTER_A_STATUS:
             continue
         if number and not (is_reference and dimension in (None, "duration")):
             yield _Quantity(
                 f"{number:g} {unit if words else ''}".strip(), amounts, dimension, words
             )
+
+
+def _follows_a_product(before: str) -> bool:
+    """The number in "Django 5" is a version."""
+    word = "".join(before.split()[-1:])
+    return any(product.says.fullmatch(word) for product in PRODUCTS)
 
 
 def _amounts(number: float, unit: str) -> tuple[str | None, set[float]]:

@@ -26,6 +26,8 @@ from codeoptix_core.model.source import language_of
 
 _PASSES_ON = {"export", "exports", "exporting", "expose", "import", "imports", "importing"}
 _FIELD = re.compile(r"\b(fields?|columns?)\b")
+_SCHEMA_FILES = (".prisma", ".graphql", ".gql", ".proto", ".sql")
+_SCHEMA_KEYWORD = r"(?i)\b(model|type|input|enum|interface|message|service|rpc|table|exists)"
 
 
 def check_symbols(claim: Claim) -> Iterator[Outcome]:
@@ -48,7 +50,7 @@ def _check_definition(claim: Claim, token: Token, is_subject: bool) -> Iterator[
     code = claim.code
     classes = _owning_classes(claim, token)
     places = classes or claim.places or claim.everywhere
-    here = code.declared(token.name, places)
+    here = code.declared(token.name, places) or _objects_named_for(claim, token.name)
     # A JavaScript model is often a value, which is given its methods elsewhere in the file.
     is_free = not is_class_name(token.owner) or code.declared(token.owner, places)
     if here and (classes or is_free):
@@ -150,8 +152,38 @@ def _absent(
 ) -> Iterator[Outcome]:
     if unread := claim.code.traces(token.name, claim.code.unanalysed):
         yield unknown(f"{token} may be in {unread[0].path}, which is not analysed.", unread)
+    elif schema := _in_a_schema(claim, token):
+        yield found(f"{token} is defined.", schema)
+    elif providers := claim.code.providers(token.name, _nearest_scope(claim, token)):
+        yield noticed(f"A library supplies {token}.", providers)
     elif token.is_certain and not (token.name.endswith("Error") and hasattr(builtins, token.name)):
         yield drift(rules.MISSING_DEFINITION, reason, confidence=confidence)
+
+
+def _nearest_scope(claim: Claim, token: Token) -> Scope:
+    return _owning_classes(claim, token) or claim.everywhere
+
+
+def _in_a_schema(claim: Claim, token: Token) -> list[Location]:
+    """Prisma, GraphQL, Protocol Buffers and SQL define models outside the analysed code."""
+    code = claim.code
+    schemas = [each for each in code.configuration if each.path.endswith(_SCHEMA_FILES)]
+    if token.owner:
+        return code.traces(token.owner, schemas) and code.traces(token.name, schemas)
+    definition = rf"{_SCHEMA_KEYWORD}\W+{re.escape(token.name)}s?\b"
+    return [place for _, place in code.texts_like(definition, schemas)]
+
+
+def _objects_named_for(claim: Claim, name: str) -> list[Declaration]:
+    """In JavaScript, `LinkService` may be the object `linkService`, with its methods in it."""
+    if not is_class_name(name) or " class" in claim.clause.text():
+        return []
+    return [
+        each
+        for each in claim.code.declared(name[0].lower() + name[1:], claim.everywhere)
+        if each.kind is Kind.VALUE
+        and any(member.kind is Kind.FUNCTION for member in claim.code.declarations([each.region]))
+    ]
 
 
 def _owning_classes(claim: Claim, token: Token) -> list[Region]:
@@ -169,6 +201,7 @@ def _owning_classes(claim: Claim, token: Token) -> list[Region]:
             if owner.kind is Kind.CLASS:
                 regions.append(owner.region)
                 names += [base for base in owner.bases if base not in names]
+        regions += [each.region for each in _objects_named_for(claim, name)]
     return regions
 
 

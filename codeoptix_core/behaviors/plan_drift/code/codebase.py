@@ -16,6 +16,7 @@ from codeoptix_core.behaviors.plan_drift.code.index import (
     Kind,
     Region,
 )
+from codeoptix_core.behaviors.plan_drift.knowledge import PROVIDED
 from codeoptix_core.behaviors.plan_drift.words import name_key, split_words, stems
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.source import Role, language_of
@@ -58,8 +59,8 @@ class Codebase:
         """The language, if any, of so much unread code that absence from the rest says nothing."""
         sizes: dict[str | None, int] = defaultdict(int)
         for file in self.program.files.values():
-            if file.role is Role.CODE and file.language and file.language not in _SCRIPTING:
-                sizes[None if file.is_analysed else file.language] += len(file.text)
+            if file.role is Role.CODE and file.language not in _SCRIPTING:
+                sizes[None if file.is_analysed else file.language or "other"] += len(file.text)
         read = sizes.pop(None, 0)
         is_much = sum(sizes.values()) > _UNREAD_SHARE * (read + sum(sizes.values()))
         return max(sizes, key=sizes.__getitem__) if is_much else None
@@ -110,6 +111,20 @@ class Codebase:
         key = name_key(name)
         declared = [each.location for each in self.declared(name, scope)]
         return declared + self.uses(name, scope) or self._find(scope, self._quoted, key.lower())
+
+    def providers(self, name: str, scope: Scope) -> list[Location]:
+        """Return where a library is used that supplies a name without the code's spelling it."""
+        key = name_key(name)
+        givers = (giver for giver, given in PROVIDED.items() if key in map(name_key, given))
+        places = [place for giver in givers for place in self.traces(giver, scope)]
+        if name.endswith("_id"):  # An ORM makes the column `book_id` for the relation `book`.
+            keys = self.uses("ForeignKey", scope) + self.uses("OneToOneField", scope)
+            fields = self.declared(name.removesuffix("_id"), scope)
+            places += [each.location for each in fields if each.location in keys]
+        prefix, _, setting = name.partition("_")
+        if name.isupper() and any(self.texts_like(f"(?i)^{re.escape(prefix)}_$", scope)):
+            places += [each.location for each in self.declared(setting, scope)]  # `env_prefix`.
+        return places
 
     def lines_with(self, stem: str, scope: Scope) -> list[Location]:
         return self._find(scope, self._stems, stem)

@@ -34,7 +34,7 @@ _TOKEN = re.compile(
 )
 _CODE = re.compile(
     rf"(?:(?:async|def|function|class|new) )*@?<?(?P<name>[A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)*)"
-    rf"(?P<arguments>{_ARGUMENTS})?(?: ?/?>|\s*(?:->|=>|:).*)?",
+    rf"(?P<arguments>{_ARGUMENTS})?(?: ?/?>|\s*(?:->|=>|:(?![a-z])|(?<=\)):).*)?",
     re.ASCII,
 )
 _FILE = re.compile(
@@ -108,7 +108,17 @@ def tokens_of(text: str) -> list[Token]:
         pair = tokens[before], tokens[position + 1]
         if pair[0].sort is pair[1].sort is Sort.FILE and WORDS["negating"].isdisjoint(words):
             tokens[before], tokens[position + 1] = (replace(t, is_certain=False) for t in pair)
+    # What a criterion's condition quotes is often a sample of input.
+    for position in range(_end_of_condition(words)):
+        if tokens[position].sort is Sort.SYMBOL and tokens[position].parameters is None:
+            tokens[position] = replace(tokens[position], is_certain=False)
     return tokens
+
+
+def _end_of_condition(words: list[str]) -> int:
+    if not words or words[0] not in ("when", "if", "given"):
+        return 0
+    return next((n for n, word in enumerate(words) if word in ("then", "shall")), 0)
 
 
 def _as_route(loose: re.Match[str]) -> str:
