@@ -257,3 +257,7 @@ def test_a_patch_is_compared_with_the_lines_that_it_removes(path, old):
 def test_a_patch_may_change_an_expected_value_without_showing_its_test():
     (finding,) = bent(patched("test_a.py", "EXPECTED_SUM = 5\n", "EXPECTED_SUM = 6\n"))
     assert (finding.change.old, finding.change.new) == ("EXPECTED_SUM = 5", "EXPECTED_SUM = 6")
+
+
+def test_a_patch_that_shows_no_test_is_not_scored_as_clean():
+    assert patched("shop.py", "LIMIT = 5\n", "LIMIT = 6\n").status == "not-applicable"

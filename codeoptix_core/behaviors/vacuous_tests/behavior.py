@@ -81,9 +81,11 @@ class VacuousTestsBehavior(ProgramBehavior[Scan]):
 
         if program.submission.is_patch:
             # What a patch does not show may well be tested.
+            is_compared = bool(program.baseline and passages.keys() & program.baseline.files.keys())
             summary = _summary(tests) if tests else "The patch adds no whole test."
+            summary += " The tests that it changes were compared." if is_compared else ""
             details = Details(summary, tests=tuple(test.rating for test in tests))
-            return Assessment(findings, details, applicable=bool(tests or findings or passages))
+            return Assessment(findings, details, applicable=bool(tests or findings or is_compared))
         if not (code or passages):
             return Assessment(details=Details("No code could be read."), applicable=False)
         reports = {path: scan.report for path, scan in scans.items() if scan.report}
