@@ -43,10 +43,12 @@ REST_FRAMEWORK = {
 }
 EXPRESS = {
     "schema.prisma": "model Link {\n  id Int @id\n  clicks Int\n}\n",
+    "page.html": "<script>\nfunction toggleMenu() { closeMenu(); }\n</script>",
     "links.js": """
         export const linkService = {
           async resolve(slug) { return db.link.findUnique({ where: { slug } }); },
         };
+        export const key = (req) => scryptSync(req.headers.authorization, salt, 64);
         export const userService = connect();
         export const follow = (req, res) => res.redirect(req.link.url);
         """,
@@ -105,6 +107,14 @@ missing Implement `LinkService.expire(slug)`
 found Implement LinkService
 missing Implement UserService
 found Set `Location`
+found Read `Authorization`
+found Use `crypto.scrypt`
+not-checkable Use `async`/`await` and `camelCase`
+not-checkable Sign with `HS256` or `RS256`
+not-checkable Use `Promise.all` where possible
+not-checkable Produce dist/bundle.js
+found Add `toggleMenu()` to page.html
+missing Add `closeMenu()` to page.html
 not-checkable Reject `javascript:alert(1)`
 not-checkable WHEN a user enters `my_slug` THEN the system SHALL accept it
 missing WHEN a user enters a slug THEN the system SHALL store `slug_owner`
@@ -130,6 +140,16 @@ not-checkable Users MAY export CSV
 missing Users MUST export CSV
 not-checkable Authenticate via [NEEDS CLARIFICATION: OAuth or SSO?]
 not-checkable Rate limiting is handled by the API gateway
+not-checkable Make it easy to add Flask
+mismatch Build it on Flask
+found We chose FastAPI over Flask
+not-checkable Authentication: none
+not-checkable Skip caching for now
+not-checkable Maybe add CSV export
+found Change `subtotal()` to `total()`
+mismatch Change `create()` to `total()`
+not-checkable Inline `subtotal()` into `total()`
+not-checkable Create branch `add_cart`
 not-checkable File uploads are not supported
 """),
 )
@@ -148,3 +168,64 @@ mismatch POST /products returns the `Product`.
 def test_a_removed_requirement_takes_only_its_subject_with_it(verdict, text):
     (item,) = items_for(FASTAPI, f"## REMOVED Requirements\n### Requirement: Old\n{text}")
     assert item.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "heading", ["Context", "Problem", "Options considered", "What we're NOT doing", "Follow-ups"]
+)
+def test_talk_around_a_plan_is_no_part_of_it(heading):
+    plan = f"# Plan\n## {heading}\n- `old_total()` uses Redis\n## Steps\n- Add `total()`"
+    assert [item.line for item in items_for(FASTAPI, plan)] == [5]
+
+
+@pytest.mark.parametrize(
+    ("plan", "verdicts"),
+    [
+        ("## Files to delete\n- `old.py`, now in `main.py`\n- `main.py`", ["found", "mismatch"]),
+        ("File | Action\n-|-\n`old.py` | Delete\n`main.py` | Delete", ["found", "mismatch"]),
+        ("## Renames\n- `add_up()` → `total()`\n- `create()` → `total()`", ["found", "mismatch"]),
+        ("## Do not\n- Use Flask\n- Use FastAPI", ["found", "mismatch"]),
+    ],
+)
+def test_the_verb_may_stand_in_a_heading_or_a_cell(plan, verdicts):
+    assert [item.verdict for item in items_for(FASTAPI, plan)] == verdicts
+
+
+INDIRECT_ROUTES = {
+    "app.js": """
+        const app = require("express")();
+        const table = [{ method: "get", path: "/things", handler: list }];
+        for (const r of table) app[r.method](r.path, r.handler);
+        app.use("/graphql", graphqlHTTP({ schema }));
+        app.use("/notes", rateLimit());
+        app.get("/notes/:id?", list);
+        app.get("/files/*", send);
+        """,
+    "tags.js": "exports.register = (app, base) => { app.get(base + '/tags', list); };",
+    "urls.py": """
+        from rest_framework import viewsets
+        class Comments(viewsets.ModelViewSet): pass
+        nested = NestedSimpleRouter(router, "posts", lookup="post")
+        nested.register("comments", Comments)
+        urlpatterns = [path("auth/", include("djoser.urls")), *nested.urls]
+        """,
+}
+
+
+@pytest.mark.parametrize(
+    ("verdict", "task"),
+    table("""
+found GET /things
+missing POST /things
+found GET /notes
+missing DELETE /notes/{id}
+found GET /files/{path}
+found GET /api/tags
+found POST /posts/{id}/comments
+not-checkable POST /graphql
+not-checkable POST /auth/users
+missing POST /users
+"""),
+)
+def test_routes_that_are_declared_indirectly(verdict, task):
+    assert verdict_of(task, INDIRECT_ROUTES) == verdict

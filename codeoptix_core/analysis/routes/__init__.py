@@ -18,7 +18,15 @@ from codeoptix_core.languages.tree import Module
 from codeoptix_core.languages.walking import last_name
 from codeoptix_core.model.source import Role, SourceFile
 
-__all__ = ["ANY_METHOD", "UNKNOWN_PART", "WEBSOCKET", "Route", "as_template", "routes_of"]
+__all__ = [
+    "ANY_METHOD",
+    "UNKNOWN_PART",
+    "WEBSOCKET",
+    "Route",
+    "as_template",
+    "delegated_urls",
+    "routes_of",
+]
 
 # Most files have no routes, and these spare them a walk.
 _PYTHON_HINT = re.compile(
@@ -30,7 +38,7 @@ _PYTHON_WORDS = {"urlpatterns", "ROOT_URLCONF", "Router(", "Blueprint(", "Flask(
 _PYTHON_WORDS |= {"Starlette("}
 _SCRIPT_HINT = re.compile(
     r"\.(?:get|post|put|patch|delete|all|route)\(\s*[\"'`]/|\.use\("
-    r"|@Controller|express|[Ff]astify|Router\("
+    r"|@Controller|express|[Ff]astify|Router\(|\b(?:app|router)(?:\.(?:get|post|put|delete)\(|\[)"
 )
 
 
@@ -39,7 +47,16 @@ def routes_of(program: Program) -> list[Route]:
     return program.shared(_find_routes)
 
 
+def delegated_urls(program: Program) -> list[str]:
+    """Return where something of a library's is mounted, such as static files or an admin site."""
+    return program.shared(_fill_table).delegated()
+
+
 def _find_routes(program: Program) -> list[Route]:
+    return program.shared(_fill_table).routes()
+
+
+def _fill_table(program: Program) -> RouteTable:
     table = RouteTable(Origins(program.names))
     for file in program.files.values():
         if _may_have_routes(file) and (module := program.module(file.path)):
@@ -50,7 +67,7 @@ def _find_routes(program: Program) -> list[Route]:
             else:
                 scripts.read_controllers(table, module)
                 scripts.read_route_file(table, module)
-    return table.routes()
+    return table
 
 
 def _may_have_routes(file: SourceFile) -> bool:
@@ -75,3 +92,7 @@ def _read_calls(table: RouteTable, module: Module) -> None:
         elif type(call.func) is tree.Attribute:
             for read in readers:
                 read(table, module, call, call.func)
+        elif type(chosen := call.func) is tree.Subscript and not is_python:  # `app[method](...)`.
+            method = table.origins.text(module, chosen.index)
+            func = tree.Attribute(chosen.start, chosen.end, chosen.value, method.lower())
+            scripts.read_call(table, module, call, func)

@@ -61,6 +61,9 @@ def read_call(table: RouteTable, module: Module, call: tree.Call, func: tree.Att
     lookup = table.origins.names.member(view_set, "lookup_field")
     key = constant(lookup.node) if isinstance(lookup, Definition) else "pk"
     urls = {False: table.origins.text(module, prefix)}
+    if last_name(router).startswith("Nested"):
+        parent = table.origins.text(module, argument(router, 1, "parent_prefix"))
+        urls[False] = f"{parent}/{{parent_pk}}/{urls[False]}"
     urls[True] = f"{urls[False]}/{{{key}}}"
     for method, is_detail, ending, handler in _actions(table, view_set):
         table.add(router, Route("", f"{urls[is_detail]}/{ending}", module, call, handler), [method])

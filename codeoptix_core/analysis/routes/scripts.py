@@ -14,6 +14,7 @@ ROUTE_FILE = re.compile(r"(?:^|/)(?:app(/.*)?/route|pages(/api/.*?)(?:/index)?)\
 _METHODS = {method: method for method in HTTP_METHODS} | {"all": ANY_METHOD}
 # `api.get("/x", options)` is as likely a client's request, so the receiver must look like a server.
 _SERVER_NAME = re.compile(r"(?i)(app|router|routes|server|fastify|hono)$")
+_OPTIONAL_PARAMETER = re.compile(r"/:\w+\?$")
 
 
 def read_call(table: RouteTable, module: Module, call: tree.Call, func: tree.Attribute) -> None:
@@ -40,7 +41,9 @@ def _read_route(table: RouteTable, module: Module, call: tree.Call, func: tree.A
         if text[:1] in ("", "/", UNKNOWN_PART) and text != UNKNOWN_PART:
             # In a chain, each call's span would otherwise begin with all the calls before it.
             own_part = tree.Opaque(func.end - len(func.attr), call.end, "route", call.args)
-            table.add(router, Route("", text, module, own_part, handler), [_METHODS[func.attr]])
+            for url_text in dict.fromkeys([text, _OPTIONAL_PARAMETER.sub("", text)]):
+                route = Route("", url_text, module, own_part, handler)
+                table.add(router, route, [_METHODS[func.attr]])
 
 
 def _is_server(router: Router, name: str) -> bool:

@@ -97,6 +97,17 @@ class RouteTable:
                 )
         return list(found.values())
 
+    def delegated(self) -> list[str]:
+        """Return the URLs under which a library serves routes that the code does not show."""
+        parents = {mount.parent for mounts in self._mounts.values() for mount in mounts}
+        own = parents | self.needs_mounting | {router for router, _ in self._routes}
+        return [
+            as_template(prefix)
+            for child in self._mounts
+            if child not in own and isinstance(child, str | tree.Call) and _is_known(child)
+            for prefix, _ in islice(self._prefixes(child), _MOST_URLS_PER_ROUTER)
+        ]
+
     def _prefixes(
         self, router: Router, below: frozenset[Router] = frozenset()
     ) -> Iterator[tuple[str, bool]]:

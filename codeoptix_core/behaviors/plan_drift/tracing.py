@@ -108,7 +108,8 @@ class Tracer:
             return
         for claim in claims_of(wording, code, self._layout):
             for outcome in self._claim_outcomes(claim):
-                is_excused = wording.is_optional and outcome.verdict is Verdict.MISSING
+                is_absent = outcome.verdict is Verdict.MISSING or outcome.rule is rules.WRONG_STACK
+                is_excused = wording.is_optional and is_absent
                 yield _doubted(outcome, "The plan leaves it open.") if is_excused else outcome
 
     def _claim_outcomes(self, claim: Claim) -> Iterator[Outcome]:

@@ -22,11 +22,18 @@ from codeoptix_core.model.source import language_of
 _ABOUT_TESTS = re.compile(r"(?i)^(\S+ ){0,4}?(tests?|testing)\b|^\W*property \d")
 _MENTIONS_TESTS = re.compile(r"(?ia)\b(py|vi|unit)?test|\bjest\b|テスト|测试|테스트|prueba")
 _LEAVES_IT_OPEN = re.compile(
-    r"(?i)\(optional\)\W*$|^\W*optional(ly)?\W*[:,)]|\b(out of scope|nice[ -]to[ -]have|later\W*$"
-    r"|if (it exists|needed|necessary|applicable|time (permits|allows))\W*$)"
-    r"|(?-i:NEEDS CLARIFICATION|\bMAY\b(?! NOT)|\bTBD\b)"
-    r"|\b(is|are) not (supported|needed|required|included)\W*$"
-    r"|\b(handled|provided|done) (by|at) (the |an? )?(\w+ )?(gateway|proxy|balancer|cdn|nginx)\b"
+    r"""(?ix)
+    ^\W*(optional(ly)?|deferred|later|future)\W*[:,)] | ^(maybe|could|might)\b | ^skip\b.*\bfor\ now
+    | \((optional|deferred|dropped|skipped)\)\W*$ | \((not\ now|v\d)\): | :\ (none|n/a)\b
+    | (?-i:NEEDS\ CLARIFICATION|\bMAY\b(?!\ NOT)|\bTBD\b)
+    | \b(out\ of\ scope|nice[ -]to[ -]have|later\W*$|easy\ to\ (add|swap|switch))
+    | \bso\ .*can\ be\ added
+    | \b(if|where)\ (it\ exists|needed|necessary|applicable|useful|possible|appropriate)\W*$
+    | \bif\ time\ (permits|allows)\W*$
+    | \b(is|are)\ not\ (supported|needed|required|included)\W*$
+    | \b(is|are|was|were)\ (unnecessary|deferred|postponed|dropped\ from)\b
+    | \b(handled|provided|done)\ (by|at)\ (\w+\ ){0,2}(gateway|proxy|balancer|cdn|nginx)\b
+    """
 )
 _ABOUT_DOCUMENTS = re.compile(
     r"(?i)^(\S+ ){0,4}?\W*(readme|changelog|documentation|docs|docstrings?|jsdoc|quickstart)"
@@ -41,7 +48,10 @@ class Wording:
 
     def __init__(self, item: Item) -> None:
         self.item = item
-        self.sentences = [as_order(without_labels(text)) for text in (item.text, *item.details)]
+        self.sentences = [
+            as_order(without_labels(item.text), heading="".join(item.context[:1])),
+            *(as_order(without_labels(text)) for text in item.details),
+        ]
         title, *details = map(clauses_of, self.sentences)
         # "Remove the session" under a task says what the program does, not what code must go.
         for clause in (clause for clauses in details for clause in clauses):

@@ -111,7 +111,7 @@ def _is_seldom_submitted(planned: str) -> bool:
     return (
         name.endswith(_NOT_SOURCE)
         or name in _PLAN_DOCUMENTS
-        or planned.startswith(_PLAN_FOLDERS)
+        or planned.startswith((*_PLAN_FOLDERS, "dist/"))
         or (is_folder and not WORDS["runtime_folders"].isdisjoint(folders))
         or any(mark in planned for mark in ("{", "<", "XXX", "...", "NNN"))
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from codeoptix_core.analysis.routes import ANY_METHOD, WEBSOCKET, Route, routes_of
+from codeoptix_core.analysis.routes import ANY_METHOD, WEBSOCKET, Route, delegated_urls, routes_of
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.bodies import is_stub
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
@@ -17,7 +17,13 @@ from codeoptix_core.behaviors.plan_drift.checks.outcome import (
     noticed,
     unknown,
 )
-from codeoptix_core.behaviors.plan_drift.checks.urls import Fit, common_bases, fit, segments
+from codeoptix_core.behaviors.plan_drift.checks.urls import (
+    Fit,
+    common_bases,
+    fit,
+    is_under,
+    segments,
+)
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, Scope, within
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
@@ -50,6 +56,12 @@ class Operations:
     @cached_property
     def _bases(self) -> set[tuple[str, ...]]:
         return common_bases(self._routes)
+
+    @cached_property
+    def _delegated(self) -> list[str]:
+        """What stands in front of the code's own routes is middleware, and serves nothing."""
+        urls = delegated_urls(self._code.program)
+        return [url for url in urls if not any(is_under(route.url, url) for route in self._routes)]
 
     @cached_property
     def _is_contract_first(self) -> bool:
@@ -154,6 +166,8 @@ class Operations:
     def _absent(self, operation: Operation, same_path: list[Route]) -> Outcome:
         if providers := self._code.providers(operation.path, self._code.product):
             return found(f"The framework serves {operation}.", providers)
+        if prefix := next((url for url in self._delegated if is_under(operation.path, url)), None):
+            return unknown(f"A library serves what is under {prefix}.")
         if not self._routes and (quoted := self._quoted(operation)):
             return unknown("The code has the path, but in no framework that is read.", quoted)
         methods = ", ".join(sorted({route.method for route in same_path}))

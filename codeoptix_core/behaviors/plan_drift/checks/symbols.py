@@ -27,6 +27,7 @@ from codeoptix_core.model.source import language_of
 _PASSES_ON = {"export", "exports", "exporting", "expose", "import", "imports", "importing"}
 _FIELD = re.compile(r"\b(fields?|columns?)\b")
 _SCHEMA_FILES = (".prisma", ".graphql", ".gql", ".proto", ".sql")
+_PAGE_FILES = (".html", ".htm", ".ejs", ".hbs", ".j2", ".jinja")
 _SCHEMA_KEYWORD = r"(?i)\b(model|type|input|enum|interface|message|service|rpc|table|exists)"
 
 
@@ -152,8 +153,8 @@ def _absent(
 ) -> Iterator[Outcome]:
     if unread := claim.code.traces(token.name, claim.code.unanalysed):
         yield unknown(f"{token} may be in {unread[0].path}, which is not analysed.", unread)
-    elif schema := _in_a_schema(claim, token):
-        yield found(f"{token} is defined.", schema)
+    elif outside := _in_a_schema(claim, token) or _in_a_page(claim, token):
+        yield found(f"{token} is defined.", outside)
     elif providers := claim.code.providers(token.name, _nearest_scope(claim, token)):
         yield noticed(f"A library supplies {token}.", providers)
     elif token.is_certain and not (token.name.endswith("Error") and hasattr(builtins, token.name)):
@@ -172,6 +173,13 @@ def _in_a_schema(claim: Claim, token: Token) -> list[Location]:
         return code.traces(token.owner, schemas) and code.traces(token.name, schemas)
     definition = rf"{_SCHEMA_KEYWORD}\W+{re.escape(token.name)}s?\b"
     return [place for _, place in code.texts_like(definition, schemas)]
+
+
+def _in_a_page(claim: Claim, token: Token) -> list[Location]:
+    """A page's own script is not analysed."""
+    pages = [each for each in claim.code.configuration if each.path.endswith(_PAGE_FILES)]
+    definition = rf"\b(function|class|const|let) {re.escape(token.name)}\b"
+    return [place for _, place in claim.code.texts_like(definition, pages)]
 
 
 def _objects_named_for(claim: Claim, name: str) -> list[Declaration]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import dropwhile
 
 from codeoptix_core.analysis.routes import UNKNOWN_PART, Route, as_template
 from codeoptix_core.behaviors.plan_drift.reading.item import Operation
@@ -54,7 +55,15 @@ def fit(operation: Operation, route: Route, bases: set[tuple[str, ...]]) -> Fit:
     return Fit.OTHER_BASE if _is_base(planned) and _is_base(actual) else Fit.NONE
 
 
+def is_under(url: str, prefix: str) -> bool:
+    """Bases, such as /api/v1, are left out of both."""
+    path, start = (list(dropwhile(_BASE_SEGMENT.fullmatch, segments(u))) for u in (url, prefix))
+    return bool(start) and path[: len(start)] == start
+
+
 def _is_same(planned: str, actual: str) -> bool:
+    if (planned, actual) == (_PARAMETER, UNKNOWN_PART):
+        return True
     return planned == actual or (actual == _PARAMETER and planned.isdigit())
 
 

@@ -121,6 +121,7 @@ class Codebase:
             keys = self.uses("ForeignKey", scope) + self.uses("OneToOneField", scope)
             fields = self.declared(name.removesuffix("_id"), scope)
             places += [each.location for each in fields if each.location in keys]
+        places += self.uses(f"{name}Sync", scope)  # Node's other form of the same call.
         prefix, _, setting = name.partition("_")
         if name.isupper() and any(self.texts_like(f"(?i)^{re.escape(prefix)}_$", scope)):
             places += [each.location for each in self.declared(setting, scope)]  # `env_prefix`.

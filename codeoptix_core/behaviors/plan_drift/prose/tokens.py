@@ -1,5 +1,6 @@
 """Splits a sentence into words and the things that it names: files, routes and code."""
 
+import keyword
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -57,6 +58,9 @@ _INTRODUCTION = re.compile(
 )
 _LITERALS = {"true", "false", "none", "null", "undefined", "self", "this"}
 _CASE_STYLES = {"camelCase", "snake_case", "PascalCase", "UPPER_CASE", "UPPER_SNAKE_CASE"}
+# Words of the language and its tools, which no index of names holds.
+_SYNTAX = {*keyword.kwlist, *_CASE_STYLES, "const", "let", "export", "any"}
+_SYNTAX |= {"stdin", "stdout", "stderr", "venv", "node_modules"}
 
 
 class Sort(Enum):
@@ -106,7 +110,8 @@ def tokens_of(text: str) -> list[Token]:
     for position in (n for n, word in enumerate(words[:-1]) if word == "or" and n):
         before = position - 1 - (words[position - 1] == "(")
         pair = tokens[before], tokens[position + 1]
-        if pair[0].sort is pair[1].sort is Sort.FILE and WORDS["negating"].isdisjoint(words):
+        is_a_choice = pair[0].sort is pair[1].sort and pair[0].sort in (Sort.FILE, Sort.SYMBOL)
+        if is_a_choice and WORDS["negating"].isdisjoint(words):
             tokens[before], tokens[position + 1] = (replace(t, is_certain=False) for t in pair)
     # What a criterion's condition quotes is often a sample of input.
     for position in range(_end_of_condition(words)):
@@ -185,7 +190,7 @@ def _quoted_code(code: str) -> Token:
     if not symbol or symbol["name"].lower() in _LITERALS:
         return Token(Sort.QUOTE, code)
     parameters = _parameters(symbol["arguments"][1:-1]) if symbol["arguments"] else None
-    return Token(Sort.SYMBOL, symbol["name"], parameters=parameters)
+    return Token(Sort.SYMBOL, symbol["name"], code not in _SYNTAX, parameters)
 
 
 def _parameters(arguments: str) -> tuple[str, ...]:
@@ -211,7 +216,7 @@ def _bare_word(word: str) -> Token:
     symbol = _CODE.fullmatch(word)
     if (
         not symbol
-        or word in _CASE_STYLES
+        or word in _SYNTAX
         or not re.search(r"\w_|_\w|[a-z]\.?[A-Z]|[A-Z]{2}[a-z]{2}", word)
     ):
         return Token(Sort.WORD, word)

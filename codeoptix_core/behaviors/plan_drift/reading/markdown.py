@@ -18,6 +18,10 @@ _ASIDE = re.compile(
     r"|risks?\b|open questions|assumptions|glossary|references|background|motivation|notes?$"
     r"|clarifications|complexity tracking|nice[ -]to[ -]have|table of contents|parallel (ex|opp)"
     r"|dependencies (&|and) execution|examples?\b|usage|scenario:|current (state|behaviou?r))"
+    r"|^[\W\d]*(context|problems?( statement)?|root cause|before|backlog|follow[ -]?ups?|rollback"
+    r"( plan)?|prior art|trade-?offs|(known )?limitations|known issues|deferred)\W*$"
+    r"|^[\W\d]*(rejected|why not\b|(options|approaches) considered|not included|won't do"
+    r"|(what we('re| are) )?not doing|current (architecture|structure|implementation))"
     r"|\b(future (work|enhancements?|improvements?)|stretch goals?|won't have|post-mvp)\b"
     r"|今後|将来|対象外|スコープ外|未来|后续|范围外|향후|\b(futur[oa]s?|fuera de|hors|zukünftig)\b"
 )
