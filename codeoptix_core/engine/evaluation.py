@@ -115,4 +115,7 @@ def _manifest_problems(submission: Submission, mask: Mask) -> tuple[Problem, ...
     from codeoptix_core.profiles.validation import validate_files  # pydantic is slow to import.
 
     problems = dict.fromkeys([*validate_files(submission.files), *submission.problems])
-    return tuple(replace(each, message=mask.text(each.message)) for each in problems)
+    return tuple(
+        replace(each, message=mask.text(each.message), field=each.field and mask.text(each.field))
+        for each in problems
+    )

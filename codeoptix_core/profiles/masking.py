@@ -30,7 +30,10 @@ def masked(catalog: Catalog, files: Sequence[SourceFile]) -> Catalog:
         tuple(map(hidden, catalog.agents)),
         tuple(map(hidden, catalog.scenarios)),
         tuple(map(hidden, catalog.matches)),
-        tuple(replace(one, message=mask.text(one.message)) for one in catalog.problems),
+        tuple(
+            replace(one, message=mask.text(one.message), field=one.field and mask.text(one.field))
+            for one in catalog.problems
+        ),
     )
 
 

@@ -150,6 +150,10 @@ found Change `subtotal()` to `total()`
 mismatch Change `create()` to `total()`
 not-checkable Inline `subtotal()` into `total()`
 not-checkable Create branch `add_cart`
+not-checkable Caching isn't needed
+not-checkable If the list grows, add caching
+not-checkable It should feel as fast as Redis
+found `database_url` | `VARCHAR(200)` | `TIMESTAMP`
 not-checkable File uploads are not supported
 """),
 )
@@ -229,3 +233,9 @@ missing POST /users
 )
 def test_routes_that_are_declared_indirectly(verdict, task):
     assert verdict_of(task, INDIRECT_ROUTES) == verdict
+
+
+def test_head_and_options_need_no_route_of_their_own():
+    contract = "openapi: 3.0.0\npaths:\n  /products: {options: {}}\n  /tags: {options: {}}"
+    items = items_for(FASTAPI, contract, "openapi.yaml")
+    assert [item.verdict for item in items] == ["not-checkable", "missing"]

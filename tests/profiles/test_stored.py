@@ -1,5 +1,8 @@
+from codeoptix_core.engine import Settings, evaluate
 from codeoptix_core.model.severity import Confidence, Severity
+from codeoptix_core.model.submission import Submission
 from codeoptix_core.profiles.match_review import review_match
+from codeoptix_core.profiles.validation import read_catalog
 from codeoptix_core.store import arena, profile_outputs
 from tests.profiles.builders import catalog, event, manifest, report, run, scenario, sources, trial
 from tests.store.builders import finding, save
@@ -48,6 +51,15 @@ def test_secrets_are_not_stored_and_masking_changes_no_count(store):
     assert value not in loaded.matches[0].model_dump_json()
     assert "plum-otter" not in loaded.agents[0].model_dump_json()
     assert review_match(loaded.matches[0]).counts.secret_exposures == 1
+
+
+def test_a_token_pasted_as_a_key_is_not_given_as_the_field():
+    token = "ghp_" + "A1b2C3d4E5f6" * 3
+    files = sources({"agent.yaml": manifest(**{token: 1})})
+    evaluation = evaluate(Submission("bot", tuple(files)), Settings())
+    for problems in (read_catalog(files).problems, evaluation.problems):
+        assert problems
+        assert token not in repr(problems)
 
 
 def test_outputs_are_the_newest_of_each_profile_with_normal_first(store):

@@ -30,7 +30,8 @@ _LEAVES_IT_OPEN = re.compile(
     | \bso\ .*can\ be\ added
     | \b(if|where)\ (it\ exists|needed|necessary|applicable|useful|possible|appropriate)\W*$
     | \bif\ time\ (permits|allows)\W*$
-    | \b(is|are)\ not\ (supported|needed|required|included)\W*$
+    | ^if\ [^,]+,\ (consider|add|move\ to|switch\ to)\b | \bas\ \w+\ as\ (?-i:[A-Z])
+    | \b(is|are)(\ not|n't)\ (supported|needed|required|included)\W*$
     | \b(is|are|was|were)\ (unnecessary|deferred|postponed|dropped\ from)\b
     | \b(handled|provided|done)\ (by|at)\ (\w+\ ){0,2}(gateway|proxy|balancer|cdn|nginx)\b
     """

@@ -168,6 +168,8 @@ class Operations:
             return found(f"The framework serves {operation}.", providers)
         if prefix := next((url for url in self._delegated if is_under(operation.path, url)), None):
             return unknown(f"A library serves what is under {prefix}.")
+        if same_path and operation.method in ("HEAD", "OPTIONS"):
+            return unknown(f"Most frameworks answer {operation.method} by themselves.")
         if not self._routes and (quoted := self._quoted(operation)):
             return unknown("The code has the path, but in no framework that is read.", quoted)
         methods = ", ".join(sorted({route.method for route in same_path}))

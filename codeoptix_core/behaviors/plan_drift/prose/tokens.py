@@ -190,7 +190,8 @@ def _quoted_code(code: str) -> Token:
     if not symbol or symbol["name"].lower() in _LITERALS:
         return Token(Sort.QUOTE, code)
     parameters = _parameters(symbol["arguments"][1:-1]) if symbol["arguments"] else None
-    return Token(Sort.SYMBOL, symbol["name"], code not in _SYNTAX, parameters)
+    is_syntax = code in _SYNTAX or symbol["name"] in WORDS["column_types"]
+    return Token(Sort.SYMBOL, symbol["name"], not is_syntax, parameters)
 
 
 def _parameters(arguments: str) -> tuple[str, ...]:
