@@ -311,3 +311,11 @@ def test_helpers_and_fixtures_are_followed_into_other_files():
             """,
     }
     assert rules_in_tests(files) == ["no-assertion"]
+
+
+def test_a_helpers_offsets_in_its_own_file_say_nothing_of_the_test():
+    helper = "def assert_total(got, wanted):\n    same = got == wanted\n    assert same\n"
+    tests = "from helpers import *\ndef test_a(cart):\n    assert_total(cart.total, 1234567890)\n"
+    for padding in range(60):
+        files = {"tests/helpers.py": "#" * padding + "\n" + helper, "tests/test_shop.py": tests}
+        assert rules_in_tests(files) == []

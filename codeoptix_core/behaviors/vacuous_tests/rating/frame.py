@@ -235,7 +235,8 @@ class Frame(Flow[Value]):
             if not self.reachable:
                 return
             trial.moment += 1
-            if trial.statement.start <= node.start < trial.statement.end or len(trial.stack) == 1:
+            is_inside = trial.statement.start <= node.start < trial.statement.end
+            if len(trial.stack) == 1 or (is_inside and self.suite.module is trial.module):
                 trial.statement = node
             if type(node) in expressions.EVALUATORS:
                 self._run_expression(node)

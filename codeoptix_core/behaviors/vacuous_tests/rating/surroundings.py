@@ -155,7 +155,7 @@ class Surroundings:
         if node in self._setups:
             return self._setups[node]
         self._setups[node] = Setup(unknown(), False, None, {})  # For cycles.
-        trial = Trial(self, node)
+        trial = Trial(self, suite.module, node)
         frame = Frame(trial, suite)
         if type(node) is tree.Function:
             frame.release(map(frame.evaluate, node.decorators))

@@ -13,7 +13,7 @@ from codeoptix_core.behaviors.vacuous_tests.rating.values import (
     Value,
     ingredients,
 )
-from codeoptix_core.languages.tree import Function, Node
+from codeoptix_core.languages.tree import Function, Module, Node
 
 if TYPE_CHECKING:
     from codeoptix_core.behaviors.vacuous_tests.rating.surroundings import Surroundings
@@ -68,6 +68,7 @@ class Settled(Exception):
 @dataclass(slots=True, eq=False)
 class Trial:
     surroundings: Surroundings
+    module: Module
     statement: Node
     title: str = ""
     stops_early: bool = False

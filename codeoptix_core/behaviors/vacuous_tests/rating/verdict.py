@@ -63,7 +63,7 @@ class Flaw:
 def follow(program: Program, test: TestCase, stops_early: bool = False) -> Trial:
     """Follow a test from its set-up to its end, or only as far as its first effective check."""
     surroundings = program.shared(Surroundings)
-    trial = Trial(surroundings, test.node, test.name, stops_early, test.is_script)
+    trial = Trial(surroundings, test.module, test.node, test.name, stops_early, test.is_script)
     frame = Frame(trial, test.suite)
     with suppress(Settled):
         surroundings.set_up(trial, test.suite)
