@@ -154,6 +154,9 @@ not-checkable Caching isn't needed
 not-checkable If the list grows, add caching
 not-checkable It should feel as fast as Redis
 found `database_url` | `VARCHAR(200)` | `TIMESTAMP`
+not-checkable No duplicate `database_url` values
+not-checkable No `Product` without a name
+mismatch No `sum` calls
 not-checkable File uploads are not supported
 """),
 )

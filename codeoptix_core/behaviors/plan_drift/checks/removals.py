@@ -17,6 +17,8 @@ from codeoptix_core.model.finding import Location
 
 _WELL_KNOWN = {*sys.stdlib_module_names, *vars(builtins)}
 _ONLY_USES = {"call", "calls", "import", "imports", "references", "usage", "use", "uses"}
+_LIMITS_VALUES = {"without", "unless", "duplicate", "empty", "null", "missing", "negative"}
+_LIMITS_VALUES |= {"invalid", "values", "defaults", "records", "rows"}
 
 
 def check_removals(claim: Claim) -> Iterator[Outcome]:
@@ -37,10 +39,18 @@ def _targets(claim: Claim, part: Part) -> list[Token]:
     symbols = [token for token in claim.clause.tokens(Sort.SYMBOL, part) if token.is_certain]
     if part is Part.REMOVED:
         return [token for token in symbols if _is_code_to_remove(claim, token)]
+    if _is_about_values(claim):
+        return []
     match [token.text for token in claim.clause.tokens(Sort.WORD, part)]:
         case [*_, "use" | "call" | "import" | "using", word] if word.lower() in _WELL_KNOWN:
             return [*symbols, Token(Sort.SYMBOL, word.lower())]  # "Never use pickle".
     return symbols
+
+
+def _is_about_values(claim: Claim) -> bool:
+    """ "No duplicate `email` values" and "no `Item` without an owner" ban no code."""
+    words = {token.text.lower() for token, _ in claim.clause.parts if token.sort is Sort.WORD}
+    return not words.isdisjoint(_LIMITS_VALUES)
 
 
 def _is_code_to_remove(claim: Claim, token: Token) -> bool:
