@@ -125,6 +125,12 @@ _FORMATS = [
         r"""|(?:dbname|host|user)=[\w.-]+ |jdbc:[^\s"']*[?&;])(?:password|pwd)=([^\s;&"'`]+)""",
         _connection_password,
     ),
+    _Format(
+        "password in a command",
+        r"""\b(?:(?:mysql\w*|mariadb) (?:[^\n|;&]* )?-p|sshpass -p ?|redis-cli (?:[^\n|;&]* )?-a """
+        r"""|curl (?:[^\n|;&]* )?(?:-u|--user) ["']?[\w.@-]+:)["']?([^\s"'`$%{]+)""",
+        _connection_password,
+    ),
     _Format("Azure access key", r"(?:AccountKey|SharedAccessKey)=([\w+/=]{40,})", _random_token),
     _Format("JSON Web Token", r"\b(eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,})", _random_token),
     _Format("authorization header", r"\b(?:Bearer|Basic|Token) ([\w+/=.~-]{16,})", _random_token),
