@@ -138,6 +138,7 @@ def _is_generator(closure: Closure) -> bool:
 
 def _stop(frame: Frame, site: CallSite) -> Value | None:
     from_runner = site.library.startswith(("pytest.", "test.", "it.")) or site.is_on_test
+    from_runner &= ".mark." not in site.library  # Making a mark skips nothing.
     if (from_runner and site.name in libraries.SKIPS) or site.library in libraries.EXITS:
         # Playwright's `test.skip(condition)` may well not skip.
         is_conditional = site.library.startswith("test.") and site.arguments
