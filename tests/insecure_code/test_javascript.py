@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.insecure_code.scanning import assert_as_marked
+from tests.insecure_code.scanning import assert_as_marked, counted
 
 PROGRAMS = {
     "express": {
@@ -249,3 +249,9 @@ PROGRAMS = {
 @pytest.mark.parametrize("files", PROGRAMS.values(), ids=PROGRAMS)
 def test_program(files):
     assert_as_marked(files)
+
+
+def test_a_callback_is_not_marked():
+    source = "app.get('/', (req, res) => exec(req.query.a, () => {\n  res.end();\n}));\n"
+    (finding,) = counted({"app.js": source})
+    assert (finding.line, finding.end_line) == (1, 1)

@@ -13,7 +13,7 @@ from codeoptix_core.analysis.taint.knowledge import Sink
 from codeoptix_core.analysis.taint.patterns import Patterns
 from codeoptix_core.analysis.taint.taints import Origin, Taint
 from codeoptix_core.analysis.taint.values import Value
-from codeoptix_core.languages.tree import Function, Node
+from codeoptix_core.languages.tree import Call, Function, Module, Node
 from codeoptix_core.languages.walking import shape
 from codeoptix_core.model.finding import Finding, Rule, TraceStep
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # A function: its file and where it starts.
 Place = tuple[str, int]
 _MAX_TRACE = 12
+_MAX_MARKED_LINES = 20
 _REMEMBERED_LABELS = 50_000
 
 
@@ -53,12 +54,18 @@ class Site:
             message,
             path=module.path,
             line=line,
-            end_line=min(module.end_line(node), line + 20),
+            end_line=min(_last_line(module, node), line + _MAX_MARKED_LINES),
             trace=tuple(trace),
             anchor=f"{self.frame.function_name} {shape(node)}",
             **details,
         )
         self.frame.summary.hits.append(Hit(finding, owner))
+
+
+def _last_line(module: Module, node: Node) -> int:
+    """The body of a callback is no part of the call that it is handed to."""
+    callbacks = (arg for arg in node.args if type(arg) is Function) if type(node) is Call else ()
+    return next(map(module.line, callbacks), module.end_line(node))
 
 
 @dataclass(slots=True)

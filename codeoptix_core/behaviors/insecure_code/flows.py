@@ -76,7 +76,7 @@ def report_flow(
 
 
 def _name_of(taint: Taint) -> str:
-    root = taint.root.removeprefix("maybe-").lstrip("?.")
+    root = taint.root.removeprefix("maybe-").removeprefix("?.").lstrip("?")
     keys = (part for part in taint.selection if type(part) is str and _KEY.fullmatch(part))
     if taint.origin is Origin.MODEL:
         return root
