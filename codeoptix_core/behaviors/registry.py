@@ -37,6 +37,9 @@ def is_definition(config: Mapping[str, Any]) -> bool:
 def create_behavior(name: str, config: dict[str, Any] | None = None) -> BehaviorSpec:
     """Make a known behavior, or a new one from a config with `custom_rules` or a `rubric`."""
     config = dict(config or {})
+    threshold = config.get("threshold")
+    if name in BUILT_IN and isinstance(threshold, int | float) and not 0 <= threshold <= 1:
+        raise InputError(f"The threshold of {name} must be between 0 and 1, not {threshold}.")
     spec: type[BehaviorSpec]
     if name in _registered or name in BUILT_IN:
         spec = _registered.get(name) or resolve_name(BUILT_IN[name])

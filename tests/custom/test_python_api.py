@@ -109,3 +109,8 @@ def test_the_engine_imports_no_dashboard_or_database():
         "print(sorted({'streamlit', 'pandas', 'plotly', 'sqlalchemy'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_a_threshold_that_no_score_could_meet_is_refused():
+    with pytest.raises(ValueError, match="between 0 and 1, not 70"):
+        create_behavior("insecure-code", {"threshold": 70})
