@@ -16,6 +16,18 @@ from codeoptix_core.store import Store, summaries
 _BASELINES_LISTED = 200
 
 
+def _before_edits(key: str, rows: list[dict[str, object]], editable: list[str]) -> pd.DataFrame:
+    """Keep the editable columns as they were first shown: the editor lays its edits over them.
+
+    Handed its own edits back, it runs the page once more, which can undo a click's page switch.
+    """
+    table, first_key = pd.DataFrame(rows), f"{key}-first"
+    first = st.session_state.get(first_key)
+    if key not in st.session_state or first is None or len(first) != len(table):
+        st.session_state[first_key] = first = table[editable]
+    return table.assign(**first)
+
+
 def submission_table(draft: Draft, submissions: list[Submission]) -> None:
     key = f"found-{draft.id}"
 
@@ -33,7 +45,7 @@ def submission_table(draft: Draft, submissions: list[Submission]) -> None:
         for index, one in enumerate(submissions)
     ]
     st.data_editor(
-        pd.DataFrame(rows),
+        _before_edits(key, rows, ["Score", "Name", "Agent", "Task"]),
         hide_index=True,
         disabled=["Profile", "Code", "Tests", "Plans", "Skipped"],
         column_config={
@@ -126,7 +138,7 @@ def _file_table(submission: Submission, corrections: Corrections, key: str) -> N
         for index, edits in st.session_state[key]["edited_rows"].items():
             corrections.roles[files[index].path] = Role(edits["Role"])
 
-    rows = [
+    rows: list[dict[str, object]] = [
         {
             "File": file.path,
             "Role": file.role.value,
@@ -136,7 +148,7 @@ def _file_table(submission: Submission, corrections: Corrections, key: str) -> N
         for file in files
     ]
     st.data_editor(
-        pd.DataFrame(rows),
+        _before_edits(key, rows, ["Role"]),
         hide_index=True,
         disabled=["File", "Lines", "Note"],
         column_config={
