@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.taint import containers
 from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
 from codeoptix_core.behaviors.insecure_code.examples import python
+from codeoptix_core.behaviors.insecure_code.middleware import MIDDLEWARE_SETTING, lacks
 from codeoptix_core.behaviors.insecure_code.pages import code_mentions, forms
 from codeoptix_core.model.finding import Example, Finding, Rule
 from codeoptix_core.model.severity import Confidence, Severity
@@ -66,10 +66,9 @@ def turned_off(store: StoreSite) -> None:
         store.report(RULE, "The CSRF check is turned off.", confidence=confidence)
 
 
-@on_store(r"^(?-i:MIDDLEWARE(_CLASSES)?)$")
+@on_store(MIDDLEWARE_SETTING)
 def left_out(store: StoreSite) -> None:
-    listed = " ".join(item.spelling for item in containers.positions(store.value) or ())
-    if "SessionMiddleware" in listed and "csrf" not in listed.lower():
+    if lacks(store.value, "csrf"):
         store.report(RULE, "Django's CSRF middleware is left out.")
 
 

@@ -12,6 +12,7 @@ from codeoptix_core.analysis.taint.sites import (
 )
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
+from codeoptix_core.behaviors.insecure_code.middleware import MIDDLEWARE_SETTING, lacks
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 
@@ -68,9 +69,8 @@ def any_host(store: StoreSite) -> None:
         store.report(RULE, "Any `Host` header is believed, and goes into the links that are sent.")
 
 
-@on_store(r"^(?-i:MIDDLEWARE(_CLASSES)?)$")
+@on_store(MIDDLEWARE_SETTING)
 def frames_allowed(store: StoreSite) -> None:
-    listed = " ".join(item.spelling for item in containers.positions(store.value) or ())
-    if "SessionMiddleware" in listed and not re.search("XFrameOptions|csp", listed, re.I):
+    if lacks(store.value, "XFrameOptions|csp"):
         message = "Django's clickjacking middleware is left out."
         store.report(RULE, message, cwe=(_FRAMING, *RULE.cwe), confidence=Confidence.MEDIUM)
