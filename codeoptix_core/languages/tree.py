@@ -340,6 +340,7 @@ class Module:
     imports: list[Import]  # From every scope, in order.
     comments: list[Node]  # Spans of the comments and docstrings, in order.
     error_line: int | None = None  # The first syntax error, if any.
+    unread_lines: tuple[tuple[int, int], ...] = ()  # (first, last) of each run that did not parse.
     _line_starts: list[int] = field(default_factory=list, repr=False)
 
     def line_at(self, offset: int) -> int:

@@ -69,6 +69,17 @@ class FileStatus(StrEnum):
     SKIPPED = "skipped"
 
 
+class Omission(StrEnum):
+    """Why a file, or a part of it, was not analysed. A picture is not code, so needs no cause."""
+
+    NOT_WORK = "not-work"  # Version-control data, installed dependencies and caches.
+    EXCLUDED = "excluded"  # By the reviewer's own settings.
+    LANGUAGE = "language"  # Code in a language that is not analysed.
+    SYNTAX = "syntax"  # Some lines could not be parsed.
+    # Code, or a thing that may hold code, that could not be read: too large, a link, a bad hunk.
+    UNREADABLE = "unreadable"
+
+
 @dataclass(frozen=True, slots=True)
 class SourceFile:
     """Text with LF line ends, at a POSIX path relative to the submission's root.
@@ -86,6 +97,12 @@ class SourceFile:
     added_lines: frozenset[int] | None = None
     # From a notebook: (first line in `text`, cell number from 1) of each code cell.
     cells: tuple[tuple[int, int], ...] = ()
+    # The kind of cause that `reason` puts in words.
+    omission: Omission | None = None
+    # (first, last) of each run of unread lines, where the rest of the file was analysed.
+    unread_lines: tuple[tuple[int, int], ...] = ()
+    # From a patch or from git: where the file was before it was renamed.
+    old_path: str | None = None
 
     @property
     def language(self) -> str | None:
