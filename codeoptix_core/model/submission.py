@@ -23,6 +23,10 @@ class Submission:
     api_spec: Mapping[str, Any] | None = None
     # The earlier version, which tests are checked against for tampering.
     baseline: Submission | None = None
+    # True to judge it only on what it brought to its baseline. A patch always is.
+    is_change: bool = False
+    # For a commit or a working tree, how a reviewer would name it: `main (1a2b3c4)`.
+    revision: str | None = None
     # True for a patch: a file that is absent, or a line that is blank, may well exist.
     is_patch: bool = False
     # True for pasted snippets: tests may use the code's names without importing them.
