@@ -28,13 +28,18 @@ _ZIP_LISTING_MARK = b"PK\x01\x02"
 _TAR_MARK_AT = 257
 
 
-def read_archive(name: str, content: bytes) -> list[SourceFile]:
+def list_archive(name: str, content: bytes) -> Iterator[Entry]:
+    """List every entry under the name that the archive gives it, `.git` and all."""
     try:
-        _, entries = tidy(_list(name, content))
+        yield from _list(name, content)
     except InputError:
         raise
     except _DAMAGE:
         raise InputError(f"{name} is truncated or damaged; pack or download it again.") from None
+
+
+def read_archive(name: str, content: bytes) -> list[SourceFile]:
+    _, entries = tidy(list_archive(name, content))
     if not entries:
         raise InputError(f"{name} is an empty archive.")
     return load(name, entries)

@@ -26,7 +26,8 @@ def skipped(path: str, reason: str) -> SourceFile:
     """Code keeps its role when skipped, so that it counts as unchecked rather than absent."""
     is_work = not path.endswith("/") and reason not in (skipping.MINIFIED, skipping.METADATA)
     role = role_of(path, "") if is_work else Role.OTHER
-    return SourceFile(path, "", role, FileStatus.SKIPPED, reason)
+    omission = skipping.omission_of(path, reason)
+    return SourceFile(path, "", role, FileStatus.SKIPPED, reason, omission=omission)
 
 
 def source_file(path: str, text: str) -> SourceFile:

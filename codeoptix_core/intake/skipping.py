@@ -4,6 +4,7 @@ from collections.abc import Collection
 from posixpath import basename, splitext
 
 from codeoptix_core.model.limits import Limit
+from codeoptix_core.model.source import Omission, language_of
 
 BINARY = "binary file"
 LINK = "a link, which is never followed"
@@ -35,6 +36,7 @@ _BINARY_SUFFIXES = frozenset(
     | {".sqlite", ".sqlite3", ".parquet", ".npy", ".pt", ".safetensors", ".docx", ".xlsx"}
 )
 _ARCHIVE_SUFFIXES = frozenset({".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".whl", ".jar"})
+_PLAIN_NAMES = (".", "readme", "license", "licence", "copying", "notice", "authors", "change")
 _MINIFIED_ENDINGS = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
 # Smaller files are quick to analyse, whatever their shape.
 _MINIFIED_SIZE = 20_000
@@ -66,6 +68,19 @@ def file_reason(path: str) -> str | None:
     if suffix in _BINARY_SUFFIXES:
         return BINARY
     return MINIFIED if name.endswith(_MINIFIED_ENDINGS) else None
+
+
+def omission_of(path: str, reason: str) -> Omission | None:
+    """Say what skipping a file or folder means for the verdict. None: it is plainly not code."""
+    if reason in NEVER_READ.values():
+        return Omission.NOT_WORK
+    stem, suffix = splitext(basename(path).lower())
+    if suffix == ".gz":
+        return omission_of(stem, reason)
+    # A name with no suffix may be a script's or a folder's.
+    is_unknown = not suffix and reason != BINARY and not stem.startswith(_PLAIN_NAMES)
+    may_hold_code = path.endswith("/") or is_unknown or suffix in _ARCHIVE_SUFFIXES
+    return Omission.UNREADABLE if may_hold_code or language_of(path) else None
 
 
 def is_metadata(path: str) -> bool:
