@@ -8,7 +8,12 @@ from functools import cache
 
 from codeoptix_core.model.source import language_of
 
-_SCRIPT_ALIASES = ("@/", "~/", "#/", "src/")
+_SCRIPT_ALIASES = ("@/", "~/", "#/", "src/", "$lib/")
+
+
+# Of the files that one import could name, it means one with a later suffix here.
+_IMPORTABLE = (".vue", ".svelte", ".astro", ".pyi", ".ipynb", ".pyw", ".py")
+_COMPONENTS = _IMPORTABLE[:3]
 
 
 def _stem(path: str) -> str:
@@ -18,11 +23,27 @@ def _stem(path: str) -> str:
     return folder if name == ("__init__" if language_of(path) == "python" else "index") else stem
 
 
-class ModuleIndex:
-    """No search path is known, so any folder that is not itself a package may be a root."""
+def _precedence(path: str) -> int:
+    suffix = posixpath.splitext(path)[1].lower()
+    if suffix in _IMPORTABLE:
+        return _IMPORTABLE.index(suffix)
+    return len(_IMPORTABLE) if language_of(path) in ("javascript", "typescript") else -1
 
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._by_stem = {(language_of(path) == "python", _stem(path)): path for path in paths}
+
+class ModuleIndex:
+    """No search path is known, so any folder that is not itself a package may be a root.
+
+    `python_scripts` are the files that only a shebang shows to be Python.
+    """
+
+    def __init__(self, paths: Iterable[str], python_scripts: Iterable[str] = ()) -> None:
+        self._python_scripts = set(python_scripts)
+        self._by_stem: dict[tuple[bool, str], str] = {}
+        for path in sorted(paths, key=_precedence):
+            if path not in self._python_scripts:  # Python imports no file without a suffix.
+                self._by_stem[language_of(path) == "python", _stem(path)] = path
+            if path.endswith(_COMPONENTS):
+                self._by_stem[False, path] = path
         self._packages = {
             stem for (_, stem), path in self._by_stem.items() if path.endswith("__init__.py")
         }
@@ -38,7 +59,7 @@ class ModuleIndex:
 
     def _find(self, importer: str, imported: str) -> str | None:
         """Return the file that `imported`, as written in the file `importer`, names."""
-        if language_of(importer) == "python":
+        if language_of(importer) == "python" or importer in self._python_scripts:
             return self._python(importer, imported)
         return self._script(importer, imported)
 
@@ -65,11 +86,14 @@ class ModuleIndex:
         return self._nearest(True, importer, stems)
 
     def _script(self, importer: str, imported: str) -> str | None:
-        spelt = _stem(imported if language_of(imported) else f"{imported}.js")
+        has_suffix = language_of(imported) in ("javascript", "typescript")
+        spelt = _stem(imported if has_suffix else f"{imported}.js")
         if imported.startswith("."):
             return self._relative(False, importer, imported if imported[-1] in "./" else spelt)
         if imported.startswith(_SCRIPT_ALIASES):
-            stems = self._by_ending.get((False, spelt.partition("/")[2]), [])
+            stems = self._by_ending.get(
+                (False, spelt[1:] if spelt[0] == "$" else spelt.partition("/")[2]), []
+            )
             return self._nearest(False, importer, stems)
         return None
 

@@ -95,9 +95,13 @@ class Names:
     """Imports count wherever in a file they stand. Local variables are the caller's business."""
 
     def __init__(
-        self, paths: list[str], load: Callable[[str], Module | None], shared_scope: bool = False
+        self,
+        paths: list[str],
+        load: Callable[[str], Module | None],
+        shared_scope: bool = False,
+        python_scripts: Iterable[str] = (),
     ) -> None:
-        self.index = ModuleIndex(paths)
+        self.index = ModuleIndex(paths, python_scripts)
         self._load = load
         self._shared_paths = paths if shared_scope else []
         self._definitions: dict[str, dict[str, Definition]] = {}

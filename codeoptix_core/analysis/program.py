@@ -8,7 +8,7 @@ from codeoptix_core.analysis.names import Names
 from codeoptix_core.languages import lower
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.errors import Unanalysable
-from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.model.source import Role, SourceFile, language_of
 from codeoptix_core.model.submission import Submission
 
 Fact = TypeVar("Fact")
@@ -56,8 +56,10 @@ class Program:
 
     @cached_property
     def names(self) -> Names:
-        paths = [path for path, file in self.files.items() if file.is_analysed]
-        return Names(paths, self.module, shared_scope=self.submission.shares_names)
+        files = [file for file in self.files.values() if file.is_analysed]
+        scripts = [f.path for f in files if f.language == "python" and not language_of(f.path)]
+        paths = [file.path for file in files]
+        return Names(paths, self.module, self.submission.shares_names, python_scripts=scripts)
 
     @cached_property
     def baseline(self) -> "Program | None":

@@ -4,12 +4,11 @@ import re
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from codeoptix_core.model.source import FileStatus, Role, SourceFile, language_of
+from codeoptix_core.model.source import TEST_FOLDERS, FileStatus, Role, SourceFile, language_of
 from codeoptix_core.profiles import layout
 
 ARENA_ROLES = frozenset({Role.MANIFEST, Role.SCENARIO, Role.MATCH_REPORT})
 
-_TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__", "e2e", "cypress"})
 _TEST_NAME = re.compile(r"^(test[_-].*|tests?|conftest)\.\w+$|[._-]tests?\.\w+$|\.(spec|cy)\.\w+$")
 
 # Folders whose documents are a tool's own, a pattern to copy, or finished with.
@@ -39,8 +38,8 @@ _SARIF_MARK = re.compile(r'"\$schema"\s*:\s*"[^"]*sarif')
 def role_of(path: str, text: str) -> Role:
     """Give a file's role in the submission that `path` is relative to."""
     place = PurePosixPath(path.lower())
-    in_tests = not _TEST_FOLDERS.isdisjoint(place.parts[:-1])
-    if language_of(path):
+    in_tests = not TEST_FOLDERS.isdisjoint(place.parts[:-1])
+    if language_of(path, text):
         return Role.TEST if in_tests or _TEST_NAME.search(place.name) else Role.CODE
     if in_tests:
         return Role.TEST

@@ -9,6 +9,14 @@ from unicodedata import normalize
 
 import tree_sitter
 
+from codeoptix_core.languages.damage import (
+    Span,
+    closings,
+    damage,
+    errors,
+    runs_of_lines,
+    unread_spans,
+)
 from codeoptix_core.languages.fragments import Completer, complete
 from codeoptix_core.languages.tree import Import, Module, Node, Opaque
 from codeoptix_core.model.errors import Unanalysable
@@ -23,12 +31,16 @@ TOO_TANGLED = "Its code would take too long to parse."
 _ERROR_ID = 0xFFFF
 _BYTES_PER_READ = 8192
 _SPARE_READS = 20_000
+# How many bytes may be parsed again in trying to mend one file, beyond three attempts.
+_MENDING_BYTES = 2_000_000
 
 
 class Grammar:
     """A language's parser, and how each type of node is lowered. Any other becomes an `Opaque`.
 
-    `respell` rewrites valid code that the parser rejects, keeping each line in its place.
+    `respellings` offers rewritings of valid code that the parser rejects. Each keeps every line in
+    its place and, with `keeps_offsets`, every byte. `long_text` finds strings and comments: those
+    that may span lines have the group `opener`, and one with no end has the group `cut`.
     """
 
     def __init__(
@@ -38,12 +50,16 @@ class Grammar:
         statements: StatementHandlers,
         comment_opener: bytes,
         completer: Completer,
-        respell: Callable[[bytes], bytes] | None = None,
+        long_text: re.Pattern[bytes],
+        respellings: Callable[[bytes, Syntax], Iterator[bytes]],
+        keeps_offsets: bool = False,
     ) -> None:
         self._language = tree_sitter.Language(language)
         self._comment_opener = re.compile(comment_opener)
         self._completer = completer
-        self._respell = respell
+        self._long_text = long_text
+        self._respellings = respellings
+        self._keeps_offsets = keeps_offsets
         # A node gives its type several times faster as a number than as a name.
         ids = (*range(self._language.node_kind_count), _ERROR_ID)
         types = {id_: self._language.node_kind_for_id(id_) or "" for id_ in ids}
@@ -56,21 +72,62 @@ class Grammar:
     def lower(self, path: str, language: str, text: str, is_fragment: bool) -> Module:
         source = text.encode(errors="replace")
         if is_fragment:
-            source = complete(source, self._completer, lambda hunk: _damage(self._parse(hunk)))
-        root = self._parse(source)
-        if root.has_error and self._respell:
-            respelt = self._respell(source)
-            if respelt != source and _damage(second := self._parse(respelt)) < _damage(root):
-                source, root = respelt, second
+            source = complete(source, self._completer, lambda hunk: damage(self._parse(hunk)))
+        parsed, root = self._respelt(source, self._parse(source))
+        source = source if self._keeps_offsets else parsed
+        lost: list[Span] = []
+        if root.has_error and not is_fragment:
+            lost, parsed, root = self._closed(parsed, root)
         lowering = Lowering(source, self)
         try:
             body = lowering.statement(root) if root.is_error else lowering.block(root)
         except RecursionError:
             raise Unanalysable(TOO_DEEP) from None
-        comments = [*self._comments(root, source), *lowering.docstrings]
+        comments = [*self._comments(root, parsed), *lowering.docstrings]
         comments.sort(key=lambda comment: comment.start)
-        error_line = next((error.start_point.row + 1 for error in _errors(root)), None)
-        return Module(path, language, source, body, lowering.imports, comments, error_line)
+        module = Module(path, language, source, body, lowering.imports, comments)
+        if root.has_error:
+            lost += unread_spans(root, module, self._long_text, parsed)
+        if lost:
+            module.unread_lines = runs_of_lines(module, lost, text)
+            first = next((error.start_point.row + 1 for error in errors(root)), 1)
+            module.error_line = module.unread_lines[0][0] if module.unread_lines else first
+        return module
+
+    def _respelt(self, source: bytes, root: Syntax) -> tuple[bytes, Syntax]:
+        """Take each respelling that lessens the damage, until none does."""
+        tried, most = {hash(source)}, 3 + min(40, _MENDING_BYTES // (len(source) + 1))
+        while root.has_error:
+            for respelt in self._respellings(source, root):
+                if hash(respelt) in tried:
+                    continue
+                if len(tried) > most:
+                    return source, root
+                tried.add(hash(respelt))
+                if damage(other := self._parse(respelt)) < damage(root):
+                    source, root = respelt, other
+                    break
+            else:
+                break
+        return source, root
+
+    def _closed(self, source: bytes, root: Syntax) -> tuple[list[Span], bytes, Syntax]:
+        """End a string or comment that was left open, so that the code after it is read."""
+        best: tuple[list[Span], bytes, Syntax] = [], source, root
+        least = None
+        for span, closed in closings(source, self._long_text):
+            other = self._parse(closed)
+            if least is None or damage(other) < least:
+                best, least = ([span], closed, other), damage(other)
+            if not least:
+                break
+        # A stray quote in a pattern or an element's text is no unclosed string.
+        is_stray = any(
+            (leaf := root.descendant_for_byte_range(start, start + 1)) is not None
+            and leaf.type in ("regex_pattern", "jsx_text", "comment")
+            for start, _ in best[0]
+        )
+        return ([], source, root) if is_stray else best
 
     def _parse(self, source: bytes) -> Syntax:
         """No time limit can interrupt the parser, so it is stopped if it rereads too much."""
@@ -187,17 +244,3 @@ def missing(parent: Syntax) -> Node:
 
 def opaque(lowering: Lowering, node: Syntax) -> Node:
     return Opaque(node.start_byte, node.end_byte, node.type, lowering.block(node))
-
-
-def _errors(root: Syntax) -> Iterator[Syntax]:
-    pending = [root] if root.has_error else []
-    while pending:
-        node = pending.pop()
-        broken = [] if node.is_error else [child for child in node.children if child.has_error]
-        pending += reversed(broken)
-        if not broken:
-            yield node
-
-
-def _damage(root: Syntax) -> int:
-    return sum(1 + error.end_byte - error.start_byte for error in _errors(root))

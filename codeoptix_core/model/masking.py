@@ -75,7 +75,9 @@ class Mask:
 
     def source(self, path: str, text: str) -> str:
         """Mask a whole file. Every line keeps its number."""
-        text = self._hide(text, _IN_CODE if language_of(path) else _IN_PROSE)
+        text = self._hide(
+            text, _IN_PROSE if language_of(path) in (None, "SQL", "Batch") else _IN_CODE
+        )
         if path not in self._secrets_by_path:
             return text
         lines = text.split("\n")

@@ -2,53 +2,12 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import lru_cache
-from posixpath import splitext
 
-_LANGUAGES = {
-    suffix: language
-    for language, suffixes in {
-        "python": ".py .pyw .ipynb",
-        "javascript": ".js .jsx .mjs .cjs",
-        "typescript": ".ts .tsx .mts .cts",
-        "C": ".c .h",
-        "C++": ".cc .cpp .cxx .hpp",
-        "C#": ".cs",
-        "Dart": ".dart",
-        "Elixir": ".ex .exs",
-        "Go": ".go",
-        "Java": ".java",
-        "Kotlin": ".kt .kts",
-        "Lua": ".lua",
-        "Perl": ".pl .pm",
-        "PHP": ".php",
-        "PowerShell": ".ps1",
-        "R": ".r",
-        "Ruby": ".rb",
-        "Rust": ".rs",
-        "Scala": ".scala",
-        "Shell": ".sh .bash .zsh",
-        "Svelte": ".svelte",
-        "Swift": ".swift",
-        "Vue": ".vue",
-    }.items()
-    for suffix in suffixes.split()
-}
-ANALYSED_LANGUAGES = frozenset({"python", "javascript", "typescript"})
+from codeoptix_core.model.programming_languages import ANALYSED_LANGUAGES as ANALYSED_LANGUAGES
+from codeoptix_core.model.programming_languages import language_of as language_of
+from codeoptix_core.model.programming_languages import suffix_of as suffix_of
 
-
-@lru_cache(maxsize=4096)
-def language_of(path: str) -> str | None:
-    """Name a file's programming language, analysed or not. Data and prose have none."""
-    return _LANGUAGES.get(splitext(path)[1].lower())
-
-
-def suffix_of(language: str) -> str | None:
-    """Return the usual suffix of a language, named in any case or by a suffix such as `js`."""
-    name = language.lower()
-    if f".{name}" in _LANGUAGES:
-        return f".{name}"
-    return next((suffix for suffix, each in _LANGUAGES.items() if each.lower() == name), None)
+TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__", "e2e", "cypress"})
 
 
 class Role(StrEnum):
@@ -103,10 +62,12 @@ class SourceFile:
     unread_lines: tuple[tuple[int, int], ...] = ()
     # From a patch or from git: where the file was before it was renamed.
     old_path: str | None = None
+    # It holds tests, and the app imports it too, so the rest of its code is the product's.
+    is_shipped: bool = False
 
     @property
     def language(self) -> str | None:
-        return language_of(self.path)
+        return language_of(self.path, self.text)
 
     @property
     def is_analysed(self) -> bool:

@@ -1,16 +1,18 @@
 """Runs every rule over a program, and keeps the surest finding at each place."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from types import ModuleType
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.taint.analysis import TaintAnalysis
 from codeoptix_core.analysis.taint.sites import Hit, Place, Watch, Watchers, surest
-from codeoptix_core.behaviors.insecure_code.inline_scripts import inline_scripts
+from codeoptix_core.behaviors.insecure_code.pages import is_page
 from codeoptix_core.behaviors.insecure_code.rules import rule_modules, secret_exfiltration
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
+from codeoptix_core.languages import lower_page, tree
+from codeoptix_core.languages.walking import dotted_name
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.source import Role, SourceFile
@@ -39,20 +41,40 @@ def _analysis_of_tests(program: Program) -> TaintAnalysis:
     return TaintAnalysis(program, _watchers(secret_exfiltration))
 
 
+def _without_tests(module: tree.Module) -> tree.Module:
+    return replace(module, body=[node for node in module.body if not _is_test(node)])
+
+
+def _is_test(node: tree.Node) -> bool:
+    if type(node) is tree.Function:  # One with a route above it is a view, whatever its name.
+        marks = (dotted_name(getattr(each, "func", each)) or "" for each in node.decorators)
+        is_marked = all(mark.startswith(("pytest", "mock", "patch", "unittest")) for mark in marks)
+        return node.name.startswith("test") and is_marked
+    if type(node) is tree.Class:
+        return any((dotted_name(base) or "").endswith("TestCase") for base in node.bases)
+    callee = dotted_name(node.func) if type(node) is tree.Call else None
+    return (callee or "").partition(".")[0] in ("it", "test", "describe", "suite")
+
+
 def _scan(program: Program, file: SourceFile) -> SecurityScan:
     checks = filter(None, (getattr(module, "check_file", None) for module in rule_modules()))
     findings = [finding for check in checks for finding in check(program, file)]
-    module = program.module(file.path) or inline_scripts(file)
+    module = program.module(file.path)
+    if module is None and is_page(file) and not file.is_analysed:
+        module = lower_page(file.path, file.text)
     scan = SecurityScan(module is not None, findings)
     if module and file.role is not Role.TEST:
         for summary in program.shared(_analysis).run_file(module):
             scan.hits += summary.hits
             scan.called |= summary.called
-    elif module and secret_exfiltration.may_be_in(module.source):
+    elif module and file.is_shipped:
+        for summary in program.shared(_analysis).run_file(_without_tests(module)):
+            scan.hits += summary.hits
+    if module and file.role is Role.TEST and secret_exfiltration.may_be_in(module.source):
         summaries = program.shared(_analysis_of_tests).run_file(
             module, secret_exfiltration.may_take_part
         )
-        scan.hits = [hit for summary in summaries for hit in summary.hits]
+        scan.hits += [hit for summary in summaries for hit in summary.hits]
     return scan
 
 

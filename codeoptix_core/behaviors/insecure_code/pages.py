@@ -9,7 +9,7 @@ from codeoptix_core.model.source import Role, SourceFile
 
 _SUFFIXES = (
     *(".html", ".htm", ".jinja", ".jinja2", ".j2", ".njk", ".ejs", ".hbs", ".handlebars"),
-    *(".mustache", ".pug", ".vue", ".svelte"),
+    *(".mustache", ".pug", ".vue", ".svelte", ".astro"),
 )
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|\{# .*?(?:#\}|\Z)", re.S)
 _FORM = re.compile(r"<form\b([^<>]*)>(.*?)(?:</form|(?=<form)|\Z)", re.I | re.S)

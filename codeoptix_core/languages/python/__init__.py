@@ -25,7 +25,8 @@ _GRAMMAR = Grammar(
     statements=statements.STATEMENTS,
     comment_opener=b"#",
     completer=mending.completions,
-    respell=mending.respell,
+    long_text=mending.LONG_TEXT,
+    respellings=mending.respellings,
 )
 
 

@@ -6,6 +6,11 @@ from dataclasses import dataclass, field
 
 from codeoptix_core.languages.fragments import Balance, Completion
 
+LONG_TEXT = re.compile(
+    rb"""(?P<opener>"{3}|'{3})(?:(?:[^\\]|\\.)*?(?P=opener)|(?P<cut>.*))"""
+    rb"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|#[^\n]*""",
+    re.DOTALL,
+)
 _TOKEN = re.compile(
     rb"""(?P<quotes>"{3}|'{3})(?:[^\\]|\\.)*?(?:(?P=quotes)|(?P<cut>\\?\Z))"""
     rb"""|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|#[^\n]*|\\\n|[][(){}]"""
@@ -28,7 +33,11 @@ _CLAUSE_HEADS = {
 _DEFINITIONS = {b"def", b"async", b"class", b"@"}
 
 
-def respell(source: bytes) -> bytes:
+def respellings(source: bytes, _: object) -> Iterator[bytes]:
+    yield _respelt(source)
+
+
+def _respelt(source: bytes) -> bytes:
     """Drop type parameters that have defaults, and indent the lines inside brackets."""
     source = _TYPE_PARAMETERS.sub(_without_type_parameters, source)
     balance, statement_indent = Balance(), b""

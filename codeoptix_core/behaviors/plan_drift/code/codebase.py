@@ -23,7 +23,7 @@ from codeoptix_core.model.source import Role, language_of
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w]*(?:-\w+)*")
 # Scripts beside a program are seldom where a plan's features live.
-_SCRIPTING = {"Shell", "PowerShell"}
+_SCRIPTING = {"Shell", "PowerShell", "Batch", "SQL", "Script"}
 _UNREAD_SHARE = 0.2
 _REACH_DEPTH = 4
 _MOST_NAMESAKES = 6
@@ -41,8 +41,10 @@ class Codebase:
         self.product = [Region(f.path) for f in files if f.is_analysed and f.role is Role.CODE]
         self.tests = [Region(f.path) for f in files if f.is_analysed and f.role is Role.TEST]
         self.all_code = [*self.product, *self.tests]
-        self.configuration = [Region(f.path) for f in files if not f.language]
-        self.unanalysed = [Region(f.path) for f in files if f.language and not f.is_analysed]
+        self.configuration = [Region(f.path) for f in files if f.language in (None, "SQL")]
+        self.unanalysed = [
+            Region(f.path) for f in files if f.language not in (None, "SQL") and not f.is_analysed
+        ]
         self._declared: dict[str, list[Declaration]] = defaultdict(list)
         for index in indexes.values():
             for declaration in index.declarations:
