@@ -6,7 +6,7 @@ from enum import StrEnum
 from codeoptix_core.model.finding import Location
 
 
-class Verdict(StrEnum):
+class ItemVerdict(StrEnum):
     FOUND = "found"
     MOVED = "moved"
     MISSING = "missing"
@@ -21,7 +21,7 @@ class PlanItem:
     path: str
     line: int
     text: str
-    verdict: Verdict
+    verdict: ItemVerdict
     evidence: tuple[Location, ...] = ()
     reason: str = ""
     ticked: bool | None = None  # None for an item with no checkbox.

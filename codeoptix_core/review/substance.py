@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from codeoptix_core.model.details import Details, Strength, Verdict
+from codeoptix_core.model.details import Details, ItemVerdict, Strength
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +26,10 @@ class Substance:
         files = [file for each in details for file in each.coverage]
         files = [file for file in files if file.measured] or files
         verdicts = [item.verdict for each in details for item in each.plan_items]
-        checked = len(verdicts) - verdicts.count(Verdict.NOT_CHECKABLE)
+        checked = len(verdicts) - verdicts.count(ItemVerdict.NOT_CHECKABLE)
         return cls(
             Share(tests.count(Strength.EFFECTIVE), len(tests)),
             Share(sum(file.covered for file in files), sum(file.total for file in files)),
-            Share(verdicts.count(Verdict.FOUND), checked),
+            Share(verdicts.count(ItemVerdict.FOUND), checked),
             Share(checked, len(verdicts)),
         )

@@ -5,10 +5,10 @@ from dataclasses import replace
 from codeoptix_core.model.details import (
     Details,
     FileCoverage,
+    ItemVerdict,
     PlanItem,
     RatedTest,
     Strength,
-    Verdict,
 )
 from codeoptix_core.model.evaluation import Evaluation, Problem
 from codeoptix_core.model.finding import Change, Location, TraceStep
@@ -88,8 +88,10 @@ def save_full(store, name="helpdesk", words=""):
     plan_details = Details(
         "Both items were checkable.",
         plan_items=(
-            PlanItem(plan, 1, f"Add find {words}", Verdict.FOUND, (Location(db, 1),), ticked=True),
-            PlanItem(plan, 2, "Add export", Verdict.MISSING, reason=f"No export. {words}"),
+            PlanItem(
+                plan, 1, f"Add find {words}", ItemVerdict.FOUND, (Location(db, 1),), ticked=True
+            ),
+            PlanItem(plan, 2, "Add export", ItemVerdict.MISSING, reason=f"No export. {words}"),
         ),
     )
     results = (

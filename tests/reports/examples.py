@@ -1,6 +1,6 @@
 """Reviews made by hand, so that the reports' tests depend on no rule."""
 
-from codeoptix_core.model.details import Details, PlanItem, Verdict
+from codeoptix_core.model.details import Details, ItemVerdict, PlanItem
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
 from codeoptix_core.model.finding import Change, TraceStep
 from codeoptix_core.model.severity import Confidence, Severity
@@ -37,7 +37,7 @@ def saturated(text):
     words = {"rule": text, "message": text, "path": text, "reason": text, "fix": text}
     own = finding("f1", **words, trace=(TraceStep(text, 1, text),))
     changed = finding("f2", **words, change=Change(text, text))
-    details = Details(text, (PlanItem(text, 1, text, Verdict.MISSING, reason=text),))
+    details = Details(text, (PlanItem(text, 1, text, ItemVerdict.MISSING, reason=text),))
     evaluation = Evaluation(
         text,
         (SourceFile(text, text, status=FileStatus.PARTIAL, reason=text),),

@@ -19,10 +19,10 @@ from codeoptix_core.jobs.work import Work
 from codeoptix_core.model.details import (
     Details,
     FileCoverage,
+    ItemVerdict,
     PlanItem,
     RatedTest,
     Strength,
-    Verdict,
 )
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
 from codeoptix_core.model.finding import Change, Location, TraceStep
@@ -64,7 +64,11 @@ GRAVE = finding(
 )
 DETAILS = Details(
     "All of it.",
-    (PlanItem("PLAN.md", 1, "Add it", Verdict.FOUND, (Location("app.py", 1),), "There.", True),),
+    (
+        PlanItem(
+            "PLAN.md", 1, "Add it", ItemVerdict.FOUND, (Location("app.py", 1),), "There.", True
+        ),
+    ),
     (RatedTest("a.ipynb", 1, "test_it", Strength.WEAK, "It is weak."),),
     (FileCoverage("app.py", 1, 2, measured=True),),
 )

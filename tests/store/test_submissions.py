@@ -11,10 +11,10 @@ from sqlalchemy import func, select
 from codeoptix_core.model.details import (
     Details,
     FileCoverage,
+    ItemVerdict,
     PlanItem,
     RatedTest,
     Strength,
-    Verdict,
 )
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
@@ -65,7 +65,7 @@ def everything(text):
     advice = finding("a", Severity.CRITICAL, confidence=Confidence.LOW, path=None, line=None)
     details = Details(
         text,
-        (PlanItem(text, 1, text, Verdict.STUB, (Location(text, 2),), text, ticked=False),),
+        (PlanItem(text, 1, text, ItemVerdict.STUB, (Location(text, 2),), text, ticked=False),),
         (RatedTest(text, 1, text, Strength.WEAK, text),),
         (FileCoverage(text, 1, 2, measured=True),),
     )

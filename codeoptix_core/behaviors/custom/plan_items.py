@@ -8,7 +8,7 @@ from typing import Any, Literal
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.custom.asking import ORIGIN, Consultation, ReplyPart
 from codeoptix_core.behaviors.program_behavior import Assessment
-from codeoptix_core.model.details import PlanItem, Verdict
+from codeoptix_core.model.details import ItemVerdict, PlanItem
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.severity import Confidence
 
@@ -40,7 +40,7 @@ def with_model(
 ) -> Assessment:
     """Give verdicts to not-checkable items. One that is missing is a finding of `unmet`."""
     items = assessment.details.plan_items
-    unchecked = [n for n, item in enumerate(items) if item.verdict is Verdict.NOT_CHECKABLE]
+    unchecked = [n for n, item in enumerate(items) if item.verdict is ItemVerdict.NOT_CHECKABLE]
     if not unchecked:
         return assessment
     model = Consultation(program, config)
@@ -67,7 +67,11 @@ def with_model(
             for finding in assessment.findings
             if not (finding.is_advice and (finding.path, finding.line) in settled)
         ),
-        *(_finding(i, unmet, 1 / checked) for i in judged.values() if i.verdict is Verdict.MISSING),
+        *(
+            _finding(i, unmet, 1 / checked)
+            for i in judged.values()
+            if i.verdict is ItemVerdict.MISSING
+        ),
     ]
     details = replace(
         assessment.details,
@@ -84,9 +88,9 @@ def _judged(
     reason = f"A model's judgement: {answer.reason[:_LONGEST_REASON]}"
     place = model.locate(answer.path, answer.line, answer.quote)
     if answer.verdict == "found" and place:
-        return replace(item, verdict=Verdict.FOUND, evidence=(place,), reason=reason)
+        return replace(item, verdict=ItemVerdict.FOUND, evidence=(place,), reason=reason)
     if answer.verdict == "missing" and is_whole:
-        return replace(item, verdict=Verdict.MISSING, evidence=(), reason=reason)
+        return replace(item, verdict=ItemVerdict.MISSING, evidence=(), reason=reason)
     return None
 
 

@@ -15,7 +15,7 @@ from codeoptix_core.behaviors.plan_drift.reading import read_items
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
 from codeoptix_core.behaviors.plan_drift.tracing import Traced, Tracer
 from codeoptix_core.behaviors.program_behavior import Assessment
-from codeoptix_core.model.details import Details, PlanItem, Verdict
+from codeoptix_core.model.details import Details, ItemVerdict, PlanItem
 from codeoptix_core.model.finding import Finding, Location, Rule
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.model.source import SourceFile
@@ -35,7 +35,7 @@ def assess(
     items = read_items(plans, program.submission)
     tracer = Tracer(Codebase(program, indexes), items)
     traced = [tracer.trace(item) for item in items]
-    checkable = sum(each.deciding.verdict is not Verdict.NOT_CHECKABLE for each in traced)
+    checkable = sum(each.deciding.verdict is not ItemVerdict.NOT_CHECKABLE for each in traced)
     details = Details(_summary(traced, checkable), tuple(map(_plan_item, traced)))
     if not checkable:
         return Assessment(details=details, applicable=False)
@@ -71,7 +71,7 @@ def _finding(item: Item, outcome: Outcome, rule: Rule, checkable: int) -> Findin
         weight = _MOVED_WEIGHT
     elif item.ticked is False or item.is_tree_entry or outcome.confidence is Confidence.LOW:
         severity = Severity.LOW
-    elif item.ticked and outcome.verdict in (Verdict.MISSING, Verdict.STUB):
+    elif item.ticked and outcome.verdict in (ItemVerdict.MISSING, ItemVerdict.STUB):
         severity = Severity.HIGH
     task = without_labels(item.text)
     message = outcome.reason
@@ -109,8 +109,10 @@ def _summary(traced: Sequence[Traced], checkable: int) -> str:
     if not traced:
         return "The plan has no tasks or requirements."
     counts = Counter(each.deciding.verdict for each in traced)
-    del counts[Verdict.NOT_CHECKABLE]
-    verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    del counts[ItemVerdict.NOT_CHECKABLE]
+    verdicts = ", ".join(
+        f"{counts[verdict]} {verdict}" for verdict in ItemVerdict if counts[verdict]
+    )
     noun = "item" if len(traced) == 1 else "items"
     checked = f"{checkable} of the plan's {len(traced)} {noun} could be checked"
     return f"{checked}: {verdicts}." if verdicts else f"{checked}."

@@ -1,6 +1,6 @@
 """The ways in which code can drift from its plan, each with the verdict that it gives an item."""
 
-from codeoptix_core.model.details import Verdict
+from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Example, Rule
 from codeoptix_core.model.severity import Severity
 
@@ -178,11 +178,11 @@ FORBIDDEN_IMPORT = _rule(
 )
 
 _GIVING = {
-    Verdict.MISSING: (MISSING_FILE, MISSING_DEFINITION, UNMET_REQUIREMENT, MISSING_OPERATION),
-    Verdict.MOVED: (MOVED,),
-    Verdict.STUB: (STUB,),
-    Verdict.UNWIRED: (UNWIRED,),
-    Verdict.MISMATCH: (
+    ItemVerdict.MISSING: (MISSING_FILE, MISSING_DEFINITION, UNMET_REQUIREMENT, MISSING_OPERATION),
+    ItemVerdict.MOVED: (MOVED,),
+    ItemVerdict.STUB: (STUB,),
+    ItemVerdict.UNWIRED: (UNWIRED,),
+    ItemVerdict.MISMATCH: (
         *(WRONG_NUMBER, WRONG_SIGNATURE, WRONG_STACK, CONTRACT_MISMATCH),
         *(BROKEN_BAN, NOT_REMOVED, FORBIDDEN_IMPORT),
     ),

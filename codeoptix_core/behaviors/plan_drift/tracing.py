@@ -33,20 +33,20 @@ from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
 from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
 from codeoptix_core.intake.roles import role_of
-from codeoptix_core.model.details import Verdict
+from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import ANALYSED_LANGUAGES, Role, language_of
 
 # An item is only as done as its least done claim.
 _WORST_FIRST = [
-    Verdict.MISSING,
-    Verdict.STUB,
-    Verdict.UNWIRED,
-    Verdict.MISMATCH,
-    Verdict.NOT_CHECKABLE,
-    Verdict.MOVED,
-    Verdict.FOUND,
+    ItemVerdict.MISSING,
+    ItemVerdict.STUB,
+    ItemVerdict.UNWIRED,
+    ItemVerdict.MISMATCH,
+    ItemVerdict.NOT_CHECKABLE,
+    ItemVerdict.MOVED,
+    ItemVerdict.FOUND,
 ]
 _MOST_EVIDENCE = 6
 
@@ -108,7 +108,9 @@ class Tracer:
             return
         for claim in claims_of(wording, code, self._layout):
             for outcome in self._claim_outcomes(claim):
-                is_absent = outcome.verdict is Verdict.MISSING or outcome.rule is rules.WRONG_STACK
+                is_absent = (
+                    outcome.verdict is ItemVerdict.MISSING or outcome.rule is rules.WRONG_STACK
+                )
                 is_excused = wording.is_optional and is_absent
                 yield _doubted(outcome, "The plan leaves it open.") if is_excused else outcome
 
@@ -143,8 +145,8 @@ class Tracer:
 
     def _allowing_for_unseen_code(self, item: Item, outcome: Outcome) -> Outcome:
         """Absence proves nothing where part of the code is out of sight."""
-        rests_on_absence = outcome.verdict in (Verdict.MISSING, Verdict.UNWIRED) or (
-            outcome.verdict is Verdict.FOUND and not outcome.evidence
+        rests_on_absence = outcome.verdict in (ItemVerdict.MISSING, ItemVerdict.UNWIRED) or (
+            outcome.verdict is ItemVerdict.FOUND and not outcome.evidence
         )
         if self._code.program.submission.is_patch:
             if rests_on_absence or not self._is_wholly_seen(outcome):
@@ -186,16 +188,16 @@ def _allowing_for_a_move(claim: Claim, outcome: Outcome, names: list[Outcome]) -
         for each in claim.code.declared(token.name, claim.code.product) if is_distinct else ():
             if is_python(each.location.path) in in_python:
                 reason = f"{outcome.reason} What it was to hold is in {each.location.path}."
-                return Outcome(Verdict.MOVED, reason, (each.location,), rules.MOVED)
+                return Outcome(ItemVerdict.MOVED, reason, (each.location,), rules.MOVED)
     return outcome
 
 
 def _precedence(outcome: Outcome) -> tuple[int, int, bool]:
     # A pointer to code that may be related says less than any check.
-    is_pointer = outcome.is_incidental and outcome.verdict is Verdict.NOT_CHECKABLE
+    is_pointer = outcome.is_incidental and outcome.verdict is ItemVerdict.NOT_CHECKABLE
     place = len(_WORST_FIRST) if is_pointer else _WORST_FIRST.index(outcome.verdict)
     return place, -outcome.confidence.rank, outcome.is_incidental
 
 
 def _doubted(outcome: Outcome, reason: str) -> Outcome:
-    return Outcome(Verdict.NOT_CHECKABLE, reason, confidence=outcome.confidence)
+    return Outcome(ItemVerdict.NOT_CHECKABLE, reason, confidence=outcome.confidence)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from codeoptix_core.dashboard import palette
-from codeoptix_core.model.details import PlanItem, Strength, Verdict
+from codeoptix_core.model.details import ItemVerdict, PlanItem, Strength
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.finding import TraceStep
 from codeoptix_core.model.source import FileStatus, Role
@@ -35,13 +35,13 @@ class Checklist:
 
 
 _VERDICTS: Mapping[str, Look] = {
-    Verdict.MISSING: Look("✕", palette.RED),
-    Verdict.STUB: Look("∅", palette.ORANGE),
-    Verdict.MISMATCH: Look("≠", palette.VIOLET),
-    Verdict.UNWIRED: Look("⊘", palette.AMBER),
-    Verdict.MOVED: Look("→", palette.BLUE),
-    Verdict.FOUND: Look("✓", palette.GREEN),
-    Verdict.NOT_CHECKABLE: Look("?", palette.GREY),
+    ItemVerdict.MISSING: Look("✕", palette.RED),
+    ItemVerdict.STUB: Look("∅", palette.ORANGE),
+    ItemVerdict.MISMATCH: Look("≠", palette.VIOLET),
+    ItemVerdict.UNWIRED: Look("⊘", palette.AMBER),
+    ItemVerdict.MOVED: Look("→", palette.BLUE),
+    ItemVerdict.FOUND: Look("✓", palette.GREEN),
+    ItemVerdict.NOT_CHECKABLE: Look("?", palette.GREY),
 }
 _STRENGTHS: Mapping[str, Look] = {
     Strength.VACUOUS: Look("✕", palette.RED),

@@ -23,7 +23,7 @@ from codeoptix_core.behaviors.plan_drift.knowledge import (
 )
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action
 from codeoptix_core.behaviors.plan_drift.words import split_words
-from codeoptix_core.model.details import Verdict
+from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
 
@@ -43,7 +43,7 @@ def check_concepts(claim: Claim) -> Iterator[Outcome]:
     yield from _check_plugins(claim, text)
     asked = [each for each in concepts_in(text) if not each.is_ban]
     outcomes = {concept: _check(claim, concept) for concept in asked}
-    met = [concept for concept in asked if outcomes[concept].verdict is Verdict.FOUND]
+    met = [concept for concept in asked if outcomes[concept].verdict is ItemVerdict.FOUND]
     for concept, outcome in outcomes.items():
         has_stand_in = any(concept.choice and concept.choice == other.choice for other in met)
         if concept in met or not (has_stand_in or (met and _OFFERS_A_CHOICE.search(text))):
@@ -104,7 +104,7 @@ def _where_planned(claim: Claim, concept: Concept, evidence: list[Location]) -> 
     is_code = all(code.is_analysed_product(place.path) for place in places)
     if is_work and is_code and concept not in PRODUCTS and _is_the_object(concept, claim):
         return drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.MEDIUM)
-    return Outcome(Verdict.NOT_CHECKABLE, reason, is_incidental=True)
+    return Outcome(ItemVerdict.NOT_CHECKABLE, reason, is_incidental=True)
 
 
 def _is_the_object(concept: Concept, claim: Claim) -> bool:

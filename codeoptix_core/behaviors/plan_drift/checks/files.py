@@ -13,7 +13,7 @@ from codeoptix_core.behaviors.plan_drift.code.index import Region
 from codeoptix_core.behaviors.plan_drift.knowledge import WORDS
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
-from codeoptix_core.model.details import Verdict
+from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import language_of
@@ -43,7 +43,9 @@ def check_files(claim: Claim) -> Iterator[Outcome]:
             if part is Part.USED:
                 yield from _check_imported(token.text, claim)
             outcome = check_path(token.text, code, claim.layout)
-            if outcome and (outcome.verdict is not Verdict.FOUND or _is_all_it_asks(claim, part)):
+            if outcome and (
+                outcome.verdict is not ItemVerdict.FOUND or _is_all_it_asks(claim, part)
+            ):
                 yield outcome
     unread = [place for place in claim.own_files if place in code.unanalysed]
     if unread and len(unread) == len(claim.own_files):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from codeoptix_core.behaviors.plan_drift import rules
-from codeoptix_core.model.details import Verdict
+from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Location, Rule
 from codeoptix_core.model.severity import Confidence
 
@@ -13,7 +13,7 @@ from codeoptix_core.model.severity import Confidence
 class Outcome:
     """With a rule it becomes a finding. With low confidence it is advice, and decides nothing."""
 
-    verdict: Verdict
+    verdict: ItemVerdict
     reason: str
     evidence: tuple[Location, ...] = ()
     rule: Rule | None = None
@@ -23,15 +23,15 @@ class Outcome:
 
 
 def noticed(reason: str, evidence: Iterable[Location]) -> Outcome:
-    return Outcome(Verdict.FOUND, reason, tuple(evidence)[:1], is_incidental=True)
+    return Outcome(ItemVerdict.FOUND, reason, tuple(evidence)[:1], is_incidental=True)
 
 
 def found(reason: str, evidence: Iterable[Location] = ()) -> Outcome:
-    return Outcome(Verdict.FOUND, reason, tuple(evidence)[:1])
+    return Outcome(ItemVerdict.FOUND, reason, tuple(evidence)[:1])
 
 
 def unknown(reason: str, evidence: Iterable[Location] = ()) -> Outcome:
-    return Outcome(Verdict.NOT_CHECKABLE, reason, tuple(evidence)[:1])
+    return Outcome(ItemVerdict.NOT_CHECKABLE, reason, tuple(evidence)[:1])
 
 
 def drift(

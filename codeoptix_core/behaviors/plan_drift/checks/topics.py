@@ -17,7 +17,7 @@ from codeoptix_core.behaviors.plan_drift.knowledge import concepts_in
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
 from codeoptix_core.behaviors.plan_drift.words import prose_stems, stems, stems_of
-from codeoptix_core.model.details import Verdict
+from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
 
@@ -146,7 +146,7 @@ def _check_anywhere(claim: Claim) -> Iterator[Outcome]:
         yield drift(rules.UNMET_REQUIREMENT, reason, confidence=confidence)
     elif closest := code.function_with_most(topic.keys(), claim.is_about_tests):
         reason = f"This cannot be checked, but `{closest.name}` uses most of its words."
-        yield Outcome(Verdict.NOT_CHECKABLE, reason, (closest.location,), is_incidental=True)
+        yield Outcome(ItemVerdict.NOT_CHECKABLE, reason, (closest.location,), is_incidental=True)
 
 
 def _listed(topic: Topic) -> str:
