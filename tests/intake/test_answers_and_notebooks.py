@@ -89,7 +89,7 @@ def notebook(*cells, language="python"):
 
 def test_code_cells_are_located_by_cell_and_line():
     file = notebook(("markdown", "# Title"), ("code", ["a = 1\n", "b = 2"]), ("code", "c = 3\n"))
-    assert (file.text, file.cells) == ("a = 1\nb = 2\nc = 3\n", ((1, 2), (3, 3)))
+    assert (file.text, file.cells) == ("# # Title\na = 1\nb = 2\nc = 3\n", ((1, 1), (2, 2), (4, 3)))
     assert file.is_analysed
 
 
@@ -120,9 +120,10 @@ def test_a_notebook_that_gives_no_python_says_why_and_keeps_its_text():
     assert "made-up" in in_r.text
     assert "not Python" in in_r.reason
     assert "not valid JSON" in cut_short.reason
-    assert [(file.status, file.is_analysed) for file in (in_r, cut_short)] == [
-        ("partial", False)
-    ] * 2
+    assert [(file.role, file.omission, file.unread_lines) for file in (in_r, cut_short)] == [
+        ("code", "language", ((1, 1),)),
+        ("code", "unreadable", ((1, 1),)),
+    ]
 
 
 def test_a_shell_line_may_go_on_after_a_backslash():

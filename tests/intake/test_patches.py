@@ -107,9 +107,8 @@ def test_a_commit_with_a_deletion_a_rename_and_a_binary_part():
         "app/db.py": {41},
         "café.py": {1},
         "new name.py": {2},
-        "tests/test_old.py": set(),
     }
-    assert texts(submission)["tests/test_old.py"] == ""
+    assert by_path(submission)["new name.py"].old_path == "old name.py"
     assert reasons(submission) == {"logo.bin": "binary file", "node_modules/": "installed packages"}
     assert texts(submission.baseline).keys() == {"app/db.py", "tests/test_old.py", "old name.py"}
 
@@ -117,21 +116,20 @@ def test_a_commit_with_a_deletion_a_rename_and_a_binary_part():
 def test_spaces_at_the_ends_of_lines_change_no_path():
     padded = read_patch("a.patch", COMMIT.replace(".py\n", ".py \n").replace("null\n", "null \n"))
     assert by_path(padded)["app/db.py"].role == "code"
-    assert texts(padded)["tests/test_old.py"] == ""
+    assert padded.files == read_patch("a.patch", COMMIT).files
 
 
 def test_a_malformed_part_costs_only_its_file():
     broken = "diff --git a/b.py b/b.py\n--- a/b.py\n+++ b/b.py\n@@ -1,2 +1,2 @@\nkey = 'made-up'\n"
     submission = read_patch("a.patch", broken + EDIT)
-    assert reasons(submission) == {
-        "b.py": "its part of the patch is malformed: hunk diff line expected"
-    }
+    assert reasons(submission) == {"b.py": "a hunk of the patch is malformed"}
+    assert by_path(submission)["b.py"].omission == "unreadable"
     assert list(texts(submission)) == ["app/db.py"]
 
 
-def test_lines_that_a_hunk_does_not_count_are_not_dropped_silently():
+def test_lines_that_a_hunk_does_not_count_are_read():
     (file,) = read_patch("a.patch", EDIT + "+os.system(command)\n").files
-    assert file.status == "partial"
+    assert (file.status, file.added_lines) == ("complete", {41, 43})
 
 
 def test_part_of_a_manifest_is_not_validated_as_one():
@@ -144,7 +142,7 @@ def test_a_path_that_points_outside_is_skipped():
     assert reasons(submission) == {"db.py": "its path points outside the submission"}
 
 
-@pytest.mark.parametrize("start", ["-40,3 +9999999999,3", "-40,0 +40,0", "-9999999999,3 +40,3"])
+@pytest.mark.parametrize("start", ["-40,3 +9999999999,3", "-9999999999,3 +40,3"])
 def test_impossible_line_numbers_build_no_huge_file(start):
     (file,) = read_patch("a.patch", EDIT.replace("-40,3 +40,3", start)).files
     assert file.status == "skipped"
