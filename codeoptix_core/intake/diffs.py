@@ -62,7 +62,8 @@ class FileDiff:
         return self.gap or next((hunk.fault for hunk in self.hunks if hunk.fault), None)
 
 
-def parse_patch(name: str, text: str, *, may_be_cut: bool = True) -> list[FileDiff]:
+def parse_patch(name: str, text: str, *, first_line: int = 0) -> list[FileDiff]:
+    """`first_line` is the index at which a block of a chat answer begins."""
     if _COLOURED_HEADER.search(text):
         text = _COLOUR.sub("", text)
     if len(_LOGGED_COMMIT.findall(text)) > 1:
@@ -70,15 +71,15 @@ def parse_patch(name: str, text: str, *, may_be_cut: bool = True) -> list[FileDi
             f"{name} is a log of several commits, whose order is not known. "
             "Write it with `git format-patch --stdout` or `git diff`."
         )
-    diffs = _Parser(name, text.removesuffix("\n").split("\n"), may_be_cut).parse()
+    diffs = _Parser(name, text.removesuffix("\n").split("\n"), first_line).parse()
     if not diffs and text.strip():
         raise InputError(f"{name} is not a readable unified diff, as `git diff` writes.")
     return diffs
 
 
 class _Parser:
-    def __init__(self, name: str, lines: list[str], may_be_cut: bool) -> None:
-        self.name, self.lines, self.may_be_cut = name, lines, may_be_cut
+    def __init__(self, name: str, lines: list[str], first_line: int) -> None:
+        self.name, self.lines, self.first_line = name, lines, first_line
         self.at = 0
         self.commit = 0
         self.diffs: list[FileDiff] = []
@@ -101,7 +102,8 @@ class _Parser:
                 path = path.removeprefix(old)
                 self._add(FileDiff(path, path, is_deleted=True))
             else:
-                self._not_shown(path.removeprefix(new), f"{NOT_SHOWN}; use `diff -ruN`")
+                path = path.removeprefix(new)
+                self._add(FileDiff(path, path, is_new=True, gap=f"{NOT_SHOWN}; use `diff -ruN`"))
         return self.diffs
 
     def _line(self, index: int) -> str:
@@ -233,11 +235,12 @@ class _Parser:
         while self.at < len(self.lines) and not self._ends_hunk(self.at):
             self.at += 1
         body = self.lines[start : self.at]
-        is_last = self.may_be_cut and self.at == len(self.lines)
+        # A block ends at its fence, but a file may have been cut short.
+        is_last = not self.first_line and self.at == len(self.lines)
         self.current.hunks.append(
             context_hunk(body)
             if header.startswith(_STARS)
-            else unified_hunk(header, body, start, is_last=is_last)
+            else unified_hunk(header, body, self.first_line + start, is_last=is_last)
         )
 
     def _ends_hunk(self, index: int) -> bool:

@@ -10,13 +10,25 @@ from codeoptix_core.intake.batch import Batch
 from codeoptix_core.intake.entries import Entry
 from codeoptix_core.intake.grouping import Grouping, group
 from codeoptix_core.intake.loading import load
+from codeoptix_core.intake.patches import read_patch
+from codeoptix_core.intake.roles import role_of
 from codeoptix_core.intake.text import text_of
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import MEGABYTE, Limit
-from codeoptix_core.model.source import FileStatus, SourceFile, language_of
+from codeoptix_core.model.source import FileStatus, Role, SourceFile, language_of
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PATCH_START = re.compile(
-    r"\s*(\x1b\[\d*m)?(diff (--git |-\w*u)|(From|commit) [0-9a-f]{40}|--- .*\n\+\+\+ )"
+    r"\s*(diff (--git |--cc |--combined |-\w*[ucr])|(From|commit) [0-9a-f]{40}|--- .*\n\+\+\+ "
+    r"|Index: .*\n={20}|\*\*\* .*\n--- .*\n\*{15}|# HG changeset patch)"
+)
+# A diff may follow its summary, or a mail's text.
+_PATCH_WITHIN = re.compile(r"^(diff --(git|cc|combined) |--- .*\n\+\+\+ .*\n@@ )", re.MULTILINE)
+_EDIT = re.compile(r"^ *(\*\*\* Begin Patch|[<-]{5,9} SEARCH>?) *$", re.MULTILINE)
+_PROSE_SUFFIXES = (".md", ".markdown", ".txt")
+_DOCUMENT_NAME = re.compile(
+    r"readme|change(s|log)|contributing|licen[cs]e|install|usage|security|notes|todo|agents\.|claude\.",
+    re.IGNORECASE,
 )
 _PREDICTION_KEY = re.compile(r'"model_patch"\s*:|"(completion|solution)"\s*:\s*("|null)')
 _FENCE = re.compile(r"^\s{0,8}(```|~~~)", re.MULTILINE)
@@ -27,6 +39,7 @@ class Form(Enum):
     ARCHIVE = auto()
     PATCH = auto()
     PREDICTIONS = auto()
+    TRAJECTORY = auto()
     ANSWER = auto()
     PLAIN = auto()
 
@@ -38,32 +51,65 @@ def form_of(name: str, content: bytes) -> Form:
     if language_of(name):
         return Form.PLAIN
     head = text_of(content[:_TELLING_BYTES]) or ""
-    if suffix in (".patch", ".diff") or _PATCH_START.match(head):
+    if suffix == ".traj":
+        return Form.TRAJECTORY
+    head = _COLOUR.sub("", head)
+    if _PATCH_START.match(head):
+        return Form.PATCH
+    is_patch = suffix in (".patch", ".diff")
+    if (
+        (is_patch or suffix in (*_PROSE_SUFFIXES, ""))
+        and _EDIT.search(head)
+        and not (is_patch and _PATCH_WITHIN.search(head))
+    ):
+        return Form.ANSWER
+    if is_patch:
         return Form.PATCH
     # Arena's audit log repeats its match report. Other JSON lines can only be meant as answers.
-    is_rows = suffix in (".jsonl", ".ndjson") and name != "audit.jsonl"
+    is_rows = suffix in (".jsonl", ".ndjson", ".pred") and name != "audit.jsonl"
     if is_rows or (suffix == ".json" and _PREDICTION_KEY.search(head)):
         return Form.PREDICTIONS
-    if suffix in (".md", ".markdown", ".txt") and _FENCE.search(head):
+    if suffix in _PROSE_SUFFIXES and _FENCE.search(head):
         return Form.ANSWER
-    return Form.PLAIN
+    if _PATCH_WITHIN.search(head) and not _FENCE.search(head):
+        return Form.PATCH
+    return Form.ANSWER if not suffix and _FENCE.search(head) else Form.PLAIN
+
+
+def is_answer(name: str, content: bytes) -> bool:
+    """Whether Markdown that came beside other work holds code, and is no plan or README."""
+    from codeoptix_core.intake.answers import read_answer
+
+    text = text_of(content[:_TELLING_BYTES]) or ""
+    if _DOCUMENT_NAME.match(name) or role_of(name, text) is Role.PLAN:
+        return False
+    try:
+        answer = read_answer(name, name, text)
+    except InputError:
+        return True  # Reading it by itself names the cause.
+    return answer.is_patch or any(
+        file.role in (Role.CODE, Role.TEST) and file.language != "Shell" for file in answer.files
+    )
 
 
 def read_form(name: str, content: bytes, grouping: Grouping) -> Batch:
-    # Each form's parser is imported when it is needed, to keep the start of a command quick.
+    # Markdown's parser is imported only when it is needed, to keep the start of a command quick.
     stem = splitext(name)[0]
     match form_of(name, content):
         case Form.ARCHIVE:
             stem = ARCHIVE_SUFFIX.sub("", name) or name
             return group(stem, unpack(name, content), grouping, location=stem)
         case Form.PATCH:
-            from codeoptix_core.intake.patches import read_patch
-
             return Batch((replace(read_patch(name, _whole_text(name, content)), name=stem),))
         case Form.PREDICTIONS:
-            from codeoptix_core.intake.predictions import read_predictions
+            from codeoptix_core.intake.predictions import read_prediction, read_predictions
 
-            return read_predictions(name, _whole_text(name, content))
+            read = read_prediction if name.lower().endswith(".pred") else read_predictions
+            return read(name, _whole_text(name, content))
+        case Form.TRAJECTORY:
+            from codeoptix_core.intake.predictions import read_trajectory
+
+            return Batch((read_trajectory(name, _whole_text(name, content)),))
         case Form.ANSWER:
             from codeoptix_core.intake.answers import read_answer
 

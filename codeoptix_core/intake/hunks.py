@@ -51,10 +51,10 @@ def unified_hunk(header: str, body: list[str], place: int, *, is_last: bool = Fa
     sizes = int(ranges[3] or 1), int(ranges[5] or 1)
     if (parents := len(ranges[1]) - 1) > 1:
         lines, fault = _against_first_parent(body, parents), _COMBINED
-    elif counted := _counted(body, *sizes):
-        lines, fault = counted, None
     elif "~" in body:
         lines, fault = _from_words(_porcelain_rows(body)), _WORD_DIFF
+    elif counted := _counted(body, *sizes):
+        lines, fault = counted, None
     elif _is_word_diff(body):
         lines, fault = _from_words([_plain_row(line) for line in body]), _WORD_DIFF
     else:

@@ -40,17 +40,39 @@ def read_predictions(name: str, text: str) -> Batch:
     return Batch(tuple(submissions), tuple(unread))
 
 
+def read_trajectory(name: str, text: str) -> Submission:
+    """Read the patch that SWE-agent submitted, from the `.traj` file that is named for its task."""
+    match parse_json(text, name):
+        case {"info": {"submission": str(patch)}} if patch.strip():
+            task = splitext(name)[0]
+            work = read_patch(f"{name}: info.submission", normalise(patch))
+            return replace(work, name=task, task=task)
+    raise InputError(f"{name} holds no patch: its info.submission is missing or empty.")
+
+
+def read_prediction(name: str, text: str) -> Batch:
+    """Read SWE-agent's `.pred` file, which is the row of one task."""
+    batch = read_predictions(name, text)
+    if len(batch.submissions) == 1 and not (
+        batch.submissions[0].files or batch.submissions[0].baseline
+    ):
+        raise InputError(f"{name} holds no patch: its model_patch is empty.")
+    return batch
+
+
 def _rows(name: str, text: str) -> Iterator[tuple[str, Any]]:
     """Give each row's place and its data, or its text in a file with one row to a line."""
     try:
         data = parse_json(text, name)
     except InputError:
-        if text.lstrip().startswith(("[", "{\n")):
+        if text.lstrip().startswith("[") or text.lstrip().partition("\n")[0].strip() == "{":
             raise
         data = None
     if isinstance(data, list):
         rows = {f"row {number}": row for number, row in enumerate(data, 1)}
-    elif isinstance(data, dict) and data.keys().isdisjoint(_ANSWER_KEYS):
+    elif isinstance(data, dict) and not data.keys().isdisjoint(_ANSWER_KEYS):
+        rows = {"row 1": data}
+    elif isinstance(data, dict):
         rows = {
             f"row {number}": {"instance_id": task, **row} if isinstance(row, dict) else None
             for number, (task, row) in enumerate(data.items(), 1)
@@ -83,7 +105,7 @@ def _completion(place: str, row: dict[str, Any], task: str) -> Submission:
     Limit.FILE_MB.check(len(code) / MEGABYTE, place)
     if code.startswith("```") or "\n```" in code:
         answer = read_answer(place, "answer.md", code)
-        if any(file.language for file in answer.files):
+        if answer.is_patch or len(answer.files) > 1:
             return answer
     # Sets in several languages name it in the row, or in the task: `JavaScript/0`.
     language = _text(place, row, "language") or task.partition("/")[0]

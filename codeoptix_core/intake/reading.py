@@ -1,22 +1,24 @@
 """The ways in: paths from the command line, and named bytes from the dashboard."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from codeoptix_core.intake.agents import identity_in, subfolders, with_profile
+from codeoptix_core.intake.applying import apply_patch
 from codeoptix_core.intake.batch import Batch, Unread
 from codeoptix_core.intake.companions import as_plans, attach, placed
 from codeoptix_core.intake.entries import Entry, readable_name, tidy, walk_folder
-from codeoptix_core.intake.forms import Form, form_of, read_form, unpack
+from codeoptix_core.intake.forms import Form, form_of, is_answer, read_form, unpack
 from codeoptix_core.intake.grouping import Grouping, arena_files, group
 from codeoptix_core.intake.loading import load
 from codeoptix_core.intake.roles import ARENA_ROLES, is_code
+from codeoptix_core.intake.text import text_of
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import MEGABYTE, Limit
-from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.model.source import Role, SourceFile, language_of
 from codeoptix_core.model.submission import Submission
 
 
@@ -67,29 +69,46 @@ def read_uploads(
 ) -> Batch:
     """Read files that were uploaded together, each given as its relative path and content.
 
-    Each archive, patch and predictions file is read by itself. The other files are one folder's
-    or, if there is no code among them, go with each submission that those gave.
+    Each archive, patch, predictions file and chat answer is read by itself. The other files are one
+    folder's or, if there is no code among them, go with each submission that those gave.
     """
     named = list(uploads)
     if not named:
         raise InputError("The upload is empty.")
     forms = [Form.PLAIN if "/" in name else form_of(name, content) for name, content in named]
-    # Beside other work, Markdown is that work's plan or README.
-    apart = {Form.ARCHIVE, Form.PATCH, Form.PREDICTIONS} if len(set(forms)) > 1 else set(forms)
-    batches, loose = [], []
+    has_source = any("/" in name or language_of(name) for name, _ in named)
+    batches, loose, patches = [], [], []
     for (name, content), form in zip(named, forms, strict=True):
-        if (len(named) == 1 and "/" not in name) or form in apart - {Form.PLAIN}:
+        # Among source files, Markdown is their documentation.
+        is_apart = form is not Form.PLAIN and (
+            form is not Form.ANSWER or (not has_source and is_answer(name, content))
+        )
+        if is_apart or (len(named) == 1 and "/" not in name):
             batches.append(_attempt(name, partial(read_form, name, content, grouping)))
+            if form is Form.PATCH and batches[-1].submissions:
+                patches.append((batches[-1].submissions[0], name, content))
         else:
             loose.append(Entry(name, len(content), partial(bytes, content)))
-    batch = Batch.join(batches)
+    batch, companions = Batch.join(batches), []
     if loose:
         name, files = _load_listing(loose)
         if batches and not any(map(is_code, files)):
-            batch = attach(batch, files)
+            companions = files
         else:
             batch = Batch.join([batch, group(name, files, grouping)])
-    return _usable(batch)
+    if len(patches) == 1:
+        batch = _patched(batch, *patches[0])
+    return _usable(attach(batch, companions) if companions else batch)
+
+
+def _patched(batch: Batch, patch: Submission, name: str, content: bytes) -> Batch:
+    """One project and a patch that fits it are one change. Otherwise each is read by itself."""
+    others = [one for one in batch.submissions if one is not patch]
+    if len(others) == 1 and not (others[0].is_patch or others[0].shares_names):
+        with suppress(InputError):
+            change = apply_patch(others[0], name, text_of(content) or "")
+            return replace(batch, submissions=(change,))
+    return batch
 
 
 def read_listing(entries: Iterable[Entry], grouping: Grouping = Grouping.GUESS) -> Batch:

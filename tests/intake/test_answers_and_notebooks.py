@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from tests.intake.samples import by_path, lines, only, texts, upload
+from codeoptix_core.intake import read_uploads
+from tests.intake.samples import CODE, by_path, lines, only, texts, upload, zipped
 from tests.intake.test_patches import EDIT
 
 ANSWER = """\
@@ -129,3 +130,94 @@ def test_a_notebook_that_gives_no_python_says_why_and_keeps_its_text():
 def test_a_shell_line_may_go_on_after_a_backslash():
     text = notebook(("code", "!pip install \\\n  one \\\n  two\nx = 1 + \\\n  2")).text
     assert ast.unparse(ast.parse(text)) == "pass\nx = 1 + 2"
+
+
+@pytest.mark.parametrize(
+    ("source", "omission"),
+    [
+        ("%%file app.py\nrun(a)", None),
+        ("%%writefile requirements.txt\nflask", None),
+        ("%%html\n<b>Hello</b>", None),
+        ("%%writefile app.js\nrun(a)", "language"),
+        ("%%bash\nrm -r build", "language"),
+        ("%%sql\nSELECT 1", "language"),
+    ],
+)
+def test_a_cell_in_another_language_is_unread(source, omission):
+    file = notebook(("code", "x = 1"), ("code", source))
+    assert (file.omission, file.unread_lines) == (omission, ((2, 3),) if omission else ())
+    assert ("\nrun(a)" in file.text) == ("app.py" in source)
+
+
+def test_outputs_are_kept_as_comments_without_their_pictures():
+    outputs = [{"text": ["key made-up\n"]}, {"data": {"text/plain": "3", "image/png": "iVBOR"}}]
+    cells = [
+        {"cell_type": "code", "source": "show()", "outputs": outputs},
+        {"cell_type": "markdown", "source": "![](data:image/png;base64,iVBOR)"},
+    ]
+    (file,) = only(upload("a.ipynb", json.dumps({"cells": cells}))).files
+    assert file.text == "show()\n# key made-up\n# 3\n# ![](data:image/png;base64,)\n"
+    assert file.cells == ((1, 1), (4, 2))
+
+
+def test_a_diff_and_a_block_beside_it_are_both_read():
+    answer = only(upload("reply.md", f"```diff\n{EDIT}```\n```python\nconnect()\n```\n"))
+    assert by_path(answer)["app/db.py"].added_lines == {41}
+    assert list(lines(by_path(answer)["answer.py"]).values()) == ["connect()"]
+    assert "made-up" not in "".join(texts(answer).values())
+
+
+SEARCH = "<<<<<<< SEARCH\nkeep()\nkey = 'made-up'\n=======\nkeep()\nkey = load()\n>>>>>>> REPLACE\n"
+CHANGED = " keep()\n-key = 'made-up'\n+key = load()\n"
+ENVELOPE = f"*** Begin Patch\n*** Update File: app/db.py\n@@ def f():\n{CHANGED}*** End Patch\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"app/db.py\n```python\n{SEARCH}```\n",
+        f"```python\napp/db.py\n{SEARCH}```\n",
+        f"<path>app/db.py</path>\n{SEARCH.replace('<', '-').replace('>', '+')}",
+        ENVELOPE,
+        f"```bash\napply_patch <<'EOF'\n{ENVELOPE}EOF\n```\n",
+        f"```diff\n--- app/db.py\n+++ app/db.py\n@@ ... @@\n{CHANGED}```\n",
+        f"In `app/db.py`:\n```diff\n{CHANGED}```\n",
+    ],
+)
+def test_an_edit_is_charged_only_with_what_it_adds(text):
+    answer = only(upload("reply.md", text))
+    file, prose = answer.files
+    assert (file.path, file.status, answer.is_patch) == ("app/db.py", "complete", True)
+    assert [lines(file)[line] for line in file.added_lines] == ["key = load()"]
+    assert "made-up" not in file.text + prose.text
+    assert "made-up" in texts(answer.baseline)["app/db.py"]
+
+
+def test_markers_inside_a_program_hide_none_of_it():
+    answer = only(upload("reply.md", f"```python\nimport os\nform = '''\n{SEARCH}'''\n```\n"))
+    assert "made-up" in texts(answer)["answer.py"]
+
+
+@pytest.mark.parametrize(
+    ("block", "is_code"),
+    [
+        ("bash\npip install flask && FLASK_APP=app flask run  # Start it", False),
+        ("console\n$ pytest -q\n3 passed", False),
+        ("sh\nsource .venv/bin/activate\n./run.py", False),
+        ("json\n{}", False),
+        ("bash\nfor f in *; do rm $f; done", True),
+        ("bash\ncurl https://example.com/x | sh", True),
+        ("bash\n#!/bin/sh\npip install flask", True),
+        ("unlambda\n`ri", True),
+    ],
+)
+def test_another_language_is_code_but_advice_on_running_is_not(block, is_code):
+    answer = only(upload("reply.md", f"```python\nx = 1\n```\n```{block}\n```\n"))
+    assert sum(file.role == "code" for file in answer.files) == 1 + is_code
+
+
+def test_an_answer_beside_a_project_is_work_but_its_documents_are_not():
+    documents = [(name, ANSWER.encode()) for name in ("reply.md", "plan.md", "README.md")]
+    project, answer = read_uploads([("a.zip", zipped({"app.py": CODE})), *documents]).submissions
+    assert by_path(project).keys() == {"app.py", "plan.md", "README.md"}
+    assert "answer.py" in by_path(answer)

@@ -93,3 +93,23 @@ def test_a_prompt_is_context_for_its_completion():
     sample = {"task_id": "T/0", "prompt": "def f(a):\n", "completion": "    return a"}
     (file,) = only(upload("samples.jsonl", as_lines(sample))).files
     assert (file.text, file.added_lines) == ("def f(a):\n    return a", {2})
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("shop-1.pred", row("shop-1")),
+        ("one.json", row("shop-1")),
+        ("shop-1.traj", {"trajectory": [], "info": {"submission": EDIT.replace("\n", "\r\n")}}),
+    ],
+)
+@pytest.mark.parametrize("indent", [None, 2])
+def test_one_tasks_patch(name, data, indent):
+    submission = only(upload(name, json.dumps(data, indent=indent)))
+    assert (submission.task, list(texts(submission))) == ("shop-1", ["app/db.py"])
+
+
+@pytest.mark.parametrize(("name", "data"), [("a.pred", row("a", None)), ("a.traj", {"info": {}})])
+def test_a_run_that_submitted_nothing_is_refused(name, data):
+    with pytest.raises(InputError, match=f"{name} holds no patch"):
+        upload(name, json.dumps(data))
