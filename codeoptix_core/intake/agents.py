@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from codeoptix_core.intake import skipping
 from codeoptix_core.intake.batch import Batch, Unread
+from codeoptix_core.intake.loading import skipped
 from codeoptix_core.intake.roles import is_code, moved
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.source import Role, SourceFile
@@ -75,5 +77,15 @@ def subfolders(files: Sequence[SourceFile], parent: str = "") -> dict[str, list[
     for file in files:
         folder, _, path = file.path.removeprefix(parent).partition("/")
         if path and file.path.startswith(parent):
-            folders.setdefault(folder, []).append(moved(file, path))
+            folders.setdefault(folder, []).append(_inside(f"{parent}{folder}/", file, path))
     return folders
+
+
+def _inside(folder: str, file: SourceFile, path: str) -> SourceFile:
+    """A link that leaves the folder leads to nothing that is read with it."""
+    target = skipping.link_target(file.reason or "")
+    if target is None:
+        return moved(file, path)
+    if target.startswith(folder):
+        return skipped(path, skipping.read_elsewhere(target.removeprefix(folder) or "./"))
+    return skipped(path, skipping.LINKED_FOLDER if target.endswith("/") else skipping.LINK)

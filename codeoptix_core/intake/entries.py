@@ -6,13 +6,16 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from posixpath import basename, splitext
 
 from codeoptix_core.intake import skipping
+from codeoptix_core.intake.budget import Tally
 from codeoptix_core.intake.text import decode
 from codeoptix_core.model.limits import Limit
 
+HEAD_BYTES = 4096
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
@@ -24,14 +27,21 @@ class Entry:
     size: int = 0
     read: Callable[[], bytes] = bytes
     skip_reason: str | None = None
+    # Where a symbolic link leads, from its own folder. Its reason holds unless it can be followed.
+    link: str | None = None
+    # Reads only the first bytes, where that is cheaper than `read`.
+    peek: Callable[[], bytes] | None = None
+
+    def head(self) -> bytes:
+        return (self.peek or self.read)()[:HEAD_BYTES]
 
 
 def walk_folder(folder: Path) -> list[Entry]:
-    entries = []
-    for entry in _walk(folder, "", sorted(os.listdir(folder))):
+    entries, count = [], Tally(str(folder), Limit.FILES)
+    for entry in _walk(folder.resolve(), "", sorted(os.listdir(folder))):
         entries.append(entry)
-        Limit.FILES.check(len(entries), str(folder))
-    return _with_unique_paths(entries)
+        count.add(entry.path)
+    return with_unique_paths(entries)
 
 
 def _walk(folder: Path, prefix: str, names: list[str]) -> Iterator[Entry]:
@@ -39,7 +49,7 @@ def _walk(folder: Path, prefix: str, names: list[str]) -> Iterator[Entry]:
         place, path = folder / name, prefix + readable_name(name)
         try:
             if place.is_symlink():
-                yield Entry(path, skip_reason=skipping.LINK)
+                yield _link_at(place, path)
             elif place.is_dir():
                 children = sorted(os.listdir(place))
                 if reason := skipping.folder_reason(path, children):
@@ -47,16 +57,30 @@ def _walk(folder: Path, prefix: str, names: list[str]) -> Iterator[Entry]:
                 else:
                     yield from _walk(place, f"{path}/", children)
             elif place.is_file():
-                yield Entry(path, place.stat().st_size, place.read_bytes)
+                yield Entry(
+                    path, place.stat().st_size, place.read_bytes, peek=partial(_head, place)
+                )
             else:
                 yield Entry(path, skip_reason=skipping.SPECIAL)
         except OSError as error:
-            yield Entry(path, skip_reason=f"cannot be read: {error.strerror}")
+            slash = "/" if os.path.isdir(place) else ""
+            yield Entry(path + slash, skip_reason=f"cannot be read: {error.strerror}")
 
 
-def readable_name(name: str) -> str:
+def _link_at(place: Path, path: str) -> Entry:
+    reason = skipping.LINKED_FOLDER if os.path.isdir(place) else skipping.LINK
+    target = os.path.relpath(os.path.realpath(place), place.parent)
+    return Entry(path, skip_reason=reason, link=readable_name(target.replace(os.sep, "/")))
+
+
+def _head(place: Path) -> bytes:
+    with place.open("rb") as stream:
+        return stream.read(HEAD_BYTES)
+
+
+def readable_name(name: str | bytes) -> str:
     """Give a name from the system as text, with accents in one form (macOS splits them)."""
-    return unicodedata.normalize("NFC", decode(os.fsencode(name)))
+    return unicodedata.normalize("NFC", decode(os.fsencode(name)) or "")
 
 
 def tidy(listing: Iterable[Entry]) -> tuple[str | None, list[Entry]]:
@@ -77,7 +101,7 @@ def tidy(listing: Iterable[Entry]) -> tuple[str | None, list[Entry]]:
         for entry in entries
         if basename(entry.path) and reasons.keys().isdisjoint(folders_above(entry.path))
     ]
-    return wrapper, _with_unique_paths(folders + files)
+    return wrapper, with_unique_paths(folders + files)
 
 
 def _wrapper_of(entries: list[Entry]) -> str | None:
@@ -128,7 +152,7 @@ def _contained(entry: Entry) -> Entry:
     return replace(entry, path=path, skip_reason=skipping.OUTSIDE if escapes else entry.skip_reason)
 
 
-def _with_unique_paths(entries: Iterable[Entry]) -> list[Entry]:
+def with_unique_paths(entries: Iterable[Entry]) -> list[Entry]:
     """Number repeated paths, so that neither of two files with one name hides the other."""
     unique: dict[str, Entry] = {}
     repeats: defaultdict[str, int] = defaultdict(lambda: 1)
@@ -137,5 +161,5 @@ def _with_unique_paths(entries: Iterable[Entry]) -> list[Entry]:
         while path in unique:
             repeats[entry.path] += 1
             path = f"{stem} ({repeats[entry.path]}){suffix}"
-        unique[path] = replace(entry, path=path)
+        unique[path] = entry if path == entry.path else replace(entry, path=path)
     return list(unique.values())

@@ -51,7 +51,7 @@ def group(name: str, files: Sequence[SourceFile], grouping: Grouping, location: 
         submission = Submission(
             basename(folder[:-1]) or name,
             (*own, *(_seen_from(folder, plan) for plan in shared)),
-            problems=tuple(problems.get(folder, ())),
+            problems=(*problems.get(folder, ()), *layout.foreign_manifests(own)),
         )
         batches.append(with_outputs(submission))
     return Batch.join(batches)

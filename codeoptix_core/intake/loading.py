@@ -1,54 +1,114 @@
 """Turns a listing into source files, within the limits."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from posixpath import splitext
+
 from codeoptix_core.intake import skipping
-from codeoptix_core.intake.entries import Entry
+from codeoptix_core.intake.budget import Budget, OverLimitError
+from codeoptix_core.intake.entries import Entry, tidy, with_unique_paths
+from codeoptix_core.intake.large_notebooks import without_bulk
+from codeoptix_core.intake.links import follow_links
 from codeoptix_core.intake.notebooks import read_notebook
+from codeoptix_core.intake.packed import list_archive
 from codeoptix_core.intake.roles import role_of
-from codeoptix_core.intake.text import text_of
+from codeoptix_core.intake.text import is_plain_text, text_of
+from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import MEGABYTE, Limit
-from codeoptix_core.model.source import FileStatus, Role, SourceFile
+from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile
+
+_DEEPEST_ARCHIVE = 3
+_APPLE_DOUBLE = b"\0\5\26\7"
 
 
-def load(name: str, entries: list[Entry]) -> list[SourceFile]:
-    """Give one file for each entry. Sizes are checked before anything is read."""
-    Limit.FILES.check(len(entries), name)
-    reasons = {entry.path: _reason_not_to_read(entry) for entry in entries}
-    size = sum(entry.size for entry in entries if not reasons[entry.path])
-    Limit.UNPACKED_MB.check(size / MEGABYTE, name)
-    files = [
-        skipped(entry.path, reason) if (reason := reasons[entry.path]) else _read(entry)
-        for entry in entries
-    ]
-    return sorted(files, key=lambda file: file.path)
+def load(name: str, entries: list[Entry], budget: Budget | None = None) -> list[SourceFile]:
+    """Give one file for each entry, and an archive's files under its path.
+
+    Sizes are checked before any file is read as text.
+    """
+    chosen = with_unique_paths(_choose(entries, budget or Budget(name), depth=0))
+    return sorted(map(_read, chosen), key=lambda file: file.path)
 
 
 def skipped(path: str, reason: str) -> SourceFile:
-    """Code keeps its role when skipped, so that it counts as unchecked rather than absent."""
-    is_work = not path.endswith("/") and reason not in (skipping.MINIFIED, skipping.METADATA)
-    role = role_of(path, "") if is_work else Role.OTHER
+    """Code that went unread keeps its role, so that it counts as unchecked rather than absent."""
     omission = skipping.omission_of(path, reason)
+    is_work = omission is not Omission.NOT_WORK and skipping.link_target(reason) is None
+    role = role_of(path, "") if is_work and not path.endswith("/") else Role.OTHER
     return SourceFile(path, "", role, FileStatus.SKIPPED, reason, omission=omission)
 
 
 def source_file(path: str, text: str) -> SourceFile:
-    if skipping.is_minified(path, text):
-        return skipped(path, skipping.MINIFIED)
     file = SourceFile(path, text, role_of(path, text))
-    return read_notebook(file) if path.lower().endswith(".ipynb") else file
+    return read_notebook(file) if _is_notebook(path) else file
+
+
+def _choose(entries: list[Entry], budget: Budget, depth: int, prefix: str = "") -> Iterator[Entry]:
+    """Give each entry its reason not to be read, if it has one, and open the archives."""
+    paths = {entry.path for entry in entries}
+    for own in follow_links(entries):
+        entry = replace(own, path=prefix + own.path)
+        budget.files.add(entry.path)
+        is_cached = own.path.endswith(".pyc") and own.path[:-1] in paths
+        try:
+            reason = skipping.CACHE if is_cached else _reason_not_to_read(entry)
+            if reason == skipping.ARCHIVE and depth < _DEEPEST_ARCHIVE:
+                yield from _choose(_opened(entry, budget), budget, depth + 1, f"{entry.path}/")
+                continue
+        except OverLimitError:
+            raise
+        except InputError as error:
+            reason = f"{skipping.ARCHIVE}: {error}".removesuffix(".")
+        except OSError as error:
+            reason = _unreadable(error)
+        if not reason:
+            budget.size.add(entry.path, entry.size)
+        if prefix and (target := skipping.link_target(reason or "")):
+            reason = skipping.read_elsewhere(prefix + target)
+        yield replace(entry, skip_reason=reason)
+
+
+def _opened(archive: Entry, budget: Budget) -> list[Entry]:
+    Limit.UPLOAD_MB.check(archive.size / MEGABYTE, "it")
+    budget.size.add(archive.path, archive.size)
+    return tidy(list_archive("it", archive.read(), budget))[1]
 
 
 def _reason_not_to_read(entry: Entry) -> str | None:
-    too_large = entry.size > Limit.FILE_MB.maximum * MEGABYTE
-    return (
-        entry.skip_reason
-        or skipping.file_reason(entry.path)
-        or (Limit.FILE_MB.excess if too_large else None)
-    )
+    if reason := entry.skip_reason or skipping.file_reason(entry.path):
+        return reason
+    limit = Limit.UPLOAD_MB if _is_notebook(entry.path) else Limit.FILE_MB
+    is_too_large = entry.size > limit.maximum * MEGABYTE
+    # The author picks the name, so the first bytes decide.
+    if skipping.is_named_as_binary(entry.path) or (is_too_large and not splitext(entry.path)[1]):
+        head = entry.head()
+        if head.startswith(_APPLE_DOUBLE):
+            return skipping.METADATA
+        if not is_plain_text(head):
+            is_archive = entry.path.lower().endswith(skipping.OPENED_ARCHIVES)
+            return skipping.ARCHIVE if is_archive else skipping.BINARY
+    return Limit.FILE_MB.excess if is_too_large else None
 
 
 def _read(entry: Entry) -> SourceFile:
+    if entry.skip_reason:
+        return skipped(entry.path, entry.skip_reason)
     try:
-        text = text_of(entry.read())
+        text = text_of(entry.read(), entry.path)
     except OSError as error:
-        return skipped(entry.path, f"cannot be read: {error.strerror}")
-    return skipped(entry.path, skipping.BINARY) if text is None else source_file(entry.path, text)
+        return skipped(entry.path, _unreadable(error))
+    if text is None:
+        return skipped(entry.path, skipping.BINARY)
+    if entry.size > (limit := Limit.FILE_MB.maximum * MEGABYTE):
+        text = without_bulk(text, limit)
+    if text is None:
+        return skipped(entry.path, Limit.FILE_MB.excess)
+    return source_file(entry.path, text)
+
+
+def _is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
+
+
+def _unreadable(error: OSError) -> str:
+    return f"cannot be read: {error.strerror}"

@@ -8,7 +8,7 @@ from codeoptix_core.model.evaluation import Problem
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.profiles.catalog import Catalog, in_order
 from codeoptix_core.profiles.identity import duplicate_id_problems, folder_problems
-from codeoptix_core.profiles.layout import keys_of, roles_of
+from codeoptix_core.profiles.layout import MANIFEST_NAMES, foreign_manifests, keys_of, roles_of
 from codeoptix_core.profiles.validation import read_catalog
 
 _TELLTALE_KEYS = frozenset({"framework", "entrypoint", "behaviors", "trials"})
@@ -51,6 +51,7 @@ def _arena_files(path: GivenPath) -> list[SourceFile]:
             file.path: Role.SCENARIO if "trials" in keys_of(file.text) else Role.MANIFEST
             for file in path.files
             if "/" not in file.path
+            and file.path.lower() not in MANIFEST_NAMES
             and file.path.lower().endswith((".yaml", ".yml"))
             and (path.is_single_file or _TELLTALE_KEYS & keys_of(file.text))
         }
@@ -61,7 +62,12 @@ def _layout_problems(path: GivenPath, own: Sequence[SourceFile]) -> Iterator[Pro
     for file in own:
         if file.role is Role.MANIFEST:
             yield from folder_problems(file, path.location)
-    bare = _folders_without_manifests(path, own)
+    foreign = foreign_manifests(path.files)
+    yield from foreign
+    if foreign and not own:
+        return
+    configured = {folder for each in foreign for folder in PurePosixPath(each.path).parents}
+    bare = [folder for folder in _folders_without_manifests(path, own) if folder not in configured]
     for folder in bare:
         yield Problem(str(folder), None, None, "error", "This agent's folder has no agent.yaml.")
     if not own and not bare:

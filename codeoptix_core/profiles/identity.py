@@ -49,8 +49,9 @@ def placement_problems(manifests: Iterable[SourceFile], root: str = "") -> list[
 def folder_problems(manifest: SourceFile, root: str) -> Iterator[Problem]:
     identity = identity_of(manifest)
     folder = PurePosixPath(manifest.path).parent
-    # A manifest at the top is a lone agent's, whose folder can have any name.
-    if identity.id and folder.name and identity.id != folder.name:
+    # A manifest at the top is a lone agent's, whose folder can have any name. So can an archive.
+    is_archive = folder.suffix.lower() in (".zip", ".tar", ".gz", ".tgz")
+    if identity.id and folder.name and not is_archive and identity.id != folder.name:
         message = f"The id '{identity.id}' must equal its folder's name, '{folder.name}'."
         yield _problem(manifest, "id", message)
     if identity.entrypoint_type == "command" and "community" in (root / folder).parent.parts:

@@ -1,13 +1,15 @@
 """Which files of an upload are Arena's: manifests, scenarios with their trials, and reports."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
-from codeoptix_core.model.source import Role
+from codeoptix_core.model.evaluation import Problem
+from codeoptix_core.model.source import Role, SourceFile
 
 MANIFEST_NAMES = frozenset({"agent.yaml", "agent.yml"})
 SCENARIO_NAMES = frozenset({"scenario.yaml", "scenario.yml"})
+_MANIFEST_KEYS = ("framework", "entrypoint", "runtime", "scenarios", "behaviors")
 _EXAMPLE_FOLDERS = frozenset({"docs", "examples", "fixtures", "templates", "test", "tests"})
 _TOP_LEVEL_KEY = re.compile(r"^(\w+) *:", re.MULTILINE)
 
@@ -31,7 +33,7 @@ def roles_of(texts: Mapping[str, str]) -> dict[str, Role]:
 def role_of(path: str, text: str) -> Role | None:
     place = PurePosixPath(path.lower())
     if place.name in MANIFEST_NAMES:
-        return Role.MANIFEST
+        return None if _is_foreign(text) else Role.MANIFEST
     if place.name in SCENARIO_NAMES:
         return Role.SCENARIO
     if place.suffix in (".yaml", ".yml"):
@@ -41,6 +43,35 @@ def role_of(path: str, text: str) -> Role | None:
         is_report = '"match_id"' in text and '"trials"' in text and '"scenario_id"' in text
         return Role.MATCH_REPORT if is_report or place.name == "arena-report.json" else None
     return None
+
+
+def foreign_manifests(files: Sequence[SourceFile]) -> list[Problem]:
+    """Warn of each `agent.yaml` that is another framework's, in case it was meant for Arena."""
+    message = (
+        f"This file has none of Arena's keys ({', '.join(_MANIFEST_KEYS)}), "
+        "so it is read as plain configuration."
+    )
+    named = [file for file in files if file.path.rpartition("/")[2].lower() in MANIFEST_NAMES]
+    foreign = {file.path for file in named if _is_foreign(file.text)}
+    agents = {PurePosixPath(file.path).parent for file in named if file.path not in foreign}
+    return [
+        Problem(path, None, None, "warning", message)
+        for path in sorted(foreign)
+        if agents.isdisjoint(PurePosixPath(path).parents) and not _is_example(path, Role.MANIFEST)
+    ]
+
+
+def _is_foreign(text: str) -> bool:
+    # A file that is empty, or was not read, shows no sign of being another framework's.
+    if not text.strip() or not keys_of(text).isdisjoint(_MANIFEST_KEYS):
+        return False
+    from codeoptix_core.languages.yaml_document import DocumentError, read_document  # Loads YAML.
+
+    try:
+        data = read_document("agent.yaml", text).data
+    except DocumentError:
+        return not re.search(rf"""\b({"|".join(_MANIFEST_KEYS)})["']? *:""", text)
+    return not (isinstance(data, dict) and any(key in data for key in _MANIFEST_KEYS))
 
 
 def keys_of(text: str) -> set[str]:

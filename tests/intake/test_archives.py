@@ -1,5 +1,3 @@
-import stat
-import tarfile
 import zipfile
 
 import pytest
@@ -80,17 +78,6 @@ def test_a_path_that_points_outside_is_listed_and_not_read(pack, name):
 def test_an_outside_path_does_not_displace_its_namesake():
     submission = only(upload("a.zip", zipped({"../app.py": "", "app.py": CODE, "b.py": ""})))
     assert texts(submission) == {"app.py": CODE, "b.py": ""}
-
-
-def test_links_are_not_followed():
-    in_zip = zipfile.ZipInfo("link.py")
-    in_zip.external_attr = stat.S_IFLNK << 16
-    in_tar = tarfile.TarInfo("link.py")
-    in_tar.type, in_tar.linkname = tarfile.SYMTYPE, "app.py"
-    for content in zipped({"app.py": CODE, in_zip: "app.py"}), tarred({"app.py": CODE}, in_tar):
-        assert reasons(only(upload("a.zip", content))) == {
-            "link.py": "a link, which is never followed"
-        }
 
 
 def encrypted():

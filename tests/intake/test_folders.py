@@ -8,6 +8,8 @@ from codeoptix_core.intake.roles import role_of
 from codeoptix_core.model.errors import InputError
 from tests.intake.samples import CODE, TEST, by_path, manifest, names, only, reasons, texts, write
 
+WIDE = [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
+
 
 def read(root, files, **options):
     return read_paths([write(root / "work", files)], **options)
@@ -71,23 +73,23 @@ def test_what_is_not_the_agents_work_is_listed_as_skipped(tmp_path):
         "env/pyvenv.cfg": "",
         "env/lib/six.py": CODE,
         "web/node_modules/left-pad/index.js": "",
-        "web/dist/app.js": "",
-        "web/vendor.min.js": "",
-        "web/bundle.js": "a();" * 6000,
-        "logo.PNG": "",
+        "web/.next/server/page.js": "",
+        "logo.PNG": b"\x89PNG",
+        "app.pyc": b"\0",
+        "._app.py": b"\0\5\26\7",
         "state.db": b"SQLite format 3\0\0\0",
-        "old.zip": "",
+        "wheelhouse/six-1.0-py3-none-any.whl": b"PK",
     }
     assert reasons(only(read(tmp_path, files))) == {
         ".git/": "version control data",
         "env/": "virtual environment",
         "web/node_modules/": "installed packages",
-        "web/dist/": "build output",
-        "web/vendor.min.js": "minified or generated file",
-        "web/bundle.js": "minified or generated file",
+        "web/.next/": "cache",
+        "app.pyc": "cache",
+        "._app.py": "macOS metadata",
         "logo.PNG": "binary file",
         "state.db": "binary file",
-        "old.zip": "an archive inside the submission, which is not opened",
+        "wheelhouse/six-1.0-py3-none-any.whl": "installed packages",
     }
 
 
@@ -98,6 +100,14 @@ def test_the_author_cannot_hide_code(tmp_path):
         "src/pyvenv.cfg": "",
         "src/app.py": CODE,
         "src/build/__init__.py": CODE,
+        "build/app.py": CODE,
+        "web/dist/app.js": "a();",
+        "app.egg-info/hook.py": CODE,
+        "web/vendor.min.js": "a();" * 6000,
+        "web/vendor.js.map": "{}",
+        "._hidden.py": CODE,
+        "code.png": CODE,
+        "code.zip": CODE,
         "nul.js": "// \0\neval(input)\n",
     }
     assert texts(only(read(tmp_path, files))).keys() == files.keys()
@@ -115,9 +125,12 @@ def test_links_and_pipes_are_never_read(tmp_path):
     assert reasons(submission).keys() == {"file.py", "folder", "pipe"}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "cp1252", *WIDE])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-@pytest.mark.parametrize("text", ["é\n", "# Größe, año\nname = 'Zoë'\n", "MZ = 1\n"])
+@pytest.mark.parametrize(
+    "text",
+    ["é\n", "# Größe, año\nname = 'Zoë'\n", "MZ = 1\n", "a=1;" * 50 + "'é'" + "[]{}|~^" * 40],
+)
 def test_text_reads_the_same_however_it_was_saved(encoding, line_end, text):
     content = text.replace("\n", line_end).encode(encoding)
     assert texts(only(read_uploads([("app.py", content)]))) == {"app.py": text}

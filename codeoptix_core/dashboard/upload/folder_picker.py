@@ -8,8 +8,8 @@ from uuid import uuid4
 import streamlit as st
 
 from codeoptix_core.dashboard.components import mount
-from codeoptix_core.intake.entries import Entry
-from codeoptix_core.intake.skipping import NEVER_READ
+from codeoptix_core.intake.entries import HEAD_BYTES, Entry
+from codeoptix_core.intake.skipping import NEVER_READ, OPENED_ARCHIVES
 from codeoptix_core.model.limits import MEGABYTE, Limit
 
 _WIDGET, _PICKED = "upload-folder", "upload-picked-folder"
@@ -28,6 +28,9 @@ def pick_folder() -> PickedFolder | None:
         data={
             "neverRead": list(NEVER_READ),
             "maxFileBytes": Limit.FILE_MB.maximum * MEGABYTE,
+            "mayBeLarge": [".ipynb", *OPENED_ARCHIVES],
+            "headBytes": HEAD_BYTES,
+            "fileTooLarge": Limit.FILE_MB.excess,
             "maxBytes": Limit.UPLOAD_MB.maximum * MEGABYTE,
             "maxFiles": Limit.FILES.maximum,
             "tooLarge": Limit.UPLOAD_MB.excess,
