@@ -97,9 +97,14 @@ def _is_shared(name: str, files: list[SourceFile]) -> bool:
 def _agent_folders(files: Sequence[SourceFile], manifests: list[SourceFile]) -> _Folders:
     """Give nothing for a lone agent, or for a project that merely holds some `agent.yaml`."""
     homes = {_folder(manifest) for manifest in manifests}
+    foreign = {_parent(warning.path) for warning in layout.foreign_manifests(files)}
+    # Agents of any framework make a batch, where their folders hold all of the code.
+    agents = homes | {home for home in foreign if foreign.isdisjoint(folders_above(home[:-1]))}
+    if len(agents) > 1 and "" not in agents and not _has_code_outside(agents, files):
+        homes = agents
     if not homes or "" in homes:
         return {}
-    if any(is_code(file) and homes.isdisjoint(folders_above(file.path)) for file in files):
+    if _has_code_outside(homes, files):
         test_data = {file.path for file in files if file.role is Role.TEST}
         real = [m for m in manifests if m.path not in test_data and _is_named_for_agent(m)]
         if len(real) < 2:
@@ -114,6 +119,10 @@ def _agent_folders(files: Sequence[SourceFile], manifests: list[SourceFile]) -> 
         if (folder := f"{parent}{name}/") in homes
         or (folder not in holders and any(map(is_code, own)))
     }
+
+
+def _has_code_outside(homes: set[str], files: Sequence[SourceFile]) -> bool:
+    return any(is_code(file) and homes.isdisjoint(folders_above(file.path)) for file in files)
 
 
 def _is_named_for_agent(manifest: SourceFile) -> bool:

@@ -99,7 +99,7 @@ def test_bad_input_gets_a_sentence_that_names_the_cause(server, page):
         ({"work.zip": zipped({"app.py": CODE})[:-9]}, "work.zip is truncated"),
         ({"work.zip": zipped({})}, "work.zip is an empty archive"),
         ({"app.py": ""}, "app.py holds no code"),
-        ({"agent.yaml": "id: a\nid: b\n", "app.py": CODE}, "agent.yaml:2"),
+        ({"agent.yaml": "runtime: a\nruntime: b\n", "app.py": CODE}, "agent.yaml:2"),
     ]:
         visit(page, server.url("upload"))
         give(page, "work", files)
