@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
 
 from codeoptix_core.analysis.modules import ModuleIndex
 from codeoptix_core.languages import tree
@@ -47,6 +48,11 @@ class Folder:
 
 # Submitted code, or the dotted name of something from outside, such as `os.path.join`.
 Symbol = Definition | Module | Folder | str
+
+Result = TypeVar("Result")
+# Aliases and re-exports run deeper than the stack. So a step yields each step that it waits on,
+# and `Names._run` sends it the result.
+Step = Generator[Any, Any, Result]
 
 
 def _bindings(body: Iterable[Node]) -> Iterator[tuple[str, Node]]:
@@ -106,9 +112,8 @@ class Names:
         self._shared_paths = paths if shared_scope else []
         self._definitions: dict[str, dict[str, Definition]] = {}
         self._imports: dict[str, dict[str, tree.Import]] = {}
-        self._symbols: dict[tuple[str, str], Symbol | None] = {}
-        self._tried: dict[tuple[str, str], Symbol | None] = {}  # In the lookup under way.
-        self._lineages: dict[Definition, list[Definition | str]] = {}
+        self._settled: dict[Hashable, Any] = {}
+        self._tried: dict[Hashable, Any] = {}  # In the search under way.
 
     def definitions(self, module: Module) -> dict[str, Definition]:
         """Return what the file defines at its top level. Of two with one name, the last."""
@@ -129,25 +134,65 @@ class Names:
 
     def lookup(self, module: Module, name: str) -> Symbol | None:
         """Return what a top-level name is bound to, or None if nothing binds it."""
-        key = module.path, name
-        if self._tried:
-            return self._lookup_within(module, name)
-        # Inside a cycle of imports the answer depends on the way in, so only outermost ones last.
-        if key not in self._symbols:
-            try:
-                self._symbols[key] = self._lookup_within(module, name)
-            finally:
+        found: Symbol | None = self._settled.get((module.path, name))
+        if found is None and (module.path, name) not in self._settled:
+            return self._run(self._lookup(module, name))
+        return found
+
+    def imported(self, module: Module, node: tree.Import) -> Symbol | None:
+        """Return what an import binds."""
+        return self._run(self._imported(module, node))
+
+    def member(self, symbol: Symbol, name: str) -> Symbol | None:
+        """Return a member of a module, a class (inherited too) or an object literal."""
+        if isinstance(symbol, str):
+            return f"{symbol}.{name}"
+        return self._run(self._member(symbol, name))
+
+    def lineage(self, definition: Definition) -> list[Definition | str]:
+        """Return a class and its ancestors, nearest first. One from outside is its dotted name."""
+        return self._settled.get(definition) or self._run(self._lineage(definition))
+
+    def _run(self, first: Step[Result]) -> Result:
+        waiting: list[Step[Any]] = [first]
+        result = None
+        try:
+            while waiting:
+                try:
+                    waiting.append(waiting[-1].send(result))
+                    result = None
+                except StopIteration as finished:
+                    waiting.pop()
+                    result = finished.value
+        finally:
+            self._tried.clear()
+        return cast(Result, result)
+
+    def _once(self, key: Hashable, step: Step[Result], in_cycle: Result) -> Step[Result]:
+        """Inside a cycle the answer depends on the way in, so only the outermost ones last."""
+        is_outermost = not self._tried
+        answers = self._settled if is_outermost else self._tried
+        if key not in answers:
+            self._tried[key] = in_cycle
+            answers[key] = yield step
+            if is_outermost:
                 self._tried.clear()
-        return self._symbols[key]
+        return cast(Result, answers[key])
 
-    def _lookup_within(self, module: Module, name: str) -> Symbol | None:
-        key = module.path, name
-        if key not in self._tried:
-            self._tried[key] = None
-            self._tried[key] = self._bound(module, name)
-        return self._tried[key]
+    def _lookup(self, module: Module, name: str) -> Step[Symbol | None]:
+        return self._once((module.path, name), self._bound(module, name), None)
 
-    def _bound(self, module: Module, name: str) -> Symbol | None:
+    def _resolved(self, module: Module, node: Node) -> Step[Symbol | None]:
+        name = dotted_name(node)
+        if name is None:
+            return None
+        first, *rest = name.split(".")
+        symbol: Symbol | None = (yield self._lookup(module, first)) or first
+        for attribute in rest:
+            symbol = symbol and (yield self._member(symbol, attribute))
+        return symbol
+
+    def _bound(self, module: Module, name: str) -> Step[Symbol | None]:
         if module.path not in self._imports:
             bound = {each.alias.partition(".")[0]: each for each in reversed(module.imports)}
             self._imports[module.path] = bound
@@ -155,23 +200,25 @@ class Names:
         definition = self.definitions(module).get(name)
         # In `try: import x / except ImportError: x = None`, the import is what matters.
         if definition and not (name in imports and type(definition.node) is tree.Const):
-            return self._unaliased(definition)
+            return (yield from self._unaliased(definition))
         if name in imports:
-            return self.imported(module, imports[name])
+            return (yield from self._imported(module, imports[name]))
         starred = [each for each in module.imports if each.name == "*"] if "*" in imports else []
         paths = [self.index.find(module.path, each.module) for each in starred]
-        others = (self._load(path) for path in [*paths, *self._shared_paths] if path)
-        return next(filter(None, (other and self.lookup(other, name) for other in others)), None)
+        for path in [*paths, *self._shared_paths]:
+            other = self._load(path) if path else None
+            if other and (found := (yield from self._lookup(other, name))):
+                return found
+        return None
 
-    def _unaliased(self, definition: Definition) -> Symbol:
+    def _unaliased(self, definition: Definition) -> Step[Symbol]:
         """Follow `a = b` to what `b` is, unless `a` is assigned again or `b` is unbound."""
         name = dotted_name(definition.node) if definition.assignments == 1 else None
-        if name and self.lookup(definition.module, name.partition(".")[0]):
-            return self.resolve(definition.module, definition.node) or definition
+        if name and (yield self._lookup(definition.module, name.partition(".")[0])):
+            return (yield from self._resolved(definition.module, definition.node)) or definition
         return definition
 
-    def imported(self, module: Module, node: tree.Import) -> Symbol | None:
-        """Return what an import binds."""
+    def _imported(self, module: Module, node: tree.Import) -> Step[Symbol | None]:
         spelt = node.module
         if module.language == "python" and node.name is None and node.alias == spelt:
             spelt = spelt.partition(".")[0]
@@ -180,10 +227,11 @@ class Names:
             if type(whole) is not Module:
                 return spelt if node.name in (None, "default", "*") else f"{spelt}.{node.name}"
             if node.name in (None, "default"):
-                default = node.name and self.lookup(whole, f"{_EXPORTS}.default")
-                exported = default or self.lookup(whole, _EXPORTS)
-                return exported or whole
-        return whole if node.name in (None, "*") else self.member(whole, node.name or "")
+                default = node.name and (yield from self._lookup(whole, f"{_EXPORTS}.default"))
+                return default or (yield from self._lookup(whole, _EXPORTS)) or whole
+        if node.name in (None, "*"):
+            return whole
+        return (yield from self._member(whole, node.name or ""))
 
     def _module(self, importer: str, spelt: str) -> Module | Folder | str:
         path = self.index.find(importer, spelt)
@@ -191,48 +239,42 @@ class Names:
             return module
         return Folder(importer, spelt) if self.index.is_folder(spelt) else spelt
 
-    def member(self, symbol: Symbol, name: str) -> Symbol | None:
-        """Return a member of a module, a class (inherited too) or an object literal."""
+    def _member(self, symbol: Symbol, name: str) -> Step[Symbol | None]:
         if isinstance(symbol, str):
             return f"{symbol}.{name}"
         if isinstance(symbol, Folder):
             joint = "" if symbol.dotted.endswith(".") else "."
             return self._module(symbol.importer, symbol.dotted + joint + name)
         if isinstance(symbol, Definition):
-            for owner in self.lineage(symbol):
-                if isinstance(owner, Definition) and name in owner.members:
-                    return self._unaliased(owner.members[name])
+            for owner in (yield from self._lineage(symbol)):
+                if isinstance(owner, Definition) and (member := owner.members.get(name)):
+                    return (yield from self._once((owner, name), self._unaliased(member), member))
             return None
         if symbol.language != "python":
-            return self._export(symbol, name)
-        found = self.lookup(symbol, name)
+            return (yield from self._export(symbol, name))
+        found = yield from self._lookup(symbol, name)
         if found is None and symbol.path.endswith("__init__.py"):
             return self._module(symbol.path, f".{name}")
         return found
 
-    def _export(self, module: Module, name: str) -> Symbol | None:
-        if found := self.lookup(module, f"{_EXPORTS}.{name}"):
+    def _export(self, module: Module, name: str) -> Step[Symbol | None]:
+        if found := (yield from self._lookup(module, f"{_EXPORTS}.{name}")):
             return found
-        exported = self.lookup(module, _EXPORTS)
-        if isinstance(exported, Definition) and (found := self.member(exported, name)):
+        exported = yield from self._lookup(module, _EXPORTS)
+        if isinstance(exported, Definition) and (found := (yield self._member(exported, name))):
             return found
-        return self.lookup(module, name)
+        return (yield from self._lookup(module, name))
 
-    def lineage(self, definition: Definition) -> list[Definition | str]:
-        """Return a class and its ancestors, nearest first. One from outside is its dotted name."""
-        if self._tried:
-            return self._lineage(definition)
-        if definition not in self._lineages:
-            self._lineages[definition] = self._lineage(definition)
-        return self._lineages[definition]
+    def _lineage(self, definition: Definition) -> Step[list[Definition | str]]:
+        return self._once(definition, self._ancestry(definition), [definition])
 
-    def _lineage(self, definition: Definition) -> list[Definition | str]:
+    def _ancestry(self, definition: Definition) -> Step[list[Definition | str]]:
         found: list[Definition | str] = [definition]
         for current in found:
             if isinstance(current, Definition) and type(current.node) is tree.Class:
                 for base in current.node.bases:
                     plain = base.value if type(base) is tree.Subscript else base
-                    parent = self.resolve(current.module, plain)
+                    parent = yield from self._resolved(current.module, plain)
                     if isinstance(parent, Definition | str) and parent not in found:
                         found.append(parent)
         return found

@@ -30,8 +30,9 @@ def blanked(text: bytes) -> bytes:
 def scripts_in(source: bytes, has_front_matter: bool = False) -> Scripts:
     pieces, markup, done, has_elements = [], [], 0, False
     for start, end, attributes in _scripts(source, has_front_matter):
-        # The semicolon ends the script before.
-        pieces += [blanked(source[done : start - 1]), b";" if done else b" ", source[start:end]]
+        gap = blanked(source[done:start])
+        # This ends the script before, even in a comment, and starts no new line.
+        pieces += [b"\r;" + gap[2:] if done and gap[:2] == b"  " else gap, source[start:end]]
         markup.append((done, start))
         has_elements |= bool(_WITH_ELEMENTS.search(attributes))
         done = end

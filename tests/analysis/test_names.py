@@ -107,3 +107,26 @@ def test_files_that_all_import_each_other_are_each_searched_once():
     everything = "".join(f"from m{n} import *\n" for n in range(30))
     program = program_of({f"m{n}.py": everything for n in range(30)})
     assert meaning(program, "m0.py", "print") == "print"
+
+
+@pytest.mark.parametrize("link", ["export * from './m{}'", "export {{ run }} from './m{}'"])
+def test_re_exports_are_followed_deeper_than_the_stack(link):
+    files = {f"m{n}.js": link.format(n + 1) + "\nexport * from './m0'" for n in range(1500)}
+    files |= {"m1500.js": "export " + RUN_JS, "app.js": "import { run, gone } from './m0'"}
+    if "*" in link:
+        files |= {f"m{n}.js": "export * from './m0'\n" + link.format(n + 1) for n in range(1500)}
+    program = program_of(files)
+    assert meaning(program, "app.js", "run") == "m1500.js:run"
+    assert meaning(program, "app.js", "gone") == "gone"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("a.js", "const a = { x: b.x }, b = { x: a.x }", "a.js:a.x"),
+        ("a.py", "class a:\n    x = a.x", "a.py:a.x"),
+        ("a.py", "class a(a.b):\n    x = 1", "a.py:a.x"),
+    ],
+)
+def test_members_and_bases_that_go_in_circles_end(path, text, expected):
+    assert meaning(program_of({path: text}), path, "a.x") == expected

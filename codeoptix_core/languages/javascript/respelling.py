@@ -46,6 +46,8 @@ _RULES: list[tuple[re.Pattern[bytes], Callable[[bytes], bytes]]] = [
         (rb"(\\0)(?=\$\{)", _as_word),
         # Members of a type argument, with only line ends between them.
         (rb"(?<=[\w>\])}])\n( +)(?=(?:readonly )?[\w$]+\??[(:<])", _as_separator),
+        # Type arguments in a class's base, which the grammar takes for a comparison.
+        (rb"\bextends [\w$.]+(<(?:[^`=]|=>){1,5000}?>)\(\)\(", blanked),
         # Import attributes.
         (rb"""\bfrom\s*["'][^"'\n]*["'] *((?:with|assert) *\{[^{}]*\})""", blanked),
         # A type from another module: `import("./a").B<C>[]`.
@@ -65,7 +67,7 @@ _RULES: list[tuple[re.Pattern[bytes], Callable[[bytes], bytes]]] = [
             rb"(?=(?:accessor|override|readonly|abstract|static) )",
             blanked,
         ),
-        (rb"^[ \t]*(?:static )?(accessor )(?=[#\w])", blanked),
+        (rb"\b(accessor )(?=#?[\w$]+ *[=:;?!\n])", blanked),
         (
             rb"(?<![\w.$])(abstract|accessor|declare|using|unique|readonly|override)(?=\??:)",
             _as_word,
@@ -73,9 +75,9 @@ _RULES: list[tuple[re.Pattern[bytes], Callable[[bytes], bytes]]] = [
         (rb"\bfor *(?:await *)?\((await )using ", blanked),
         (rb"\bfor *(?:await *)?\( *(?:await )?(using) (?=\w+ of\b)", lambda _: b"const"),
         # A tag with type arguments: sql<Row>`...`.
-        (rb"(?<=[\w)])(<[\w$\[\]{}:;,.|?<> ]{1,200}>)`", blanked),
+        (rb"(?<=[\w)])(<[\w$\[\]{}:;,.|?<>\s]{1,1000}>)`", blanked),
         # An ampersand in an element's text or attribute.
-        (rb"(?<!&)(&)(?![&=]|#?\w+;)", _as_bars),
+        (rb"(?<!&)(&)(?![&=]|[a-zA-Z]+;|#\d+;)", _as_bars),
         (rb">[^<>{}()=;]{0,200}?(&&)[^<>{}]{0,200}</", _as_bars),
     ]
 ]

@@ -21,6 +21,11 @@ _TYPE_PARAMETERS = re.compile(
     rb"^([ \t]*(?:async def|def|class|type) +\w+) *\[[^\]=]{0,1000}=.{0,1000}?\](?= *[(:=])",
     re.MULTILINE | re.DOTALL,
 )
+_UNKNOWN_MARKS = (
+    re.compile(rb"(?<=:)=(?=[<>^])"),  # A format's fill, which is taken for `:=`.
+    re.compile(rb"\blazy +(?=import +\w|from +[\w.]+ +import\b)"),
+    re.compile(rb"(?<=[\[({])\*{1,2}(?=[\w.]+(?:\([^()]*\))?\s+(?:async )?for\b)"),
+)
 _STARTS_IN_STRING = re.compile(rb"""(?s)(?:(?!"{3}).)*[^\s:=(,rf"]\s*"{3}[),]*\n""")
 _BRACKET_HEADS = {b")": b"_(", b"]": b"[", b"}": b"{"}
 _CLAUSE_HEADS = {
@@ -35,6 +40,7 @@ _DEFINITIONS = {b"def", b"async", b"class", b"@"}
 
 def respellings(source: bytes, _: object) -> Iterator[bytes]:
     yield _respelt(source)
+    yield from (mark.sub(b"", source) for mark in _UNKNOWN_MARKS)
 
 
 def _respelt(source: bytes) -> bytes:
