@@ -24,7 +24,7 @@ _STATEMENT = re.compile(
     re.M,
 )
 _WHOLE = ("_statement", "_definition", "_declaration", "comment", "block", "_clause")
-_TEXT = {"string_content", "string_fragment", "comment"}
+_STRINGS = {"string_content", "string_fragment"}
 _MOST_CLOSINGS = 6
 
 
@@ -55,16 +55,10 @@ def closings(source: bytes, long_text: re.Pattern[bytes]) -> Iterator[tuple[Span
     for text in (*islice(suspects, _MOST_CLOSINGS), texts[-1]):
         start, end = text.start(), _resumption(text)
         stand_in = b"  " if text["opener"] == b"/*" else b'""'
-        if end - start >= 2 and b"\n" not in source[start : start + 2]:
-            yield (
-                (start, end),
-                source[:start] + stand_in + blanked(source[start + 2 : end]) + source[end:],
-            )
-        else:
-            yield (
-                (start, end),
-                source[:start] + b"0" + blanked(source[start + 1 : end]) + source[end:],
-            )
+        if end - start < 2 or source[start + 1] == ord("\n"):  # A backtick at the end of its line.
+            stand_in = b"0"
+        rest = blanked(source[start + len(stand_in) : end]) + source[end:]
+        yield (start, end), source[:start] + stand_in + rest
 
 
 def _resumption(text: re.Match[bytes]) -> int:
@@ -81,28 +75,35 @@ def unread_spans(
     spans = list(_scraps(root, starts, parsed))
     callees = {node.func.end for node in nodes if type(node) is Call}
     defined = {node.name.encode() for node in nodes if isinstance(node, Function | Class)}
-    # With a quote unpaired, there is no telling which side of each is text.
-    is_unpaired = any(text["cut"] is not None for text in long_text.finditer(parsed))
+    broken_rows = {
+        row
+        for error in errors(root)
+        for row in range(error.start_point.row, error.end_point.row + 1)
+    }
     # Recovery may take a call for a signature, a pattern or an element's text, and call it sound.
     for name in _CALL.finditer(parsed):
         if name.end() in callees or _KEYWORDS.fullmatch(name[0]):
             continue
         leaf = root.descendant_for_byte_range(*name.span()) or root
-        if _is_lost(leaf, name[0] in defined, is_unpaired):
+        owner = leaf.parent or leaf
+        if leaf.type in _STRINGS:
+            # Where code has run into a string, the string's seeming end is an error.
+            first, last = owner.start_point.row, owner.end_point.row
+            is_lost = first < last and not broken_rows.isdisjoint((first, last))
+        else:
+            is_lost = leaf.type != "comment" and not (name[0] in defined and _has_body(owner))
+        if is_lost:
             spans.append(name.span())
-    if is_unpaired:
-        texts = (text for text in long_text.finditer(parsed) if text["opener"])
+    texts = [text for text in long_text.finditer(parsed) if text["opener"]]
+    # With a quote unpaired, there is no telling which side of each is text.
+    if texts and texts[-1]["cut"] is not None:
         spans += (text.span() for text in texts if _resumption(text) < text.end())
     return spans
 
 
-def _is_lost(leaf: Syntax, is_defined: bool, is_unpaired: bool) -> bool:
-    owner = leaf.parent or leaf
-    if leaf.type in _TEXT:
-        is_beside_error = leaf.type != "comment" and (owner.parent or owner).has_error
-        return leaf.type != "comment" and (is_unpaired or is_beside_error)
-    body = owner.child_by_field_name("body")
-    return not (is_defined and body is not None and body.end_byte > body.start_byte)
+def _has_body(definition: Syntax) -> bool:
+    body = definition.child_by_field_name("body")
+    return body is not None and body.end_byte > body.start_byte
 
 
 def _scraps(root: Syntax, starts: list[int], parsed: bytes) -> Iterator[Span]:
