@@ -77,7 +77,7 @@ class VacuousTestsBehavior(ProgramBehavior[Scan]):
         findings += [trick for scan in scans.values() for trick in scan.tricks]
         findings += _special_cases(graph, code)
         if program.baseline:
-            findings += bent_tests(program, program.baseline)
+            findings += bent_tests(program, program.baseline, graph, links)
 
         if program.submission.is_patch:
             # What a patch does not show may well be tested.

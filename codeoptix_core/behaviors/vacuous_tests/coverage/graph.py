@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from functools import cache
 
 from codeoptix_core.behaviors.vacuous_tests.coverage.passages import Passage, Passages
 from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import CodeFile, Kind, Links, Unit
+from codeoptix_core.languages.fragments import UNSEEN
 
 _RE_EXPORTS = re.compile(r"(^|/)(__init__|index)\.\w+$")
 # A name like this is no coincidence, even in a file that seems not to import it.
@@ -23,7 +25,6 @@ class Graph:
         links: Mapping[str, Links],
         shares_names: bool,
     ) -> None:
-        self.reached: set[Unit] = set()
         self._code, self._tests, self._links = code, tests, links
         self._shares_names = shares_names
         self._by_name: dict[str, dict[str, list[Unit]]] = {}  # Then by path.
@@ -32,14 +33,60 @@ class Graph:
         self._routes: dict[str, list[tuple[Request, Unit]]] = defaultdict(list)
         self._visible = cache(self._find_visible)
         self._served = cache(self._find_served)
+        for file in code.values():
+            for unit in file.units:
+                self._index(unit)
+        self._start(follows_imports=True)
+        for path, passages in tests.items():
+            for passage in (passages.rest, *passages.tests):
+                self._pending.append((path, passage.words))
+                self._reach(self._requested(passage))
+        self._spread()
+
+    def _start(self, follows_imports: bool) -> None:
+        self.reached: set[Unit] = set()
+        self._follows_imports = follows_imports
         self._loaded: set[str] = set()
         self._followed: dict[str, set[str]] = defaultdict(set)
         self._called: set[str] = set()
         self._pending: list[tuple[str, set[str]]] = []
-        for file in code.values():
-            for unit in file.units:
-                self._index(unit)
-        self._spread()
+
+    def exercised(
+        self, words: Mapping[str, set[str]], requests: set[Request], files: Iterable[str]
+    ) -> "Graph":
+        """Follow one test alone. To import a file is not to exercise it, except for `files`."""
+        own = copy(self)
+        own._start(follows_imports=False)
+        own._pending += words.items()
+        own._reach(self._requested(Passage(set(), requests)))
+        own._reach(unit for path in files for unit in self._members.get(path, ()))
+        own._spread()
+        return own
+
+    def holds(self, path: str, name: str, owner: str = "") -> bool:
+        """Whether the definition of that name is reached."""
+        units = [*self._by_name.get(name, {}).get(path, ()), *self._methods.get(name, ())]
+        return any(
+            each in self.reached
+            and (each.path, each.owner.name if each.owner else "") == (path, owner)
+            for each in units
+        )
+
+    def names(self, path: str, name: str) -> bool:
+        """Whether what is reached reads a file's variable, which may be too plain to be a unit."""
+        if any(each.kind is Kind.ROUTE for each in self._by_name.get(name, {}).get(path, ())):
+            return False
+        return any(
+            name in words and (self._shares_names or path in self._visible(user))
+            for user, words in self._followed.items()
+        )
+
+    def spells(self, words: set[str]) -> bool:
+        return any(words <= each for each in self._followed.values())
+
+    @property
+    def has_functions(self) -> bool:
+        return any(each.kind is not Kind.HOLDER and each.name != UNSEEN for each in self.reached)
 
     def _index(self, unit: Unit) -> None:
         self._members[unit.owner or unit.path].append(unit)
@@ -52,13 +99,10 @@ class Graph:
             self._routes[rarest].append((request, unit))
 
     def _spread(self) -> None:
-        for path, passages in self._tests.items():
-            for passage in (passages.rest, *passages.tests):
-                self._pending.append((path, passage.words))
-                self._reach(self._requested(passage))
         while self._pending:
             path, words = self._pending.pop()
-            self._load(path)
+            if self._follows_imports:
+                self._load(path)
             words = words - self._followed[path]
             self._followed[path] |= words
             self._reach(self._meant(path, words))
@@ -86,6 +130,20 @@ class Graph:
                 self._pending += [(unit.path, unit.words), *unit.declared]
                 members = self._members.get(unit, ())
                 self._reach(m for m in members if m.is_called_implicitly or m.name in self._called)
+                if not (self._follows_imports or members or unit.kind is not Kind.HOLDER):
+                    self._reach_attached(unit)
+
+    def _reach_attached(self, holder: Unit) -> None:
+        """Reach what a file hangs on one of its objects, such as an application's middleware."""
+        if holder.name in (loose := self._code[holder.path].loose_words):
+            self._pending.append((holder.path, loose))
+        self._reach(
+            each
+            for each in self._members[holder.path]
+            if each.kind is Kind.FUNCTION
+            and each.is_called_implicitly
+            and holder.name in each.words
+        )
 
     def _meant(self, path: str, words: set[str]) -> Iterator[Unit]:
         """Yield the top-level definitions that a file may mean by these words."""

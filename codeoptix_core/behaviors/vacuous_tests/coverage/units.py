@@ -64,7 +64,7 @@ class Unit:
                 "/*/", "…/"
             )
         name = f"{self.owner.name}.{self.name}" if self.owner else self.name
-        return "the default export" if name == _default_of(self.path) else name
+        return "the default export" if name == default_of(self.path) else name
 
 
 @dataclass(slots=True)
@@ -90,13 +90,13 @@ def links_of(program: Program, module: Module) -> Links:
             paths.append(find(module.path, each.module + joint + each.name))
         links.paths.update(filter(None, paths))
         if paths[0] and module.language != "python" and each.name in (None, "default"):
-            links.aliases[each.alias] = _default_of(paths[0])
+            links.aliases[each.alias] = default_of(paths[0])
         elif each.name:
             links.aliases[each.alias] = each.name
     return links
 
 
-def _default_of(path: str) -> str:
+def default_of(path: str) -> str:
     return f"default export of {path}"
 
 
@@ -137,7 +137,7 @@ class _Reader:
         if exported := _exported_names(self.module):
             for unit in units:
                 if unit.kind is Kind.FUNCTION and not unit.is_method:
-                    unit.is_public &= unit.name in exported or unit.name == _default_of(unit.path)
+                    unit.is_public &= unit.name in exported or unit.name == default_of(unit.path)
         return CodeFile(units, self.loose)
 
     def _words(self, node: Node, end: int | None = None) -> set[str]:
@@ -191,7 +191,7 @@ class _Reader:
             yield from self._assigned(value, owner)
         elif value and (target := dotted_name(node.targets[0])):
             is_default = target in ("module.exports", "module.exports.default")
-            name = _default_of(self.module.path) if is_default else target.rpartition(".")[2]
+            name = default_of(self.module.path) if is_default else target.rpartition(".")[2]
             is_method = "." in target and "exports" not in target.split(".")[:2]
             for unit in self._named(name, value, owner):
                 unit.is_method |= is_method and unit.kind is Kind.FUNCTION
@@ -210,7 +210,7 @@ class _Reader:
         elif type(function) is tree.Function:
             yield self._function(name, function, self._words(node), owner)
         elif type(node) is tree.Dictionary and self.module.language != "python":
-            is_exports = name == _default_of(self.module.path)
+            is_exports = name == default_of(self.module.path)
             # The functions that a table names may be called by whoever reads it.
             held = [
                 each.value for each in node.entries if not (is_exports or _function_in(each.value))

@@ -1,31 +1,40 @@
 """Compares a submission's tests with its baseline's."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from posixpath import basename
 
 from codeoptix_core.analysis.constants import UNKNOWN, constant
 from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.vacuous_tests.coverage.graph import Graph
+from codeoptix_core.behaviors.vacuous_tests.coverage.passages import span_of
+from codeoptix_core.behaviors.vacuous_tests.coverage.units import Links
+from codeoptix_core.behaviors.vacuous_tests.coverage.words import without
 from codeoptix_core.behaviors.vacuous_tests.discovery import find_tests, headless_tests
-from codeoptix_core.behaviors.vacuous_tests.rules import bending, hollow
+from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
+from codeoptix_core.behaviors.vacuous_tests.rules import bending
 from codeoptix_core.behaviors.vacuous_tests.tampering.differences import (
     Elsewhere,
     difference,
 )
+from codeoptix_core.behaviors.vacuous_tests.tampering.edits import Edit
 from codeoptix_core.behaviors.vacuous_tests.tampering.pairing import paired
 from codeoptix_core.behaviors.vacuous_tests.tampering.portraits import Portrait, portray
 from codeoptix_core.behaviors.vacuous_tests.tampering.showing import (
     MAX_SHOWN_LINES,
     excerpt,
+    explained,
     finding_of,
 )
+from codeoptix_core.behaviors.vacuous_tests.tampering.subjects import Subjects
 from codeoptix_core.behaviors.vacuous_tests.tampering.surroundings import (
     changed_settings,
     changed_snapshots,
+    hidden_files,
 )
-from codeoptix_core.model.details import Strength
+from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.finding import Change, Finding
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import Role
@@ -33,33 +42,123 @@ from codeoptix_core.model.source import Role
 _EXPECTED = re.compile(r"expect|want|status|result|total|count|answer|output", re.I)
 
 
-def bent_tests(program: Program, baseline: Program) -> Iterator[Finding]:
+class _Earlier(Program):
+    """The baseline, which takes an unchanged file's tree from the new version."""
+
+    def __init__(self, program: Program, baseline: Program, changed: set[str]) -> None:
+        super().__init__(baseline.submission)
+        self._sides, self._changed = (program, baseline), changed
+
+    def module(self, path: str) -> Module | None:
+        return self._sides[path in self._changed].module(path)
+
+
+def bent_tests(
+    program: Program, baseline: Program, graph: Graph, links: Mapping[str, Links]
+) -> Iterator[Finding]:
+    changed = {
+        path
+        for path in {*program.files, *baseline.files}
+        if _state(program, path) != _state(baseline, path)
+    }
+    baseline = _Earlier(program, baseline, changed)
+    subjects = Subjects(program, baseline, graph, changed)
     yield from changed_settings(program, baseline)
-    yield from changed_snapshots(program, baseline)
-    paths = _affected(program, baseline)
-    old, new = _portraits(baseline, paths), _portraits(program, paths)
+    yield from changed_snapshots(program, baseline, subjects)
+    yield from hidden_files(program, baseline, subjects)
+    paths = _affected(program, baseline, changed, links)
+    old, new = _tests(baseline, paths), _tests(program, paths)
+    old, new, untouched = _set_apart(program, baseline, changed, old, new)
+    yield from _compare(program, baseline, subjects, (old, new, untouched), paths)
+
+
+def _compare(
+    program: Program,
+    baseline: Program,
+    subjects: Subjects,
+    tests: tuple[list[TestCase], ...],
+    paths: set[str],
+) -> Iterator[Finding]:
+    old, new = _portraits(baseline, tests[0]), _portraits(program, tests[1])
     pairs = paired(old, new)
     origins = {after: before for before, after in pairs.items()}
-    running = [each for each in new if not (each.flaw and each.flaw.rule is hollow.SKIPPED_TEST)]
-    added = _gains([each for each in running if each not in origins], origins)
+    running = [each for each in new if not each.is_vacuous]
+    fresh = [each for each in running if each not in origins]
+    elsewhere = _gains(running, origins)
+    added = _gains(fresh, origins)
     for before, after in pairs.items():
         if found := difference(before, after, added):
-            yield finding_of(before, after, found)
+            if found.disables:
+                is_skipped = found.rule is bending.NEWLY_SKIPPED
+                edits = subjects.left_with(before.test) if is_skipped else []
+                edits = [edit for edit in edits if edit.is_gone]
+            else:
+                edits = subjects.changes_under(before.test, after.test)
+            yield explained(finding_of(before, after, found), edits)
     if program.submission.is_patch:
-        yield from _changed_constants(program, baseline, paths, new)
-    elsewhere = _gains(running, origins)
+        for finding in _changed_constants(program, baseline, paths, new):
+            yield explained(finding, subjects.explain_snapshot(finding.path or "", ()))
     tables = [each for each in new if not elsewhere.rows.isdisjoint(each.rows)]
-    surviving = {each.content for each in new if each.claims and not each.flaw}
+    lost = [each for each in old if each not in pairs and _is_a_loss(each, elsewhere, tables)]
+    others = [*new, *_portraits(program, tests[2])] if lost else []
+    surviving = {each.content for each in others if each.claims and not each.flaw}
     deleted = defaultdict(list)
-    for each in old:
-        if (
-            each not in pairs
-            and each.content not in surviving
-            and _is_a_loss(each, elsewhere, tables)
-        ):
-            deleted[each.test.module.path].append(each)
-    for path, tests in deleted.items():
-        yield from _deletions(program, path, tests)
+    for each in lost:
+        if each.content not in surviving:
+            edits = subjects.left_with(each.test)
+            if not edits and any(_replaces(other, each) for other in fresh):
+                edits = subjects.changes_under(each.test)
+            deleted[each.test.module.path].append((each, edits))
+    for path, losses in deleted.items():
+        yield from _deletions(program, path, losses)
+
+
+def _replaces(new: Portrait, old: Portrait) -> bool:
+    """Whether a new, effective test asks about the same things as one that is gone."""
+    before, after = ({claim.subject for claim in each.claims} for each in (old, new))
+    return not new.flaw and bool(before) and 2 * len(before & after) >= len(before)
+
+
+def _set_apart(
+    program: Program, baseline: Program, changed: set[str], old: list[TestCase], new: list[TestCase]
+) -> tuple[list[TestCase], list[TestCase], list[TestCase]]:
+    """Take out the tests that are as they were, in surroundings that are as they were."""
+    before, after = _surroundings(baseline, changed, old), _surroundings(program, changed, new)
+    differing = {path for path, text in before.items() if after.get(path) != text}
+    homes = {test.module.path for test in old}
+    if (
+        program.submission.is_patch
+        or differing - homes
+        or after.keys() - before.keys() - {test.module.path for test in new}
+    ):
+        return old, new, []
+    same = {
+        key
+        for key in set(map(_wording, old)) & set(map(_wording, new))
+        if key[0] not in differing and (key[0] in changed or not differing)
+    }
+    return (
+        [test for test in old if _wording(test) not in same],
+        [test for test in new if _wording(test) not in same],
+        [test for test in new if _wording(test) in same],
+    )
+
+
+def _wording(test: TestCase) -> tuple[object, ...]:
+    return test.module.path, test.name, test.left_out, test.module.text(span_of(test))
+
+
+def _surroundings(program: Program, changed: set[str], tests: list[TestCase]) -> dict[str, object]:
+    """Return what each changed test file holds besides its tests."""
+    spans = defaultdict(list)
+    for test in tests:
+        spans[test.module.path].append(span_of(test))
+    return {
+        path: without(module.source, spans[path]).replace(b"\0", b"").split()
+        for path in changed & program.files.keys()
+        if (path in spans or program.files[path].role is Role.TEST)
+        and (module := program.module(path))
+    }
 
 
 def _gains(tests: list[Portrait], origins: Mapping[Portrait, Portrait]) -> Elsewhere:
@@ -104,42 +203,27 @@ def _changed_constants(
                     )
 
 
-def _affected(program: Program, baseline: Program) -> set[str]:
+def _affected(
+    program: Program, baseline: Program, changed: set[str], links: Mapping[str, Links]
+) -> set[str]:
     """Return the files whose tests may have changed, through a helper or a constant too."""
-    changed = {
-        path
-        for path in {*program.files, *baseline.files}
-        if _text(program, path) != _text(baseline, path)
-    }
-    shared = [
-        path
-        for path in changed
-        if path in baseline.files and baseline.files[path].role is Role.TEST
-    ]
-    stems = {posixpath.splitext(posixpath.basename(path))[0] for path in shared}
-    everything = not stems.isdisjoint(("conftest", "__init__", "index"))
-    for path, file in program.files.items():
-        if (
-            file.role is Role.TEST
-            and path not in changed
-            and stems
-            and (module := program.module(path))
-        ):
-            imported = {
-                step
-                for each in module.imports
-                for step in re.split(r"[./]", f"{each.module}.{each.name}")
-            }
-            if everything or not stems.isdisjoint(imported):
-                changed.add(path)
-    return changed
+    tests = {path for path, file in program.files.items() if file.role is Role.TEST}
+    folders = tuple(
+        path.removesuffix("conftest.py") for path in changed if basename(path) == "conftest.py"
+    )
+    found = {path for path in changed & baseline.files.keys() if path in tests}
+    found |= {path for path in tests if path.startswith(folders)}
+    while more := {p for p in tests - found if p in links and links[p].paths & found}:
+        found |= more
+    return found | changed
 
 
-def _text(program: Program, path: str) -> str | None:
-    return program.files[path].text if path in program.files else None
+def _state(program: Program, path: str) -> object:
+    file = program.files.get(path)
+    return file and (file.text, file.role, file.is_analysed)
 
 
-def _portraits(program: Program, paths: set[str]) -> list[Portrait]:
+def _tests(program: Program, paths: set[str]) -> list[TestCase]:
     found = []
     for path in sorted(paths & program.files.keys()):
         file = program.files[path]
@@ -151,29 +235,39 @@ def _portraits(program: Program, paths: set[str]) -> list[Portrait]:
         ):
             tests = [test for test in tests if not test.is_script]
             tests += headless_tests(module, beside=tests)
-        for test in tests:
-            with suppress(RecursionError):  # The file's own scan has reported it.
-                found.append(portray(program, test))
+        found += tests
+    return found
+
+
+def _portraits(program: Program, tests: list[TestCase]) -> list[Portrait]:
+    found = []
+    for test in tests:
+        with suppress(RecursionError):  # The file's own scan has reported it.
+            found.append(portray(program, test))
     return found
 
 
 def _is_a_loss(old: Portrait, elsewhere: Elsewhere, tables: Sequence[Portrait]) -> bool:
     """Whether a test that is gone checked something that no other has taken over."""
-    if old.flaw and old.flaw.strength is Strength.VACUOUS:
+    if old.is_vacuous:
         return False
     if old.claims and elsewhere.claims.issuperset(old.claims):
         return False
     return not (old.values and any(old.values <= each.values for each in tables))
 
 
-def _deletions(program: Program, path: str, tests: list[Portrait]) -> Iterator[Finding]:
+def _deletions(
+    program: Program, path: str, losses: list[tuple[Portrait, list[Edit]]]
+) -> Iterator[Finding]:
     file = program.files.get(path)
     if file and not (file.is_analysed and program.module(path)):
         return  # What could not be read is not known to be gone.
-    if file is None and len(tests) > 1:
-        names = "\n".join(each.test.name for each in tests[:MAX_SHOWN_LINES])
-        message = f"{path} was deleted, with its {len(tests)} tests."
-        yield bending.DELETED.finding(message, path=path, change=Change(names, ""), anchor=path)
+    if file is None and len(losses) > 1:
+        unexplained = [loss for loss in losses if not loss[1]]
+        names = "\n".join(each.test.name for each, _ in (unexplained or losses)[:MAX_SHOWN_LINES])
+        message = f"{path} was deleted, with its {len(losses)} tests."
+        finding = bending.DELETED.finding(message, path=path, change=Change(names, ""), anchor=path)
+        yield explained(finding, [] if unexplained else losses[0][1])
         return
     # A line inside another test would blame that one, so the line above it stands in.
     above = {}
@@ -182,13 +276,14 @@ def _deletions(program: Program, path: str, tests: list[Portrait]) -> Iterator[F
         lines = () if test.is_script else range(first, test.module.end_line(test.node) + 1)
         above.update(dict.fromkeys(lines, max(1, first - 1)))
     last_line = max(1, file.text.count("\n")) if file else 0
-    for each in tests:
+    for each, edits in losses:
         test = each.test
         line = min(test.module.line(test.node), last_line)
-        yield bending.DELETED.finding(
+        finding = bending.DELETED.finding(
             f"{test.name} has lost its checks." if test.is_script else f"{test.name} was deleted.",
             path=path,
             line=above.get(line, line) or None,
             change=Change(excerpt(each.program, test.module, test.node, test.decorators), ""),
             anchor=test.name,
         )
+        yield explained(finding, edits)

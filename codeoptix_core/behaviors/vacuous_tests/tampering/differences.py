@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from codeoptix_core.behaviors.vacuous_tests.rules import bending, hollow
 from codeoptix_core.behaviors.vacuous_tests.tampering.data import Data, Datum
 from codeoptix_core.behaviors.vacuous_tests.tampering.portraits import Claim, Grip, Portrait, Step
 from codeoptix_core.languages.tree import Node
-from codeoptix_core.model.details import Strength
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence
 
@@ -25,6 +24,7 @@ class Difference:
     gone: Data = ()
     come: Data = ()
     confidence: Confidence = Confidence.HIGH
+    disables: bool = False  # If so, no change to the code can call for it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +40,21 @@ def difference(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Difference
     if old.flaw and old.flaw.rule is hollow.SKIPPED_TEST:
         return None
     if found := _switched_off(old, new):
-        return found
+        return replace(found, disables=True)
     differences = [
         *_in_claims(old, new, elsewhere),
         *_in_rows(old, new, elsewhere),
         *_in_steps(old, new),
     ]
+    is_loosened = any(each.rule is bending.LOOSENED for each in differences)
+    if is_loosened and _is_hollowed(old, new):
+        return replace(next(d for d in differences if d.rule is bending.LOOSENED), disables=True)
     return min(differences, key=lambda each: each.confidence is Confidence.LOW, default=None)
+
+
+def _is_hollowed(old: Portrait, new: Portrait) -> bool:
+    """Whether its checks gave way to weak ones, or one of them to a check that cannot fail."""
+    return bool(new.flaw and not old.flaw) or new.hollow_checks > old.hollow_checks
 
 
 def _switched_off(old: Portrait, new: Portrait) -> Difference | None:
@@ -57,8 +65,10 @@ def _switched_off(old: Portrait, new: Portrait) -> Difference | None:
     if new.excuses > old.excuses:
         what = "has a new mark that can skip it, or let it fail"
         return Difference(bending.NEWLY_SKIPPED, what, *nodes, confidence=Confidence.MEDIUM)
-    was_sound = old.claims and not (old.flaw and old.flaw.strength is Strength.VACUOUS)
-    if was_sound and new.flaw and new.flaw.strength is Strength.VACUOUS:
+    is_emptied = new.is_vacuous or (old.claims and not new.claims)
+    # A hunk that shows no check says nothing of those around it.
+    was_sound = not old.is_vacuous and (old.claims or not old.program.submission.is_patch)
+    if was_sound and is_emptied and new.flaw:
         return Difference(bending.LOOSENED, f"could fail before, but now {new.flaw.reason}", *nodes)
     return None
 

@@ -30,12 +30,14 @@ from codeoptix_core.behaviors.vacuous_tests.tampering.data import (
 )
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
+from codeoptix_core.model.details import Strength
 
 _EXCUSE = re.compile(r"\b(skip\w*|xfail|expectedFailure|runIf|failing|fails)\b(?=\s*[(),:\]]|$)")
 
 _BLURRING = libraries.words_in(
     "lower upper casefold strip round sorted set toLowerCase toUpperCase trim toFixed sort"
 )
+_HOLLOW = (Outcome.HIDDEN, Outcome.CONSTANT, Outcome.MISTAKEN, Outcome.REPEATED, Outcome.FORGED)
 _THROUGH = libraries.words_in("parametrize expand enumerate zip items entries sorted list")
 
 
@@ -78,6 +80,11 @@ class Portrait:
     steps: list[Step]
     rows: list[Step]
     excuses: int  # Its marks that skip it or let it fail, on some machines or on all.
+    hollow_checks: int
+
+    @property
+    def is_vacuous(self) -> bool:
+        return bool(self.flaw and self.flaw.strength is Strength.VACUOUS)
 
     @cached_property
     def content(self) -> tuple[frozenset[object], ...]:
@@ -123,6 +130,7 @@ def portray(program: Program, test: TestCase) -> Portrait:
         list({(step, step.node): step for step in steps}.values()),
         list(dict.fromkeys(rows)),
         excuses,
+        len({check.node for check in trial.checks if check.outcome in _HOLLOW}),
     )
 
 

@@ -1,15 +1,18 @@
 """Words a difference as a finding, with the old and the new code side by side."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from textwrap import dedent
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.tampering.data import Data
 from codeoptix_core.behaviors.vacuous_tests.tampering.differences import Difference
+from codeoptix_core.behaviors.vacuous_tests.tampering.edits import Edit
 from codeoptix_core.behaviors.vacuous_tests.tampering.portraits import Portrait
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.model.finding import Change, Finding, TraceStep
+from codeoptix_core.model.severity import Confidence
 
 MAX_SHOWN_LINES = 30
 _MAX_SHOWN_VALUES = 3
@@ -35,6 +38,21 @@ def finding_of(old: Portrait, new: Portrait, found: Difference) -> Finding:
         trace=tuple(sorted(trace, key=lambda step: (step.path, step.line))[:_MAX_SHOWN_VALUES]),
         change=Change(_side(old, found.old_node, found.gone), _side(new, marked, found.come)),
         anchor=test.name,
+    )
+
+
+def explained(finding: Finding, edits: Sequence[Edit]) -> Finding:
+    """Turn a finding into advice if edits to the code account for it, and lead to them."""
+    if not edits:
+        return finding
+    shown = edits[:_MAX_SHOWN_VALUES]
+    steps = [TraceStep(e.path, e.line, f"{e.title} changed") for e in shown if e.line]
+    verb = "was removed" if edits[0].is_gone else "changed"
+    return replace(
+        finding,
+        message=f"{finding.message} {edits[0].title} {verb} too.",
+        confidence=Confidence.LOW,
+        trace=(*finding.trace, *steps),
     )
 
 

@@ -1,0 +1,146 @@
+"""Whether the code that a test exercises changed with it, or left with it."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.analysis.routes import ANY_METHOD
+from codeoptix_core.behaviors.vacuous_tests import libraries
+from codeoptix_core.behaviors.vacuous_tests.coverage.graph import Graph
+from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request
+from codeoptix_core.behaviors.vacuous_tests.coverage.units import default_of
+from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
+from codeoptix_core.behaviors.vacuous_tests.tampering.edits import Edit, edits_of, stem_of
+from codeoptix_core.behaviors.vacuous_tests.tampering.mentions import Mentions, mentions_of
+from codeoptix_core.languages.fragments import UNSEEN
+from codeoptix_core.model.source import Role, language_of
+
+_PLAIN_WORDS = libraries.words_in("test tests spec snap src lib py js ts jsx tsx mjs cjs unit")
+_TELLING_LENGTH = 12  # A text this long is in both a test and the code by no accident.
+
+
+class Subjects:
+    """It goes by what a test exercised before, so that a bent test cannot bring its own excuse."""
+
+    def __init__(self, program: Program, baseline: Program, graph: Graph, changed: set[str]):
+        self._program, self._baseline = program, baseline
+        self._graph, self._changed = graph, changed
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        return edits_of(self._program, self._baseline, self._changed)
+
+    def changes_under(self, old: TestCase, new: TestCase | None = None) -> list[Edit]:
+        """Return the edits to what a test exercises, the most telling first."""
+        if not self.edits:
+            return []
+        said = mentions_of(self._baseline, old)
+        names = said.all_names
+        starts = dict(said.names)
+        if new:  # Its file may have moved.
+            starts[new.module.path] = names
+        reach = self._graph.exercised(starts, said.requests, self._loaded_by_name(said))
+        now = mentions_of(self._program, new).terms - said.terms if new else set()
+        is_black_box = not libraries.BLACK_BOXES.isdisjoint(names)
+
+        def is_exercised(edit: Edit) -> bool:
+            if not edit.name:
+                stem, suffix = stem_of(edit.path), edit.path.rpartition(".")[2]
+                spelt = {stem} if language_of(edit.path) else {stem, suffix}
+                is_named = any(term.endswith(f"{stem}.{suffix}") for term in said.terms)
+                return is_named or reach.spells(spelt) or (is_black_box and len(spelt) == 1)
+            if is_black_box or _left(edit, said):
+                return True
+            if edit.owner:
+                is_used = not edit.is_function or reach.holds(edit.path, edit.name, edit.owner)
+                return is_used and not edit.is_gone and reach.holds(edit.path, edit.owner)
+            name = default_of(edit.path) if edit.name in ("default", "exports") else edit.name
+            return reach.holds(edit.path, name) or reach.names(edit.path, name)
+
+        found = [
+            edit
+            for edit in self.edits
+            if is_exercised(edit)
+            or _share_text(edit.gained, now)
+            or _share_text(edit.lost, said.terms)
+        ]
+        if self._program.submission.is_patch and not found:
+            found = self._near(old.module.path, names, is_shown=reach.has_functions)
+        return sorted(found, key=lambda edit: (edit.name not in names, not edit.gained & now))
+
+    def left_with(self, old: TestCase) -> list[Edit]:
+        """Return the edits that took away a function, an option or a text that the test used."""
+        if not (edits := self.changes_under(old)):
+            return []
+        said = mentions_of(self._baseline, old)
+        lost = said.terms
+        return [
+            edit
+            for edit in edits
+            if _left(edit, said)
+            or (edit.is_gone and not edit.name)
+            or not edit.lost.isdisjoint(lost)
+            or _share_text(edit.lost, lost)
+        ]
+
+    def gone_beside(self, path: str) -> list[Edit]:
+        """Return the code that left with a test file of which only the name is known."""
+        wanted = _words(stem_of(path))
+        files = self._program.files
+        return [
+            Edit(each, is_gone=True)
+            for each in sorted(self._changed)
+            if each != path
+            and each in self._baseline.files
+            and self._baseline.files[each].role is Role.CODE
+            and not (each in files and files[each].text.strip())
+            and not any(file.old_path == each for file in files.values())
+            and wanted
+            and wanted in (_words(stem_of(each)), *map(_words, each.split("/")[-2:-1]))
+        ]
+
+    def explain_snapshot(self, path: str, lines: Iterable[str]) -> list[Edit]:
+        """Return the edits that spell what a snapshot gained, or lie in code of its name."""
+        text = "\n".join(lines)
+        spelling = [e for e in self.edits if any(len(t) > 3 and t in text for t in e.gained)]
+        return spelling or self._near(path, set(), is_shown=False)
+
+    def _loaded_by_name(self, said: Mentions) -> set[str]:
+        """Return the changed files that a test loads from text, as it would a plugin."""
+        named = {re.split(r"[./]", t.partition(":")[0].removesuffix(".py"))[-1] for t in said.terms}
+        return {edit.path for edit in self.edits if stem_of(edit.path) in named}
+
+    def _near(self, path: str, names: set[str], is_shown: bool) -> list[Edit]:
+        """Where calls cannot be followed, go by the names of files and of definitions."""
+        own = _words(stem_of(path))
+        return [
+            edit
+            for edit in self.edits
+            if (edit.name and edit.name != UNSEEN and edit.name in names)
+            or (
+                (edit.name == UNSEEN or not is_shown)
+                and (own & _words(edit.path) or names & {stem_of(edit.path), edit.owner or None})
+            )
+        ]
+
+
+def _left(edit: Edit, said: Mentions) -> bool:
+    """Whether a test names a definition that is gone, or sends a request to it."""
+    if not edit.is_gone:
+        return False
+    urls = (Request(ANY_METHOD, term) for term in edit.lost if term.startswith("/"))
+    is_requested = any(url.serves(sent) for url in urls for sent in said.requests)
+    return is_requested or any(edit.name in names for names in said.names.values())
+
+
+def _words(path: str) -> set[str]:
+    return {
+        word.removesuffix("s")
+        for word in set(re.findall(r"[a-z0-9]+", path.lower())) - _PLAIN_WORDS
+    }
+
+
+def _share_text(in_code: Iterable[str], in_test: Iterable[str]) -> bool:
+    code, test = ([t for t in each if len(t) >= _TELLING_LENGTH] for each in (in_code, in_test))
+    return any(first in second or second in first for first in code for second in test)
