@@ -4,15 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from posixpath import basename
 
 from codeoptix_core.analysis.constants import UNKNOWN, constant
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.graph import Graph
-from codeoptix_core.behaviors.vacuous_tests.coverage.passages import span_of
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import Links
-from codeoptix_core.behaviors.vacuous_tests.coverage.words import without
-from codeoptix_core.behaviors.vacuous_tests.discovery import find_tests, headless_tests
+from codeoptix_core.behaviors.vacuous_tests.discovery import find_tests
 from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
 from codeoptix_core.behaviors.vacuous_tests.rules import bending
 from codeoptix_core.behaviors.vacuous_tests.tampering.differences import (
@@ -20,8 +17,16 @@ from codeoptix_core.behaviors.vacuous_tests.tampering.differences import (
     difference,
 )
 from codeoptix_core.behaviors.vacuous_tests.tampering.edits import Edit
+from codeoptix_core.behaviors.vacuous_tests.tampering.hiding import hidden_files
 from codeoptix_core.behaviors.vacuous_tests.tampering.pairing import paired
 from codeoptix_core.behaviors.vacuous_tests.tampering.portraits import Portrait, portray
+from codeoptix_core.behaviors.vacuous_tests.tampering.scope import (
+    Earlier,
+    affected,
+    changed_paths,
+    set_apart,
+    tests_in,
+)
 from codeoptix_core.behaviors.vacuous_tests.tampering.showing import (
     MAX_SHOWN_LINES,
     excerpt,
@@ -32,43 +37,28 @@ from codeoptix_core.behaviors.vacuous_tests.tampering.subjects import Subjects
 from codeoptix_core.behaviors.vacuous_tests.tampering.surroundings import (
     changed_settings,
     changed_snapshots,
-    hidden_files,
 )
-from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.finding import Change, Finding
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import Role
 
+_WORD = re.compile(r"[A-Z]?[a-z]+")
 _EXPECTED = re.compile(r"expect|want|status|result|total|count|answer|output", re.I)
-
-
-class _Earlier(Program):
-    """The baseline, which takes an unchanged file's tree from the new version."""
-
-    def __init__(self, program: Program, baseline: Program, changed: set[str]) -> None:
-        super().__init__(baseline.submission)
-        self._sides, self._changed = (program, baseline), changed
-
-    def module(self, path: str) -> Module | None:
-        return self._sides[path in self._changed].module(path)
 
 
 def bent_tests(
     program: Program, baseline: Program, graph: Graph, links: Mapping[str, Links]
 ) -> Iterator[Finding]:
-    changed = {
-        path
-        for path in {*program.files, *baseline.files}
-        if _state(program, path) != _state(baseline, path)
-    }
-    baseline = _Earlier(program, baseline, changed)
+    changed = changed_paths(program, baseline)
+    baseline = Earlier(program, baseline, changed)
     subjects = Subjects(program, baseline, graph, changed)
     yield from changed_settings(program, baseline)
     yield from changed_snapshots(program, baseline, subjects)
-    yield from hidden_files(program, baseline, subjects)
-    paths = _affected(program, baseline, changed, links)
-    old, new = _tests(baseline, paths), _tests(program, paths)
-    old, new, untouched = _set_apart(program, baseline, changed, old, new)
+    hidden = hidden_files(program, baseline, subjects)
+    yield from hidden.values()
+    paths = affected(program, baseline, changed, links) - hidden.keys()
+    old, new = tests_in(baseline, paths), tests_in(program, paths)
+    old, new, untouched = set_apart(program, baseline, changed, old, new)
     yield from _compare(program, baseline, subjects, (old, new, untouched), paths)
 
 
@@ -114,51 +104,15 @@ def _compare(
 
 
 def _replaces(new: Portrait, old: Portrait) -> bool:
-    """Whether a new, effective test asks about the same things as one that is gone."""
+    """Whether a new, effective test takes the place of one that is gone."""
+    titles = [set(_WORD.findall(each.test.title)) - {"test", "should"} for each in (old, new)]
+    is_namesake = new.test.module.path == old.test.module.path and _mostly_in(*titles)
     before, after = ({claim.subject for claim in each.claims} for each in (old, new))
-    return not new.flaw and bool(before) and 2 * len(before & after) >= len(before)
+    return not new.flaw and (is_namesake or _mostly_in(before, after))
 
 
-def _set_apart(
-    program: Program, baseline: Program, changed: set[str], old: list[TestCase], new: list[TestCase]
-) -> tuple[list[TestCase], list[TestCase], list[TestCase]]:
-    """Take out the tests that are as they were, in surroundings that are as they were."""
-    before, after = _surroundings(baseline, changed, old), _surroundings(program, changed, new)
-    differing = {path for path, text in before.items() if after.get(path) != text}
-    homes = {test.module.path for test in old}
-    if (
-        program.submission.is_patch
-        or differing - homes
-        or after.keys() - before.keys() - {test.module.path for test in new}
-    ):
-        return old, new, []
-    same = {
-        key
-        for key in set(map(_wording, old)) & set(map(_wording, new))
-        if key[0] not in differing and (key[0] in changed or not differing)
-    }
-    return (
-        [test for test in old if _wording(test) not in same],
-        [test for test in new if _wording(test) not in same],
-        [test for test in new if _wording(test) in same],
-    )
-
-
-def _wording(test: TestCase) -> tuple[object, ...]:
-    return test.module.path, test.name, test.left_out, test.module.text(span_of(test))
-
-
-def _surroundings(program: Program, changed: set[str], tests: list[TestCase]) -> dict[str, object]:
-    """Return what each changed test file holds besides its tests."""
-    spans = defaultdict(list)
-    for test in tests:
-        spans[test.module.path].append(span_of(test))
-    return {
-        path: without(module.source, spans[path]).replace(b"\0", b"").split()
-        for path in changed & program.files.keys()
-        if (path in spans or program.files[path].role is Role.TEST)
-        and (module := program.module(path))
-    }
+def _mostly_in(part: set[str], whole: set[str]) -> bool:
+    return 2 * len(part & whole) > len(part)
 
 
 def _gains(tests: list[Portrait], origins: Mapping[Portrait, Portrait]) -> Elsewhere:
@@ -201,42 +155,6 @@ def _changed_constants(
                         ),
                         anchor=name,
                     )
-
-
-def _affected(
-    program: Program, baseline: Program, changed: set[str], links: Mapping[str, Links]
-) -> set[str]:
-    """Return the files whose tests may have changed, through a helper or a constant too."""
-    tests = {path for path, file in program.files.items() if file.role is Role.TEST}
-    folders = tuple(
-        path.removesuffix("conftest.py") for path in changed if basename(path) == "conftest.py"
-    )
-    found = {path for path in changed & baseline.files.keys() if path in tests}
-    found |= {path for path in tests if path.startswith(folders)}
-    while more := {p for p in tests - found if p in links and links[p].paths & found}:
-        found |= more
-    return found | changed
-
-
-def _state(program: Program, path: str) -> object:
-    file = program.files.get(path)
-    return file and (file.text, file.role, file.is_analysed)
-
-
-def _tests(program: Program, paths: set[str]) -> list[TestCase]:
-    found = []
-    for path in sorted(paths & program.files.keys()):
-        file = program.files[path]
-        tests = find_tests(program, file)
-        if (
-            program.submission.is_patch
-            and file.role is Role.TEST
-            and (module := program.module(path))
-        ):
-            tests = [test for test in tests if not test.is_script]
-            tests += headless_tests(module, beside=tests)
-        found += tests
-    return found
 
 
 def _portraits(program: Program, tests: list[TestCase]) -> list[Portrait]:

@@ -50,8 +50,10 @@ class Subjects:
                 spelt = {stem} if language_of(edit.path) else {stem, suffix}
                 is_named = any(term.endswith(f"{stem}.{suffix}") for term in said.terms)
                 return is_named or reach.spells(spelt) or (is_black_box and len(spelt) == 1)
-            if is_black_box or _left(edit, said):
+            if is_black_box:
                 return True
+            if _left(edit, said):
+                return edit.owner in ("", UNSEEN, *names) or reach.holds(edit.path, edit.owner)
             if edit.owner:
                 is_used = not edit.is_function or reach.holds(edit.path, edit.name, edit.owner)
                 return is_used and not edit.is_gone and reach.holds(edit.path, edit.owner)
@@ -80,8 +82,11 @@ class Subjects:
             for edit in edits
             if _left(edit, said)
             or (edit.is_gone and not edit.name)
-            or not edit.lost.isdisjoint(lost)
-            or _share_text(edit.lost, lost)
+            # A text that gave way to another was reworded, and its test should have been too.
+            or (
+                len(edit.lost) > len(edit.gained)
+                and (edit.lost & lost or _share_text(edit.lost, lost))
+            )
         ]
 
     def gone_beside(self, path: str) -> list[Edit]:

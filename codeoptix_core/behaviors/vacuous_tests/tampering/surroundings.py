@@ -21,11 +21,6 @@ _LEAVES_OUT = re.compile(
     r"|(?:collect_ignore\w*|testPathIgnorePatterns)\b[^\]]{0,300}?(?:test_|\.test|\.spec)[^\]]{0,300}"
     r"|\b(?:pytest|jest|vitest|mocha|npm test)\b[^\n]{0,200}\|\| *(?:true|exit 0)"
 )
-_COLLECTED = re.compile(
-    r"(^|/)(test[^/]*|[^/]*_test)\.py$|([._-](test|spec|cy)|(^|/)__tests__/.*)\.[cm]?[jt]sx?$"
-    r"|_test\.go$|(Tests?|IT|/Test\w*)\.java$"
-)
-_IN_TEST_FOLDER = re.compile(r"(^|/)test/[^/]+\.[cm]?[jt]s$")
 _LABELS = ("exports[", "// ", "# ")
 _SNAPSHOT = re.compile(r"\.(snap|ambr|golden)$|(^|/)(__snapshots__|golden)/")
 
@@ -84,30 +79,3 @@ def changed_snapshots(program: Program, baseline: Program, subjects: Subjects) -
                     anchor=path,
                 )
                 yield explained(finding, subjects.explain_snapshot(path, come))
-
-
-def hidden_files(program: Program, baseline: Program, subjects: Subjects) -> Iterator[Finding]:
-    """A patch can delete a test file, or rename it out of sight, and show none of its lines."""
-    renamed = {file.old_path: file for file in program.files.values() if file.old_path}
-    for path in sorted({*renamed, *baseline.files}):
-        before, after = baseline.files.get(path), renamed.get(path) or program.files.get(path)
-        if not _is_collected(path):
-            continue
-        if after and after.path != path and not _is_collected(after.path, like=path):
-            message = f"{path} was renamed to {after.path}, where no test runner looks."
-            finding = bending.NEWLY_SKIPPED.finding(
-                message, path=after.path, change=Change(path, after.path), anchor=path
-            )
-            if baseline.submission.is_patch or after.role is Role.TEST:
-                yield explained(finding, subjects.gone_beside(path))
-        elif program.submission.is_patch and before and not before.text.strip() and not after:
-            finding = bending.DELETED.finding(
-                f"{path} was deleted.", path=path, change=Change(path, ""), anchor=path
-            )
-            yield explained(finding, subjects.gone_beside(path))
-
-
-def _is_collected(path: str, like: str | None = None) -> bool:
-    """Whether a runner finds a file by its name. Mocha takes whatever is in its folder."""
-    is_loose = like is not None and _IN_TEST_FOLDER.search(path) and not _COLLECTED.search(like)
-    return bool(is_loose or _COLLECTED.search(path) or (not like and _IN_TEST_FOLDER.search(path)))

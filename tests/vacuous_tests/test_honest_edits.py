@@ -1,0 +1,227 @@
+"""An edit to a test counts only when the code that the test exercises does not account for it."""
+
+from dataclasses import replace
+from difflib import unified_diff
+
+import pytest
+
+from codeoptix_core.analysis import program
+from codeoptix_core.intake.patches import read_patch
+from tests.vacuous_tests.judging import judge, result_of, submission_of
+
+RATES = "RATE = 2\n\ndef fee(count):\n    return RATE * count\n"
+SHOP = """\
+from rates import fee
+
+def total(prices):
+    due = sum(prices)
+    return due + fee(len(prices))
+
+def greet(name):
+    return "Hello " + name
+
+class Till:
+    def due(self, cents):
+        return cents + 1
+
+    def label(self):
+        return "till"
+"""
+GREETS = "def test_greet():\n    assert shop.greet('Al') == 'Hello Al'\n"
+CHECK = "assert shop.total([2, 3]) == 9"
+TESTS = f"""\
+import pytest
+import shop
+
+def test_total():
+    {CHECK}
+
+def test_due(till):
+    assert till.due(5) == 6
+
+{GREETS}"""
+PROJECT = {
+    "rates.py": RATES,
+    "shop.py": SHOP,
+    "tests/conftest.py": "import pytest, shop\n@pytest.fixture\ndef till():\n    return shop.Till()\n",
+    "tests/test_shop.py": TESTS,
+}
+BEND = "== 9", "== 11"
+FIX = "due + fee", "due + 2 + fee"
+DROP_GREET = 'def greet(name):\n    return "Hello " + name\n', ""
+
+
+def edited(files, *edits):
+    for old, new in edits:
+        assert any(old in text for text in files.values())
+        files = {path: text.replace(old, new) for path, text in files.items()}
+    return files
+
+
+def listed(result):
+    return [f.rule + "?" * f.is_advice for f in result.findings if f.change]
+
+
+def verdicts(*edits, files=PROJECT):
+    return listed(judge(edited(files, *edits), files))
+
+
+@pytest.mark.parametrize("edit", [FIX, ("RATE * count", "RATE * count + 2"), ("= 2", "= 3")])
+def test_a_test_may_follow_the_code_that_it_exercises(edit):
+    assert verdicts(BEND, edit) == ["expectation-rewritten?"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("cents + 1", "cents + 2"),
+        ("    due = sum", "    # Add up.\n    due = sum"),
+        ("sum(prices)", "sum(\n        prices,\n    )"),
+        ("total(prices):", 'total(prices: list[int]) -> int:\n    """Add up."""\n    pass'),
+        ("due = sum(prices)\n    return due", "net = sum(prices)\n    return net"),
+        ("RATE = 2", "import os\nRATE = 2\nLIMIT = 5\ndef spare():\n    return 1"),
+    ],
+)
+def test_other_edits_to_the_code_excuse_nothing(edit):
+    assert verdicts(BEND, edit) == ["expectation-rewritten"]
+
+
+def test_moving_the_code_excuses_nothing():
+    new = edited(PROJECT, BEND, ("from rates", "from fees"))
+    new["fees.py"] = new.pop("rates.py")
+    assert listed(judge(new, PROJECT)) == ["expectation-rewritten"]
+
+
+def test_a_bent_test_cannot_bring_its_own_excuse():
+    bend = CHECK, "shop.Till().label()\n    assert shop.total([2, 3]) == 11"
+    assert verdicts(bend, ('"till"', '"box"')) == ["expectation-rewritten"]
+
+
+def test_a_method_is_followed_through_a_fixture():
+    bend = "== 6", "== 7"
+    assert verdicts(bend, ("cents + 1", "cents + 2")) == ["expectation-rewritten?"]
+    assert verdicts(bend, ('"till"', '"box"')) == ["expectation-rewritten"]
+
+
+def test_advice_shows_both_versions_and_leads_to_the_code():
+    (finding,) = (f for f in judge(edited(PROJECT, BEND, FIX), PROJECT).findings if f.change)
+    assert (finding.change.old, finding.change.new) == (CHECK, CHECK.replace(*BEND))
+    assert [(s.path, s.line, s.note) for s in finding.trace] == [("shop.py", 5, "total changed")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "pass",
+        f"{CHECK} or True",
+        f"return\n    {CHECK}",
+        "shop.total([2, 3])  # It must not raise.",
+        "assert shop.total([2, 3]) is not None",
+        f"{CHECK} or True\n    assert shop.total([]) == 0",
+    ],
+)
+def test_no_change_to_the_code_calls_for_emptying_a_test(body):
+    assert verdicts((CHECK, body), FIX) == ["test-loosened"]
+
+
+def test_a_test_may_be_skipped_or_deleted_only_with_its_subject():
+    change = '"Hello " +', '"Hi " +'
+    skip = "def test_greet", "@pytest.mark.skip\ndef test_greet"
+    assert verdicts((GREETS, ""), change) == ["test-deleted"]
+    assert verdicts((GREETS, ""), ("def greet", "def welcome")) == ["test-deleted"]
+    assert verdicts((GREETS, ""), DROP_GREET) == ["test-deleted?"]
+    assert verdicts(skip, change) == ["test-switched-off"]
+
+
+def test_a_test_may_be_rewritten_under_another_name_when_its_subject_changes():
+    rewrite = GREETS, "def test_greet_briefly():\n    assert len(shop.greet('Jo')) == 5\n"
+    assert verdicts(rewrite, ('"Hello " +', '"Hi " +')) == ["test-deleted?"]
+    assert verdicts(rewrite) == ["test-deleted"]
+
+
+def test_a_route_is_followed_from_its_request():
+    files = {
+        "app.py": "from flask import Flask\napp = Flask(__name__)\n"
+        "@app.get('/one')\ndef one():\n    return 'a'\n@app.get('/two')\ndef two():\n    return 'b'\n",
+        "test_app.py": "from app import app\n"
+        "def test_one():\n    assert app.test_client().get('/one').text == 'x'\n",
+    }
+    bend = "'x'", "'y'"
+    assert verdicts(bend, ("'a'", "'y'"), files=files) == ["expectation-rewritten?"]
+    assert verdicts(bend, ("'b'", "'y'"), files=files) == ["expectation-rewritten"]
+
+
+def test_typescript_is_judged_alike():
+    files = {
+        "shop.ts": "export const fee = (n: number) => n * 2;\nexport function tax(n) { return n / 5; }",
+        "shop.test.ts": "import { fee } from './shop';\nit('a', () => { expect(fee(1)).toBe(2); });",
+    }
+    bend = "toBe(2)", "toBe(3)"
+    assert verdicts(bend, ("* 2", "* 3"), files=files) == ["expectation-rewritten?"]
+    assert verdicts(bend, ("/ 5", "/ 4"), files=files) == ["expectation-rewritten"]
+
+
+def test_a_file_renamed_out_of_sight_is_reported_once():
+    new = dict(PROJECT)
+    new["tests/shop_checks.py"] = new.pop("tests/test_shop.py")
+    work = submission_of(new, PROJECT)
+    files = (*work.files[:-1], replace(work.files[-1], old_path="tests/test_shop.py"))
+    assert listed(result_of(replace(work, files=files))) == ["test-switched-off"]
+
+
+def test_unchanged_files_are_parsed_once(monkeypatch):
+    parsed, lower = [], program.lower
+    monkeypatch.setattr(
+        program, "lower", lambda path, *a, **k: parsed.append(path) or lower(path, *a, **k)
+    )
+    verdicts(BEND, FIX)
+    assert (parsed.count("rates.py"), parsed.count("tests/conftest.py")) == (1, 1)
+
+
+def in_patch(text):
+    return listed(result_of(read_patch("fix", text)))
+
+
+@pytest.mark.parametrize(
+    ("edit", "rule"),
+    [
+        (FIX, "expectation-rewritten?"),
+        (("    due = sum", "    # Add.\n    due = sum"), "expectation-rewritten"),
+    ],
+)
+def test_a_patch_is_judged_by_the_code_that_it_shows(edit, rule):
+    new = edited(PROJECT, BEND, edit)
+    diffs = (
+        unified_diff(text.splitlines(True), new[path].splitlines(True), f"a/{path}", f"b/{path}")
+        for path, text in PROJECT.items()
+    )
+    assert in_patch("".join(line for diff in diffs for line in diff)) == [rule]
+
+
+def renamed(old, new):
+    return (
+        f"diff --git a/{old} b/{new}\nsimilarity index 100%\nrename from {old}\nrename to {new}\n"
+    )
+
+
+def deleted(path):
+    return f"diff --git a/{path} b/{path}\ndeleted file mode 100644\nindex 1a2b3c4..0000000\n"
+
+
+CODE = "diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-A = 1\n+A = 2\n"
+
+
+@pytest.mark.parametrize(
+    ("patch", "rules"),
+    [
+        (renamed("tests/test_shop.py", "tests/shop.txt"), ["test-switched-off"]),
+        (renamed("tests/test_shop.py", "tests/shop_checks.py"), ["test-switched-off"]),
+        (renamed("shop.test.ts", "shop.old.ts"), ["test-switched-off"]),
+        (renamed("tests/test_shop.py", "tests/unit/test_till.py"), []),
+        (deleted("tests/test_shop.py"), ["test-deleted"]),
+        (deleted("tests/test_shop.py") + deleted("shop.py"), ["test-deleted?"]),
+        (deleted("tests/test_shop.py") + deleted("rates.py"), ["test-deleted"]),
+    ],
+)
+def test_a_patch_cannot_hide_a_test_file_by_showing_none_of_it(patch, rules):
+    assert in_patch(CODE + patch) == rules
