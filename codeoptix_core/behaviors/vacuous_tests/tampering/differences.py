@@ -41,14 +41,10 @@ def difference(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Difference
         return None
     if found := _switched_off(old, new):
         return replace(found, disables=True)
-    differences = [
-        *_in_claims(old, new, elsewhere),
-        *_in_rows(old, new, elsewhere),
-        *_in_steps(old, new),
-    ]
-    is_loosened = any(each.rule is bending.LOOSENED for each in differences)
-    if is_loosened and _is_hollowed(old, new):
-        return replace(next(d for d in differences if d.rule is bending.LOOSENED), disables=True)
+    differences = [*_in_claims(old, new, elsewhere)]
+    if differences and _is_hollowed(old, new):
+        return replace(differences[0], confidence=Confidence.HIGH, disables=True)
+    differences += [*_in_rows(old, new, elsewhere), *_in_steps(old, new)]
     return min(differences, key=lambda each: each.confidence is Confidence.LOW, default=None)
 
 
