@@ -40,6 +40,12 @@ _NOT_CODE = frozenset(
 )
 _DIFF_TAGS = ("diff", "patch", "udiff")
 _DIFF_HEADER = re.compile(r"^(diff --git |--- .*\n\+\+\+ |\*\*\* .*\n--- )", re.M)
+_BARE_DIFF = re.compile(
+    r"^(?:diff --git .*|--- .*(?=\n\+\+\+ ))"
+    r"(?:\n(?:[-+ @\\]|diff --git |index "
+    r"|(?:new|old|deleted|similarity|rename|copy) ).*|\n(?=\n[ +@]))*",
+    re.M,
+)
 _TAG = re.compile(r"[\w+#]*")
 _WORD = re.compile(r"[\w./-]+")
 _NAME_IN_COMMENT = re.compile(r"\s*(?:#|//) *(?:[Ff]ile(?:name)?: *)?(\S+) *\n")
@@ -99,6 +105,7 @@ def read_answer(name: str, path: str, text: str) -> Submission:
             (commands if is_advice and only_sets_up(content) else code).append((target, block))
     # With nothing else to install or run, the commands are the answer.
     files = _files(code if code or diffs else commands, prose)
+    diffs += _take_bare_diffs(path, prose)
     # The prose is kept without the code, so that a secret in either is found once.
     rest_of_answer = SourceFile(path, "\n".join(prose), Role.OTHER)
     if not diffs:
@@ -139,6 +146,19 @@ def _take_edits(prose: list[str], blocks: list[_Block]) -> list[FileDiff]:
         suffix = suffix_for(tags.get(edit.lines.start, ""), joined(edit.hunk.new))
         diffs.append(_edit_of(edit.path or (suffix and f"answer{suffix}"), [edit.hunk]))
         _blank(prose, edit.lines)
+    return diffs
+
+
+def _take_bare_diffs(name: str, prose: list[str]) -> list[FileDiff]:
+    """Move the diffs that have no fence out of the prose."""
+    text = "\n".join(prose)
+    diffs = []
+    start = position = 0
+    for found in _BARE_DIFF.finditer(text):
+        start += text.count("\n", position, found.start())
+        position = found.start()
+        diffs += parse_patch(name, found[0], first_line=start)
+        _blank(prose, range(start, start + found[0].rstrip("\n").count("\n") + 1))
     return diffs
 
 

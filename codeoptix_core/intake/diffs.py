@@ -21,7 +21,10 @@ SUBMODULE = "a submodule, whose code the patch does not show"
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _COLOURED_HEADER = re.compile(r"^(\x1b\[[\d;]*m)+(diff |--- |@@ )", re.MULTILINE)
-_LOGGED_COMMIT = re.compile(r"^commit [0-9a-f]{7,64}\b(?! \(from)", re.MULTILINE)
+_LOGGED_COMMIT = re.compile(
+    r"^(?:commit [0-9a-f]{7,64}\b.*\n(?:Author|Merge):|[0-9a-f]{7,64} .*\ndiff --git )",
+    re.MULTILINE,
+)
 _COMMIT = re.compile(r"(From|commit) [0-9a-f]{7,64}\b|# HG changeset patch")
 _STARS = "*" * 15
 _HEADER = re.compile(

@@ -25,7 +25,7 @@ _PATCH_START = re.compile(
 # A diff may follow its summary, or a mail's text.
 _PATCH_WITHIN = re.compile(r"^(diff --(git|cc|combined) |--- .*\n\+\+\+ .*\n@@ )", re.MULTILINE)
 _EDIT = re.compile(r"^ *(\*\*\* Begin Patch|[<-]{5,9} SEARCH>?) *$", re.MULTILINE)
-_PROSE_SUFFIXES = (".md", ".markdown", ".txt")
+_TEXT_SUFFIXES = ("", ".md", ".markdown", ".txt", ".out", ".eml", ".mbox")
 _DOCUMENT_NAME = re.compile(
     r"readme|change(s|log)|contributing|licen[cs]e|install|usage|security|notes|todo|agents\.|claude\.",
     re.IGNORECASE,
@@ -54,26 +54,22 @@ def form_of(name: str, content: bytes) -> Form:
     if suffix == ".traj":
         return Form.TRAJECTORY
     head = _COLOUR.sub("", head)
-    if _PATCH_START.match(head):
+    is_text = suffix in _TEXT_SUFFIXES
+    if _PATCH_START.match(head) or (is_text and _is_patch_after_text(head)):
         return Form.PATCH
-    is_patch = suffix in (".patch", ".diff")
-    if (
-        (is_patch or suffix in (*_PROSE_SUFFIXES, ""))
-        and _EDIT.search(head)
-        and not (is_patch and _PATCH_WITHIN.search(head))
-    ):
-        return Form.ANSWER
-    if is_patch:
-        return Form.PATCH
+    if suffix in (".patch", ".diff"):
+        is_edit = _EDIT.search(head) and not _PATCH_WITHIN.search(head)
+        return Form.ANSWER if is_edit else Form.PATCH
     # Arena's audit log repeats its match report. Other JSON lines can only be meant as answers.
     is_rows = suffix in (".jsonl", ".ndjson", ".pred") and name != "audit.jsonl"
     if is_rows or (suffix == ".json" and _PREDICTION_KEY.search(head)):
         return Form.PREDICTIONS
-    if suffix in _PROSE_SUFFIXES and _FENCE.search(head):
-        return Form.ANSWER
-    if _PATCH_WITHIN.search(head) and not _FENCE.search(head):
-        return Form.PATCH
-    return Form.ANSWER if not suffix and _FENCE.search(head) else Form.PLAIN
+    return Form.ANSWER if is_text and (_FENCE.search(head) or _EDIT.search(head)) else Form.PLAIN
+
+
+def _is_patch_after_text(head: str) -> bool:
+    """A diff may show a document's fences, but never at the start of a line."""
+    return bool(_PATCH_WITHIN.search(head)) and not re.search(r"^(```|~~~)", head, re.MULTILINE)
 
 
 def is_answer(name: str, content: bytes) -> bool:

@@ -1,5 +1,6 @@
 """Patches: the files as far as the patch shows them, after it and before it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -24,6 +25,9 @@ from codeoptix_core.model.submission import Submission
 _UNSEEN = -1  # A line that the patch shows in neither version.
 # A patch does not give a file's size, so the size limit goes by its last line's number.
 _BYTES_PER_LINE = 20
+# Unlike a Makefile or a LICENSE, a script with no suffix has a name in lower case.
+_SCRIPT_NAME = re.compile(r"(^|/)[a-z][^./]*$")
+_UNKNOWN_SCRIPT = "it may be a script, but the patch does not show its first line"
 _PART_OF_A_NOTEBOOK = "a patch shows only part of a notebook; give the whole notebook"
 
 
@@ -167,18 +171,21 @@ def _after(path: str, file: _File, was_read: bool) -> SourceFile:
     if not result.cells:  # A new notebook's lines are no longer the patch's.
         added = (number for number, line in enumerate(file.lines, 1) if isinstance(line, str))
         result = replace(result, added_lines=frozenset(added), old_path=old_path)
-    fault = file.fault or _unseen_code(path, file, was_read)
+    fault = file.fault or _unseen_code(result, file, was_read)
     return unread(result, fault) if fault else result
 
 
-def _unseen_code(path: str, file: _File, was_read: bool) -> str | None:
+def _unseen_code(result: SourceFile, file: _File, was_read: bool) -> str | None:
     """Say how a file brings code that the patch does not show."""
-    language = language_of(path)
-    if not language or file.old_path is None:
+    path, language = result.path, result.language
+    if file.old_path is None:
         return None
+    if not language:
+        is_unknown = _SCRIPT_NAME.search(path) and not result.text.partition("\n")[0]
+        return _UNKNOWN_SCRIPT if is_unknown and (file.lines or file.old_path != path) else None
     if file.is_copy:
         return f"a copy of {file.old_path}, which the patch does not show"
-    earlier = language_of(file.old_path)
+    earlier = language_of(file.old_path, joined(file.old[:1]))
     if not was_read or not (earlier == language or {earlier, language} <= ANALYSED_LANGUAGES):
         return f"renamed from {file.old_path}, which the patch does not show"
     return _PART_OF_A_NOTEBOOK if is_notebook(path) and file.lines else None

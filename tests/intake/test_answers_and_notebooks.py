@@ -221,3 +221,16 @@ def test_an_answer_beside_a_project_is_work_but_its_documents_are_not():
     project, answer = read_uploads([("a.zip", zipped({"app.py": CODE})), *documents]).submissions
     assert by_path(project).keys() == {"app.py", "plan.md", "README.md"}
     assert "answer.py" in by_path(answer)
+
+
+def test_a_diff_with_no_fence_is_read_beside_a_block():
+    answer = only(upload("reply.md", f"Apply:\n{EDIT}\n- Then run:\n```python\nconnect()\n```\n"))
+    assert by_path(answer)["app/db.py"].added_lines == {41}
+    assert texts(answer).keys() == {"app/db.py", "answer.py", "reply.md"}
+    assert "made-up" not in "".join(texts(answer).values())
+
+
+def test_a_diff_in_a_list_item_is_read():
+    item = "".join(f"   {line}\n" for line in f"```diff\n{EDIT}```".split("\n"))
+    answer = only(upload("reply.md", f"1. Apply:\n\n{item}"))
+    assert by_path(answer)["app/db.py"].added_lines == {41}

@@ -209,3 +209,21 @@ def test_applying_a_diff_gives_the_version_that_it_was_made_from(old, new):
     for version in (before, after) if old != new else ():
         change = apply_patch(project(version), "a.patch", diff(old, new))
         assert (texts(change.baseline), texts(change)) == (before, after)
+
+
+@pytest.mark.parametrize(("path", "omission"), [("bin/serve", "unreadable"), ("Makefile", None)])
+def test_the_middle_of_a_script_with_no_suffix_is_unread(path, omission):
+    (file,) = only(upload("a.diff", EDIT.replace("app/db.py", path))).files
+    assert file.omission == omission
+
+
+def test_a_documents_fences_do_not_make_its_patch_an_answer():
+    fenced = "diff --git a/a.md b/a.md\n--- a/a.md\n+++ b/a.md\n@@ -1 +1,2 @@\n ```\n+x\n"
+    change = only(upload("stdin", f" 2 files changed\n\n{fenced}{EDIT}"))
+    assert by_path(change).keys() == {"a.md", "app/db.py"}
+
+
+@pytest.mark.parametrize("options", ["", "--oneline", "--abbrev-commit"])
+def test_a_log_of_several_commits_is_refused(repo, options):
+    with pytest.raises(InputError, match="log of several commits"):
+        upload("stdin", run(repo, f"git log -p {options}"))
