@@ -30,10 +30,13 @@ with left:
 with right:
     verdict.decision_card(store, summary)
 
-left, right = st.columns(2)
-with left:
-    scores.against_thresholds(summary)
-with right:
-    scores.by_file(summary, evaluation)
-
-details.tabs(store, summary, evaluation)
+# A change opens on its diff, so the charts come after the tabs.
+first, second = st.container(), st.container()
+with second if summary.is_change else first:
+    left, right = st.columns(2)
+    with left:
+        scores.against_thresholds(summary)
+    with right:
+        scores.by_file(summary, evaluation)
+with first if summary.is_change else second:
+    details.tabs(store, summary, evaluation)

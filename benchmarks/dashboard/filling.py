@@ -3,6 +3,7 @@
 import random
 from hashlib import sha256
 
+from codeoptix_core.model.account import account_for
 from codeoptix_core.model.evaluation import Evaluation, Result, Status
 from codeoptix_core.model.finding import Finding, TraceStep
 from codeoptix_core.model.scoring import DEFAULT_THRESHOLD, counted, score_of, worst_severity
@@ -37,7 +38,7 @@ def _scored(number: int) -> tuple[Submission, Evaluation]:
     name = f"{agent} {task}"
     return (
         Submission(name, files, agent, task),
-        Evaluation(name, files, results, agent=agent, task=task),
+        Evaluation(name, files, results, agent=agent, task=task, account=account_for(files)),
     )
 
 

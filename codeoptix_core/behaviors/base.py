@@ -15,7 +15,10 @@ __all__ = ["BehaviorResult", "BehaviorSpec", "Severity"]
 
 @dataclass
 class BehaviorResult:
-    """A result that could check nothing has `applicable=False`, `passed=True` and a score of 1."""
+    """A result with nothing to check has `applicable=False`, `passed=True` and a score of 1.
+
+    One whose code could not be read has `applicable=False`, `passed=False` and a score of 0.
+    """
 
     behavior_name: str
     passed: bool

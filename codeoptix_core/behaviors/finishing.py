@@ -15,6 +15,10 @@ from codeoptix_core.model.masking import Mask
 _LAYOUT = re.compile(r"""[\s'"`,;()\\]+""")
 
 
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
 class Finisher:
     def __init__(self, program: Program, mask: Mask) -> None:
         self.program = program
@@ -29,11 +33,18 @@ class Finisher:
         seen: Counter[str] = Counter()
         finished = []
         for finding in map(self._masked, ordered):
-            identity = f"{behavior_name}\0{finding.rule}\0{finding.path}\0{self._anchor(finding)}"
+            rule, anchor = f"{behavior_name}\0{finding.rule}", self._anchor(finding)
+            identity = f"{rule}\0{finding.path}\0{anchor}"
             seen[identity] += 1
-            digest = sha256(f"{identity}\0{seen[identity]}".encode(errors="replace")).hexdigest()
-            end_line = finding.end_line or finding.line
-            finished.append(replace(finding, end_line=end_line, anchor="", fingerprint=digest[:32]))
+            finished.append(
+                replace(
+                    finding,
+                    end_line=finding.end_line or finding.line,
+                    anchor="",
+                    fingerprint=_digest(f"{identity}\0{seen[identity]}"),
+                    signature=_digest(f"{rule}\0{anchor}"),
+                )
+            )
         return tuple(finished)
 
     def details(self, details: Details) -> Details:

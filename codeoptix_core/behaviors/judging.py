@@ -17,7 +17,8 @@ from codeoptix_core.model.evaluation import Result, Status
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.masking import Mask, Secret
 from codeoptix_core.model.severity import Severity
-from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.model.source import Omission, Role, SourceFile
+from codeoptix_core.model.submission import Submission
 
 NO_CODE = Rule(
     id="no-code",
@@ -32,10 +33,23 @@ _LOCATED_EVIDENCE = re.compile(r"(?P<path>.+?):(?P<line>\d{1,9}):? +(?P<message>
 
 def holds_work(file: SourceFile) -> bool:
     name = basename(file.path).lower()
+    if file.omission is Omission.UNREADABLE:
+        return True
     if file.role is Role.OTHER:
         return bool(file.text.strip()) and (splitext(name)[1] or name) not in _PROSE
     is_code = file.role in (Role.CODE, Role.TEST)
     return is_code and bool(file.text.strip() or file.reason or file.added_lines is not None)
+
+
+def _is_empty(submission: Submission) -> bool:
+    """A change may touch only documents, or only delete. It may not take all the code."""
+    if any(map(holds_work, submission.files)):
+        return False
+    earlier = submission.baseline.files if submission.baseline else ()
+    if submission.is_patch:
+        return not (submission.files or earlier)
+    has_changed = submission.is_change and submission.files != earlier
+    return not has_changed or any(map(holds_work, earlier))
 
 
 def mask_of(program: Program, in_files: Iterable[Secret]) -> Mask:
@@ -58,7 +72,7 @@ class Judge:
         self.file_scans = file_scans
         self.mask = mask_of(program, (secret for scan in file_scans for secret in scan.secrets))
         self.finisher = Finisher(program, self.mask)
-        self.is_empty = not any(map(holds_work, program.files.values()))
+        self.is_empty = _is_empty(program.submission)
 
     def error(self, name: str, cause: str) -> Result:
         return Result(name, Status.ERROR, details=Details(self.mask.text(cause)))

@@ -37,6 +37,10 @@ class ProgramBehavior(BehaviorSpec, Generic[Scan]):
     def conclude(self, program: Program, scans: Mapping[str, Scan]) -> Assessment:
         """Turn the scans, in path order, into findings. Modules asked for are parsed again."""
 
+    def applies_to(self, program: Program) -> bool:
+        """Whether there is anything to check, if the code can be read."""
+        return True
+
     def evaluate(
         self, agent_output: AgentOutput, context: dict[str, Any] | None = None
     ) -> BehaviorResult:

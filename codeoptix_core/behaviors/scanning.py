@@ -1,15 +1,17 @@
 """The work that is done file by file, and so can be shared among processes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.secrets import find_secrets
 from codeoptix_core.behaviors.program_behavior import ProgramBehavior
+from codeoptix_core.model.account import unanalysed_cause
+from codeoptix_core.model.diff import Span, lines_in, spans_of
 from codeoptix_core.model.errors import InputError, Unanalysable
 from codeoptix_core.model.masking import Secret
-from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.model.source import FileStatus, Omission, SourceFile
 
 
 @dataclass
@@ -20,7 +22,8 @@ class FileScan:
     secrets: list[Secret] = field(default_factory=list)
     scans: dict[str, Any] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
-    limitation: str | None = None  # Why the file was only partly analysed.
+    failure: str | None = None  # Why its analysis was given up.
+    unparsed_lines: tuple[Span, ...] = ()
     is_abandoned: bool = False  # Its code ran out of time, so it was read as mere text.
     is_searched: bool = True  # If not, its secrets are unknown, and its text must not be shown.
 
@@ -37,23 +40,40 @@ def scan_file(
         try:
             scan = behavior.scan(program, file)
         except Unanalysable as reason:
-            found.limitation = str(reason)
+            found.failure = str(reason)
         except RecursionError:
-            found.limitation = "Its code is nested too deeply to analyse."
+            found.failure = "Its code is nested too deeply to analyse."
         except Exception as error:
             found.errors[name] = f"{file.path}: {describe_failure(error)}"
         else:
             if scan is not None:
                 found.scans[name] = scan
-    found.limitation = _unread_part(program, file) or found.limitation
+    if module := program.module(file.path):
+        found.unparsed_lines = module.unread_lines
+    found.failure = program.unparsed.get(file.path) or found.failure
     return found
 
 
-def _unread_part(program: Program, file: SourceFile) -> str | None:
-    if file.role in (Role.CODE, Role.TEST) and file.language and not file.is_analysed:
-        return f"{file.language} is not analysed. The file was only searched for secrets."
-    module = program.module(file.path)
-    # A patch's fragments seldom parse whole, and that is no fault of the code.
-    if module and module.error_line and file.added_lines is None:
-        return f"Syntax error at line {module.error_line}. The rest of the file was analysed."
-    return program.unparsed.get(file.path)
+def as_scanned(file: SourceFile, scan: FileScan | None) -> SourceFile:
+    """Give a file the status that it has after its scan, with the cause of any part unread."""
+    partial = FileStatus.PARTIAL
+    if scan and scan.failure:
+        omission = Omission.UNREADABLE
+        return replace(
+            file, status=partial, reason=scan.failure, omission=omission, unread_lines=()
+        )
+    if cause := unanalysed_cause(file):
+        return replace(file, status=partial, omission=cause[0], reason=cause[1])
+    unparsed = lines_in(scan.unparsed_lines if scan else ())
+    if file.added_lines is not None:
+        unparsed &= file.added_lines  # The rest of a patch is not the agent's work.
+    if not unparsed or (file.omission and not file.unread_lines):
+        return file
+    reason = f"Its syntax could not be parsed at line {min(unparsed)}. The rest was analysed."
+    return replace(
+        file,
+        status=partial,
+        reason=file.reason or reason,
+        omission=file.omission or Omission.SYNTAX,
+        unread_lines=spans_of(unparsed | lines_in(file.unread_lines)),
+    )

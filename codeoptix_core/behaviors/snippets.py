@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from codeoptix_core.adapters.base import AgentOutput
@@ -10,9 +11,10 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.base import BehaviorResult
 from codeoptix_core.behaviors.judging import Judge
 from codeoptix_core.behaviors.program_behavior import ProgramBehavior
-from codeoptix_core.behaviors.scanning import describe_failure, scan_file
+from codeoptix_core.behaviors.scanning import as_scanned, describe_failure, scan_file
 from codeoptix_core.languages import lower
 from codeoptix_core.languages.yaml_document import read_document
+from codeoptix_core.model.account import account_for
 from codeoptix_core.model.errors import InputError, Unanalysable
 from codeoptix_core.model.evaluation import Result, Status
 from codeoptix_core.model.source import Role, SourceFile, suffix_of
@@ -100,9 +102,22 @@ def evaluate_snippet(
         result.evidence = [result.details.summary]
         return result
     try:
-        return _as_behavior_result(judge.program_result(name, behavior))
+        scored = judge.program_result(name, behavior)
     except Exception as error:
-        return _as_behavior_result(judge.error(name, describe_failure(error)))
+        scored = judge.error(name, describe_failure(error))
+    result = _as_behavior_result(scored)
+    account = account_for([as_scanned(program.files[scan.path], scan) for scan in scans])
+    if scored.blocks or account.is_complete or not behavior.applies_to(program):
+        return result
+    unread = [f"{gap.path}: {gap.reason}" for gap in account.gaps]
+    return replace(
+        result,
+        passed=False,
+        score=0.0,
+        applicable=False,
+        evidence=[*unread, *result.evidence] or ["No code was analysed."],
+        metadata=result.metadata | {"verdict": "incomplete"},
+    )
 
 
 def _as_behavior_result(result: Result) -> BehaviorResult:
@@ -114,7 +129,11 @@ def _as_behavior_result(result: Result) -> BehaviorResult:
         score=float(not is_error) if result.score is None else result.score,
         evidence=[result.details.summary] if is_error else evidence,
         severity=result.severity,
-        metadata={"status": result.status.value, "summary": result.details.summary},
+        metadata={
+            "status": result.status.value,
+            "verdict": "failed" if result.blocks else "passed",
+            "summary": result.details.summary,
+        },
         applicable=result.status is not Status.NOT_APPLICABLE,
         findings=list(result.findings),
         details=result.details,

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import click
@@ -29,7 +28,15 @@ FORMAT_NAMES = ("text", "json", "sarif", "markdown", "html", "csv")
     help="Use this plan, not those in the submission. Repeatable.",
 )
 @option("--baseline", type=Path, help="The earlier version, to check for tampering.")
-@option("--new-only", is_flag=True, help="Fail only on findings that the baseline lacks.")
+@option("--new-only", is_flag=True, help="Judge only what has changed since the baseline.")
+@option("--base", metavar="REV", help="Review a git repository's change since this revision.")
+@option("--head", metavar="REV", help="The revision to review. By default, the working tree.")
+@option(
+    "--exclude",
+    metavar="PATTERN",
+    multiple=True,
+    help="Leave these paths unread, written as in a .gitignore. Repeatable.",
+)
 @option("--agent", metavar="NAME", help="The agent that did the work.")
 @option("--task", metavar="NAME", help="The task that it was given.")
 @option("--profile", metavar="ID", help="The declared profile that it worked under.")
@@ -49,7 +56,7 @@ FORMAT_NAMES = ("text", "json", "sarif", "markdown", "html", "csv")
     help="Score a batch on this Dask cluster.",
 )
 @option("--save", is_flag=True, help="Keep the result for the dashboard.")
-@option("--advice", is_flag=True, help="List low-confidence findings too.")
+@option("--advice", is_flag=True, help="List the findings that are not counted too.")
 @option("--format", "format_name", type=click.Choice(FORMAT_NAMES), default="text")
 @option("--output", metavar="FILE", type=Path, help="Write the report here, not to stdout.")
 def evaluate(
@@ -59,6 +66,9 @@ def evaluate(
     plan: Sequence[Path],
     baseline: Path | None,
     new_only: bool,
+    base: str | None,
+    head: str | None,
+    exclude: Sequence[str],
     agent: str | None,
     task: str | None,
     profile: str | None,
@@ -73,8 +83,9 @@ def evaluate(
 ) -> None:
     """Score agents' work.
 
-    A PATH is a folder, file, archive, patch or predictions file. Exits 0 if all of the work
-    passes, 1 if not, and 2 if it is unusable.
+    A PATH is a folder, file, archive, patch, predictions file or, with --base, a git repository.
+    Exits 0 if all of the work passes, 1 if any failed or was not fully read, and 2 if it is
+    unusable.
     """
     click.get_current_context().with_resource(_garbage_left())
     from codeoptix_core.cli import scoring
@@ -82,9 +93,11 @@ def evaluate(
     from codeoptix_core.reports.formats import FORMATS, TERMINAL
     from codeoptix_core.reports.report import Report
     from codeoptix_core.review.review import Review
+    from codeoptix_core.review.verdict import Verdict
 
-    _check_usage(paths, output, lacks_baseline=new_only and baseline is None)
-    settings = scoring.chosen_settings(config, behavior)
+    _check_change(base, head, baseline, new_only, each)
+    _check_paths(paths, output)
+    settings = scoring.chosen_settings(config, behavior, exclude)
     batch = read_paths(
         paths,
         each=each,
@@ -94,6 +107,9 @@ def evaluate(
         agent=agent,
         task=task,
     )
+    if new_only:
+        changes = (replace(each, is_change=True) for each in batch.submissions)
+        batch = replace(batch, submissions=tuple(changes))
     for unread in batch.unread:
         warn(f"Not evaluated: {unread.message}")
     submissions = batch.submissions
@@ -103,21 +119,16 @@ def evaluate(
         raise InputError(f"--attach needs one submission, and there are {len(submissions):,}.")
     attached = [scoring.attached_findings(submission, attach) for submission in submissions]
 
-    score = partial(scoring.scored, settings=settings, jobs=jobs, scheduler=scheduler)
-    evaluations = score(submissions, "Scoring")
+    evaluations = scoring.scored(submissions, settings, jobs, scheduler)
     reviews = [
         Review(evaluation, others, folder=scoring.folder_in_checkout(submission, paths))
         for submission, evaluation, others in zip(submissions, evaluations, attached, strict=True)
     ]
-    if new_only:
-        baselines = score([*map(scoring.baseline_of, submissions)], "Scoring the baseline")
-        known = map(scoring.fingerprints, baselines)
-        reviews = [replace(one, known=own) for one, own in zip(reviews, known, strict=True)]
 
     emit(FORMATS.get(format_name, TERMINAL).render(reviews, batch.unread, advice), output)
     if save:
         scoring.save(batch, reviews)
-    sys.exit(0 if Report(reviews, batch.unread).passed else 1)
+    sys.exit(0 if Report(reviews, batch.unread).verdict is Verdict.PASSED else 1)
 
 
 @contextmanager
@@ -131,10 +142,19 @@ def _garbage_left() -> Iterator[None]:
         gc.enable()
 
 
-def _check_usage(paths: Sequence[Path], output: Path | None, lacks_baseline: bool) -> None:
+def _check_change(
+    base: str | None, head: str | None, baseline: Path | None, new_only: bool, each: bool
+) -> None:
+    if base is None and head is not None:
+        raise InputError("--head needs --base, the revision to compare with.")
+    if base is None and new_only and baseline is None:
+        raise InputError("--new-only needs --baseline or --base, the version to compare with.")
+    if base is not None and (baseline or each):
+        raise InputError(f"--base cannot be given with {'--baseline' if baseline else '--each'}.")
+
+
+def _check_paths(paths: Sequence[Path], output: Path | None) -> None:
     """Refuse a mistyped command before any time goes into it."""
-    if lacks_baseline:
-        raise InputError("--new-only needs --baseline, the version to compare with.")
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist.")

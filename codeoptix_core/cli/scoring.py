@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from codeoptix_core.behaviors.judging import NO_CODE
 from codeoptix_core.cli.output import progress_line, warn
 from codeoptix_core.engine import Settings, evaluate_batch
+from codeoptix_core.engine.preparing import checked_pattern
 from codeoptix_core.intake import Batch
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.evaluation import Evaluation
@@ -18,13 +18,14 @@ from codeoptix_core.review.review import Review
 from codeoptix_core.review.wording import plural
 
 
-def chosen_settings(config: Path | None, only: Sequence[str]) -> Settings:
+def chosen_settings(config: Path | None, only: Sequence[str], exclude: Sequence[str]) -> Settings:
     settings = Settings()
     if config:
         from codeoptix_core.engine.config_file import read_settings  # pydantic is slow to import.
 
         settings = read_settings(config)
-    settings = replace(settings, only=tuple(dict.fromkeys(only)))
+    excluded = (*settings.exclude, *map(checked_pattern, exclude))
+    settings = replace(settings, only=tuple(dict.fromkeys(only)), exclude=excluded)
     if not settings.chosen_behaviors():
         raise InputError(f"{config} turns every behavior off, so nothing would be checked.")
     return settings
@@ -49,31 +50,12 @@ def attached_findings(submission: Submission, logs: Sequence[Path]) -> tuple[Fin
 
 
 def scored(
-    submissions: Sequence[Submission],
-    label: str,
-    settings: Settings,
-    jobs: int,
-    scheduler: str | None,
+    submissions: Sequence[Submission], settings: Settings, jobs: int, scheduler: str | None
 ) -> list[Evaluation]:
-    with progress_line(label) as progress:
+    with progress_line("Scoring") as progress:
         return list(
             evaluate_batch(submissions, settings, jobs=jobs, scheduler=scheduler, progress=progress)
         )
-
-
-def baseline_of(submission: Submission) -> Submission:
-    """Give the baseline what its submission is scored against."""
-    baseline = submission.baseline or Submission(submission.name, ())
-    return replace(baseline, plans=submission.plans, requirements=submission.requirements)
-
-
-def fingerprints(baseline: Evaluation) -> frozenset[str]:
-    return frozenset(
-        finding.fingerprint
-        for result in baseline.results
-        for finding in result.findings
-        if finding.rule != NO_CODE.id  # Delivering nothing twice is no excuse.
-    )
 
 
 def folder_in_checkout(submission: Submission, paths: Sequence[Path]) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from codeoptix_core.model.scoring import Band
 from codeoptix_core.model.severity import SEVERITY_COLOURS, Severity
+from codeoptix_core.review.verdict import Verdict
 
 GREEN = "#1f9d6b"
 LIME = "#86b83f"
@@ -18,6 +19,10 @@ INDIGO = "#6472e4"
 INK = "#1d2330"
 GREEN_INK = "#0b6141"
 RED_INK = "#a3162e"
+VIOLET_INK = "#5b2fa3"
+
+VERDICT_COLOURS = {Verdict.FAILED: RED, Verdict.INCOMPLETE: VIOLET, Verdict.PASSED: GREEN}
+VERDICT_INKS = {Verdict.FAILED: RED_INK, Verdict.INCOMPLETE: VIOLET_INK, Verdict.PASSED: GREEN_INK}
 
 
 @dataclass(frozen=True, slots=True)

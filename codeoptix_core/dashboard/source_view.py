@@ -1,6 +1,9 @@
 """Syntax-coloured source, scrolled to its marked lines."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -10,13 +13,24 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import TextLexer, find_lexer_class_for_filename
 
 from codeoptix_core.dashboard import components, palette
+from codeoptix_core.model.diff import FileChange, RemovedLine, spans_of, split_lines
 from codeoptix_core.model.source import SourceFile
-from codeoptix_core.review.changes import code_diff
-from codeoptix_core.review.wording import place_text
+from codeoptix_core.review.wording import cell_at, place_text
 
 # Colouring takes about a second for 10,000 lines, so a long file opens at an excerpt.
 _EXCERPT_LINES = 2000
 _LONGEST_LINE = 1000
+_CONTEXT = 3
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Literal text to show under a line."""
+
+    line: int
+    note: str
+    colour: str
 
 
 def source_view(
@@ -25,20 +39,30 @@ def source_view(
     last: int | None = None,
     *,
     key: str,
+    change: FileChange | None = None,
+    notes: Sequence[Note] = (),
     colour: str = palette.BLUE,
     height: int = 420,
 ) -> None:
-    """Show a file, whose secrets must be masked already, with lines `first` to `last` marked."""
-    lines = file.text.removesuffix("\n").split("\n")
+    """Show a file, whose secrets must be masked already, with lines `first` to `last` marked.
+
+    With a `change`, it opens on the lines that changed, with those that were removed among them.
+    """
+    lines = split_lines(file.text)
     marked = range(first, (last or first) + 1) if first else range(0)
     viewer = st.container()
-    shown = range(1, len(lines) + 1)
-    if len(lines) > _EXCERPT_LINES and not st.toggle(f"Show all {len(lines):,} lines", key=key):
-        start = max(0, min(marked.start, len(lines)) - _EXCERPT_LINES // 2)
+    shown: Sequence[int] = range(1, len(lines) + 1)
+    if change and (change.added or change.removed):
+        near = _near(change, [*marked, *(note.line for note in notes)], len(lines))
+        if len(near) < len(shown) and not st.toggle("Show the whole file", key=f"{key}-whole"):
+            shown = near
+    if len(shown) > _EXCERPT_LINES and not st.toggle(f"Show all {len(shown):,} lines", key=key):
+        start = max(0, bisect_left(shown, marked.start) - _EXCERPT_LINES // 2)
         shown = shown[start : start + _EXCERPT_LINES]
+    renamed = f" (was {change.old_path})" if change and change.old_path else ""
     data = {
-        "title": place_text(file.path, first, file.cells),
-        "rows": list(_rows(file, lines, shown, marked)),
+        "title": place_text(file.path, first, file.cells) + renamed,
+        "rows": list(_rows(file, lines, shown, marked, change, notes)),
         "colour": colour,
         "height": height,
     }
@@ -46,49 +70,72 @@ def source_view(
         components.mount("source_view", data=data, key=f"{key}-source")
 
 
-def diff_view(path: str, before: str, after: str, *, height: int) -> None:
-    """Show what changed between two masked versions of a file."""
-    rows: list[dict[str, Any]] = []
-    for stretch in code_diff(before, after):
-        shown = stretch[: max(0, _EXCERPT_LINES - len(rows))]
-        coloured = _coloured(path, "\n".join(_clipped(line.text) for line in shown))
-        rows += [{"divider": "⋯"}] if rows else []
-        rows += [
-            {"number": line.number, "html": html, "sign": line.sign}
-            for line, html in zip(shown, coloured, strict=False)
-        ]
-        if len(shown) < len(stretch):
-            rows.append({"divider": f"Only the first {_EXCERPT_LINES:,} lines are shown."})
-            break
-    data = {"title": path, "rows": rows, "colour": palette.BLUE, "height": height}
-    components.mount("source_view", data=data, key="diff")
+def _near(change: FileChange, others: Sequence[int], length: int) -> list[int]:
+    lines = {*change.added_lines, *(line.before for line in change.removed), *others}
+    near = {line + step for line in lines for step in range(-_CONTEXT, _CONTEXT + 1)}
+    return sorted(line for line in near if 1 <= line <= length)
 
 
 def _rows(
-    file: SourceFile, lines: list[str], shown: range, marked: range
-) -> Iterator[dict[str, Any]]:
+    file: SourceFile,
+    lines: list[str],
+    shown: Sequence[int],
+    marked: range,
+    change: FileChange | None,
+    notes: Sequence[Note],
+) -> Iterator[Row]:
     cells = dict(file.cells)
-    cell_start = max((start for start in cells if start <= shown.start), default=1)
     # A notebook's text is its Python cells.
     lexer_path = "cells.py" if cells else file.path
-    coloured = _coloured(lexer_path, "\n".join(_clipped(lines[number - 1]) for number in shown))
-    previous = shown.start - 1
-    for number, html in zip(shown, coloured, strict=False):
-        added = number in (file.added_lines or ())
-        if file.added_lines is not None and not (added or html or number in marked):
-            continue  # A patch says nothing about this line.
+    added = change.added_lines if change else file.added_lines or frozenset()
+    removed = _removed_rows(lexer_path, change.removed if change else ())
+    notes_at = _by_line((note.line, asdict(note)) for note in notes)
+    previous = 0 if change else next(iter(shown), 1) - 1
+    for number, html in _coloured_lines(lexer_path, lines, shown):
+        is_known = file.added_lines is None or number in added or html or number in marked
+        if not is_known:  # A patch says nothing about this line.
+            yield from removed.get(number, ())
+            continue
         if number in cells:
-            cell_start = number
             yield {"divider": f"Cell {cells[number]}"}
-        elif number - previous > 3:
+        elif number - previous > (1 if file.added_lines is None else 3):
             yield {"divider": "⋯"}
+        yield from removed.get(number, ())
         previous = number
         yield {
-            "number": number - cell_start + 1,
+            "number": cell_at(number, file.cells)[1] if cells else number,
             "html": html,
             "marked": number in marked,
-            "sign": "+" if added else " ",
+            "sign": "+" if number in added else " ",
         }
+        yield from notes_at.get(number, ())
+    yield from removed.get(len(lines) + 1, ())
+
+
+def _removed_rows(path: str, removed: Sequence[RemovedLine]) -> dict[int, list[Row]]:
+    shown = removed[:_EXCERPT_LINES]
+    coloured = _coloured(path, "\n".join(_clipped(line.text) for line in shown))
+    rows = _by_line(
+        (line.before, {"number": line.number, "html": html, "sign": "-"})
+        for line, html in zip(shown, coloured, strict=False)
+    )
+    if more := len(removed) - len(shown):
+        rows[shown[-1].before].append({"divider": f"{more:,} more removed lines are not shown."})
+    return rows
+
+
+def _by_line(rows: Iterable[tuple[int, Row]]) -> dict[int, list[Row]]:
+    found = defaultdict(list)
+    for line, row in rows:
+        found[line].append(row)
+    return found
+
+
+def _coloured_lines(path: str, lines: list[str], shown: Sequence[int]) -> Iterator[tuple[int, str]]:
+    """Colour each stretch by itself, so that a string cut off in one cannot run into the next."""
+    for first, last in spans_of(shown):
+        text = "\n".join(map(_clipped, lines[first - 1 : last]))
+        yield from zip(range(first, last + 1), _coloured(path, text), strict=False)
 
 
 def _clipped(line: str) -> str:
@@ -96,7 +143,7 @@ def _clipped(line: str) -> str:
     return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]} …"
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _coloured(path: str, text: str) -> list[str]:
     """Give each line as escaped HTML."""
     lexer = find_lexer_class_for_filename(path) or TextLexer

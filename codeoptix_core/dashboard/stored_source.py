@@ -8,8 +8,9 @@ import streamlit as st
 from codeoptix_core.dashboard import palette
 from codeoptix_core.dashboard.item_list import Item, item_list, opened
 from codeoptix_core.dashboard.navigation import select, selected_number
-from codeoptix_core.dashboard.source_view import source_view
+from codeoptix_core.dashboard.source_view import Note, source_view
 from codeoptix_core.model.finding import TraceStep
+from codeoptix_core.model.source import SourceFile
 from codeoptix_core.review.wording import place_text
 from codeoptix_core.store import Store, submissions
 
@@ -25,12 +26,24 @@ class StoredSource:
         first: int | None = None,
         last: int | None = None,
         *,
+        notes: Sequence[Note] = (),
         colour: str = palette.BLUE,
         height: int = 420,
     ) -> None:
         file = submissions.load_file(self.store, self.submission_id, path)
-        if file and file.text:
-            source_view(file, first, last, key="code", colour=colour, height=height)
+        diff = submissions.load_diff(self.store, self.submission_id)
+        change = next((each for each in diff.files if each.path == path), None) if diff else None
+        if (file and file.text) or (change and change.removed):
+            source_view(
+                file or SourceFile(path, ""),
+                first,
+                last,
+                key="code",
+                change=change,
+                notes=notes,
+                colour=colour,
+                height=height,
+            )
             return
         reason = (file.reason or "It is empty.") if file else "It is not among the files."
         with st.container(border=True):

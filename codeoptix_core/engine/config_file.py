@@ -12,6 +12,7 @@ from codeoptix_core.behaviors import behavior_names
 from codeoptix_core.behaviors.custom.llm_client import OpenAICompatibleClient
 from codeoptix_core.behaviors.custom.rule_format import KEBAB_CASE, CustomRules
 from codeoptix_core.behaviors.registry import BUILT_IN, is_definition
+from codeoptix_core.engine.preparing import checked_pattern
 from codeoptix_core.engine.settings import Settings
 from codeoptix_core.intake import read_files
 from codeoptix_core.languages.schema import Keys, did_you_mean, require
@@ -40,6 +41,7 @@ class _Server(_Strict):
 
 class _File(_Strict):
     behaviors: dict[str, dict[str, Any] | None] | None = None
+    exclude: list[Annotated[str, AfterValidator(checked_pattern)]] | None = None
     plugins: list[str] | None = None
     llm: _Server | None = None
 
@@ -104,6 +106,7 @@ def read_settings(path: Path) -> Settings:
     settings = Settings(
         plugins=tuple(map(str, plugins)),
         llm_client=OpenAICompatibleClient(**top.llm.model_dump()) if top.llm else None,
+        exclude=tuple(top.exclude or ()),
     )
     settings.known_names()  # Runs the plugins, whose behaviors the file may go on to configure.
     return replace(settings, behaviors=_behaviors(document, top))
@@ -113,7 +116,7 @@ def read_behaviors(name: str, text: str) -> dict[str, dict[str, Any]]:
     """Read what a reviewer typed or uploaded, which may name no Python and no server."""
     document = read_document(name, text)
     top = _top_level(document)
-    for key in ("plugins", "llm"):
+    for key in ("plugins", "llm", "exclude"):
         if getattr(top, key):
             reason = f"Only the file given to `serve --config` may have '{key}'. Take it out."
             raise _error(document, (key,), reason)

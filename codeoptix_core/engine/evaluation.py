@@ -9,13 +9,15 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.base import BehaviorSpec
 from codeoptix_core.behaviors.judging import Judge
 from codeoptix_core.behaviors.program_behavior import ProgramBehavior
-from codeoptix_core.behaviors.scanning import FileScan, describe_failure
+from codeoptix_core.behaviors.scanning import FileScan, as_scanned, describe_failure
 from codeoptix_core.behaviors.snippets import as_agent_output
+from codeoptix_core.engine.changes import deleted_files, diff_of
 from codeoptix_core.engine.settings import Settings
+from codeoptix_core.model.account import account_for
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
 from codeoptix_core.model.masking import Mask
-from codeoptix_core.model.source import FileStatus, Role, SourceFile
+from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile
 from codeoptix_core.model.submission import Submission
 
 
@@ -30,26 +32,28 @@ def conclude(
     settings: Settings,
 ) -> Evaluation:
     submission, judge = program.submission, Judge(program, file_scans)
-    limitations = {scanned.path: scanned.limitation for scanned in file_scans}
-    files = [
-        _shown(file, limitations.get(path), judge.mask) for path, file in program.files.items()
-    ]
-    files += [
-        _shown(plan, None, judge.mask)
-        for plan in submission.plans
-        if plan.path not in program.files
-    ]
+    scans = {scan.path: scan for scan in file_scans}
+    files = [as_scanned(file, scans.get(path)) for path, file in program.files.items()]
+    diff = diff_of(submission, judge.mask)
+    # Code that was deleted unread went unjudged, but a file that is gone can hide nothing.
+    deleted = [as_scanned(file, None) for file in deleted_files(submission) if file.text]
+    plans = [plan for plan in submission.plans if plan.path not in program.files]
     results = [_result(judge, name, behavior) for name, behavior in behaviors.items()]
-    evaluation = _evaluation(submission, settings, files, results)
-    return replace(evaluation, problems=_manifest_problems(submission, judge.mask))
+    shown = [_shown(file, judge.mask) for file in (*files, *plans)]
+    return replace(
+        _evaluation(submission, settings, shown, results),
+        problems=_manifest_problems(submission, judge.mask),
+        account=account_for(files, diff, deleted if diff else ()),
+        diff=diff,
+    )
 
 
 def unscored(submission: Submission, settings: Settings, cause: str) -> Evaluation:
     """Stand in for an evaluation that could not be finished."""
-    files = [_withheld(file, file.reason or cause) for file in submission.files]
+    files = [_withheld(file, cause) for file in submission.files]
     names = settings.chosen_behaviors()
     results = [Result(name, Status.ERROR, details=Details(cause)) for name in names]
-    return _evaluation(submission, settings, files, results)
+    return replace(_evaluation(submission, settings, files, results), account=account_for(files))
 
 
 def without(submission: Submission, paths: Collection[str], reason: str) -> Submission:
@@ -61,7 +65,17 @@ def without(submission: Submission, paths: Collection[str], reason: str) -> Subm
 
 def _withheld(file: SourceFile, reason: str) -> SourceFile:
     """A file that was not searched for secrets cannot be masked, so shows no text."""
-    return replace(file, text="", status=FileStatus.SKIPPED, reason=reason)
+    if file.status is FileStatus.SKIPPED:
+        return file
+    is_code = file.role is Role.CODE or file.language
+    return replace(
+        file,
+        text="",
+        status=FileStatus.SKIPPED,
+        reason=reason,
+        omission=Omission.UNREADABLE if is_code else None,
+        unread_lines=(),
+    )
 
 
 def _evaluation(
@@ -98,15 +112,14 @@ def _masked(submission: Submission, mask: Mask) -> Submission:
     """For a plugin that may put any of it in a prompt."""
     return replace(
         submission,
-        files=tuple(_shown(file, None, mask) for file in submission.files),
-        plans=tuple(_shown(plan, None, mask) for plan in submission.plans),
+        files=tuple(_shown(file, mask) for file in submission.files),
+        plans=tuple(_shown(plan, mask) for plan in submission.plans),
         requirements=tuple(map(mask.text, submission.requirements)),
     )
 
 
-def _shown(file: SourceFile, limitation: str | None, mask: Mask) -> SourceFile:
-    file = replace(file, text=mask.source(file.path, file.text))
-    return replace(file, status=FileStatus.PARTIAL, reason=limitation) if limitation else file
+def _shown(file: SourceFile, mask: Mask) -> SourceFile:
+    return replace(file, text=mask.source(file.path, file.text))
 
 
 def _manifest_problems(submission: Submission, mask: Mask) -> tuple[Problem, ...]:

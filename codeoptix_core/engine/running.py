@@ -24,11 +24,13 @@ def evaluate(
     With `jobs` above 1, that many worker processes share the files.
     """
     settings.chosen_behaviors()  # Refuses bad settings, and loads what the workers will inherit.
+    terms = Terms(settings)
     if jobs == 1:
-        return Examination(submission, Terms(settings)).evaluate(progress)
+        return terms.evaluate(submission, lambda each: Examination(each, terms).evaluate(progress))
     from codeoptix_core.engine import sharing, workers  # A plain run starts sooner without them.
 
-    return sharing.share_files(workers.Processes(jobs), submission, Terms(settings), progress)
+    pool = workers.Processes(jobs)
+    return terms.evaluate(submission, lambda each: sharing.share_files(pool, each, terms, progress))
 
 
 def evaluate_batch(
@@ -59,7 +61,7 @@ def _each(
     submissions: Sequence[Submission], terms: Terms, jobs: int, scheduler: str | None
 ) -> Generator[Evaluation, None, None]:
     if jobs == 1 and not scheduler:
-        yield from (Examination(submission, terms).evaluate() for submission in submissions)
+        yield from (terms.evaluate_each([submission])[0] for submission in submissions)
         return
     from codeoptix_core.engine import cluster, sharing, workers
 

@@ -23,13 +23,15 @@ class Settings:
     only: tuple[str, ...] = ()
     plugins: tuple[str, ...] = ()
     llm_client: Any = None
+    exclude: tuple[str, ...] = ()  # Paths to leave unread, as a .gitignore would list them.
 
     def to_data(self) -> dict[str, Any]:
         behaviors = {
             name: {key: value for key, value in config.items() if key != "llm_client"}
             for name, config in self.behaviors.items()
         }
-        return {"behaviors": behaviors, "only": list(self.only)}
+        excluded = {"exclude": list(self.exclude)} if self.exclude else {}
+        return {"behaviors": behaviors, "only": list(self.only), **excluded}
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:

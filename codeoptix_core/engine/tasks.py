@@ -10,7 +10,9 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors import registry
 from codeoptix_core.behaviors.base import BehaviorSpec
 from codeoptix_core.behaviors.scanning import FileScan, scan_file
+from codeoptix_core.engine.changes import baseline_to_score, with_new_marked
 from codeoptix_core.engine.evaluation import conclude, program_behaviors, without
+from codeoptix_core.engine.preparing import prepared
 from codeoptix_core.engine.settings import Settings
 from codeoptix_core.engine.time_limit import OutOfTime, time_limit
 from codeoptix_core.model.evaluation import Evaluation
@@ -43,7 +45,19 @@ class Terms:
     too_slow: str = field(default_factory=lambda: f"Its analysis is {Limit.FILE_SECONDS.excess}.")
 
     def evaluate_each(self, submissions: Sequence[Submission]) -> list[Evaluation]:
-        return [Examination(submission, self).evaluate() for submission in submissions]
+        return [
+            self.evaluate(submission, lambda version: Examination(version, self).evaluate())
+            for submission in submissions
+        ]
+
+    def evaluate(
+        self, submission: Submission, score: Callable[[Submission], Evaluation]
+    ) -> Evaluation:
+        """Evaluate with `score`, which is given a change's baseline too."""
+        submission = prepared(submission, self.settings)
+        baseline = baseline_to_score(submission)
+        earlier = score(baseline) if baseline else None
+        return with_new_marked(score(submission), earlier)
 
 
 @dataclass

@@ -1,11 +1,13 @@
-"""A submission's scores, and its verdict."""
+"""A submission's scores, and how much of it was read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from codeoptix_core.model.account import Account
 from codeoptix_core.model.details import Details
+from codeoptix_core.model.diff import Diff
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.scoring import DEFAULT_THRESHOLD, counted
 from codeoptix_core.model.severity import Severity
@@ -69,9 +71,5 @@ class Evaluation:
     engine_version: str = ""
     # The settings that scored it, as JSON data.
     settings: Mapping[str, object] = field(default_factory=dict)
-
-    @property
-    def passed(self) -> bool:
-        return not any(result.blocks for result in self.results) and not any(
-            problem.level == "error" for problem in self.problems
-        )
+    account: Account = field(default_factory=Account)
+    diff: Diff | None = None  # For a change, which is judged on its new findings.

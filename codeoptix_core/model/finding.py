@@ -51,6 +51,14 @@ class Finding:
     # of a call. The engine turns it into the fingerprint; by default it takes the marked lines.
     anchor: str = field(default="", repr=False, compare=False)
     fingerprint: str = ""
+    # Like the fingerprint, but the same in any file and for every repeat of the finding.
+    signature: str = field(default="", repr=False, compare=False)
+    # Tells one secret from another. A short secret can be guessed from it, so it is never shown.
+    secret_digest: str = field(default="", repr=False, compare=False)
+    # In a change, whether the change brought it. Otherwise None.
+    is_new: bool | None = None
+    # Its fingerprint in the baseline, if it has since moved to another file.
+    former_fingerprint: str = ""
 
     @property
     def is_advice(self) -> bool:

@@ -33,3 +33,7 @@ class Submission:
     shares_names: bool = False
     # Manifest problems that show only beside other agents, such as a repeated id.
     problems: tuple[Problem, ...] = ()
+
+    @property
+    def is_judged_as_change(self) -> bool:
+        return self.is_change or self.is_patch

@@ -13,6 +13,8 @@ _COLUMNS = (
     *("behavior", "status", "score", "reviewed_score"),
     *("rule", "severity", "confidence", "counted", "path", "line", "end_line", "message", "fix"),
     *("cwe", "origin", "fingerprint", "new", "decision", "note", "reviewer", "cell", "cell_line"),
+    *("change_status", "change_score", "analysed_lines", "unread_lines", "reviewed_verdict"),
+    *("approval", "approval_note", "approver"),
 )
 _BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel reads the file in a legacy code page.
 Row = dict[str, object]
@@ -43,8 +45,14 @@ def _rows(review: Review) -> Iterator[Row]:
         "agent": evaluation.agent,
         "task": evaluation.task,
         "profile": evaluation.profile,
-        "verdict": "passed" if review.passed else "failed",
+        "verdict": review.verdict,
+        "analysed_lines": evaluation.account.analysed_lines,
+        "unread_lines": evaluation.account.unread_lines,
+        "reviewed_verdict": review.reviewed_verdict,
     }
+    if approval := review.approval:
+        signed = {"approval_note": approval.note, "approver": approval.reviewer}
+        submission |= {"approval": approval.state, **signed}
     for result in evaluation.results:
         scored = submission | {
             "behavior": result.behavior_name,
@@ -52,12 +60,18 @@ def _rows(review: Review) -> Iterator[Row]:
             "score": result.score,
             "reviewed_score": review.reviewed_score(result),
         }
+        if change := review.change_result(result):
+            scored |= {"change_status": change.status, "change_score": change.score}
         if not result.findings:
             yield scored | {"message": result.details.summary}
         yield from (scored | _finding(review, entry) for entry in review.entries_of(result))
     for each in evaluation.problems:
         place = {"path": each.path, "line": each.line}
         yield submission | place | {"rule": f"manifest-{each.level}", "message": each.message}
+    for gap in evaluation.account.gaps:
+        yield submission | {"rule": "unread", "path": gap.path, "message": gap.reason}
+    for path in evaluation.account.excluded:
+        yield submission | {"rule": "excluded", "path": path}
     yield from (submission | _finding(review, entry) for entry in review.attached_entries())
 
 
@@ -77,7 +91,7 @@ def _finding(review: Review, entry: Entry) -> Row:
         "cwe": " ".join(f"CWE-{number}" for number in finding.cwe),
         "origin": finding.origin,
         "fingerprint": finding.fingerprint,
-        "new": entry.is_new,
+        "new": finding.is_new,
     }
     if decision := entry.decision:
         row |= {"decision": decision.state, "note": decision.note, "reviewer": decision.reviewer}

@@ -40,7 +40,7 @@ def render(report: Report) -> str:
     outlines = [Outline(review, with_advice=True) for review in report.reviews]
     return environment.get_template("report.html").render(
         report=report,
-        outlines=sorted(outlines, key=lambda outline: outline.review.passed),
+        outlines=sorted(outlines, key=lambda outline: outline.verdict.rank),
         most_findings=max((outline.counts.total() for outline in outlines), default=0),
     )
 

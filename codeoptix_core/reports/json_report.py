@@ -4,10 +4,14 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from codeoptix_core.model.account import Account, disposition_of
 from codeoptix_core.model.details import PlanItem
+from codeoptix_core.model.diff import Diff
 from codeoptix_core.model.evaluation import Problem, Result
 from codeoptix_core.reports.report import Report
 from codeoptix_core.review.review import Entry, Review
+from codeoptix_core.review.triage import Approval
+from codeoptix_core.review.verdict import Verdict
 
 SCHEMA_VERSION = 1
 Json = dict[str, Any]
@@ -22,7 +26,8 @@ def render(report: Report) -> str:
     return dump(
         {
             "schema_version": SCHEMA_VERSION,
-            "passed": report.passed,
+            "verdict": report.verdict,
+            "passed": report.verdict is Verdict.PASSED,
             "submissions": [_submission_data(review) for review in report.reviews],
             "unread": [{"name": each.name, "message": each.message} for each in report.unread],
         }
@@ -46,12 +51,23 @@ def _submission_data(review: Review) -> Json:
         "agent": evaluation.agent,
         "task": evaluation.task,
         "profile": evaluation.profile,
-        "passed": review.passed,
+        "verdict": review.verdict,
+        "passed": review.verdict is Verdict.PASSED,
+        "reviewed_verdict": review.reviewed_verdict,
+        "approval": review.approval and _approval_data(review.approval),
         "reasons": [reason.text for reason in review.reasons],
         "engine_version": evaluation.engine_version,
         "problems": [problem_data(problem) for problem in evaluation.problems],
+        "change": evaluation.diff and _diff_data(evaluation.diff),
+        "read": _account_data(evaluation.account),
         "files": [
-            {"path": file.path, "role": file.role, "status": file.status, "reason": file.reason}
+            {
+                "path": file.path,
+                "role": file.role,
+                "status": file.status,
+                "reason": file.reason,
+                "disposition": disposition_of(file),
+            }
             for file in evaluation.files
         ],
         "results": [_result_data(review, result) for result in evaluation.results],
@@ -59,12 +75,53 @@ def _submission_data(review: Review) -> Json:
     }
 
 
+def _approval_data(approval: Approval) -> Json:
+    return {
+        "state": approval.state,
+        "note": approval.note,
+        "reviewer": approval.reviewer,
+        "decided_at": approval.decided_at and approval.decided_at.isoformat(),
+        "unread": approval.unread or None,
+    }
+
+
+def _diff_data(diff: Diff) -> Json:
+    return {
+        "base": diff.base,
+        "head": diff.head,
+        "files": [
+            {
+                "path": change.path,
+                "kind": change.kind,
+                "old_path": change.old_path,
+                "added": change.added_count,
+                "removed": len(change.removed),
+            }
+            for change in diff.files
+        ],
+    }
+
+
+def _account_data(account: Account) -> Json:
+    return {
+        "analysed_files": account.analysed_files,
+        "analysed_lines": account.analysed_lines,
+        "unread_lines": account.unread_lines,
+        "unread": [
+            {"path": gap.path, "lines": gap.lines, "reason": gap.reason} for gap in account.gaps
+        ],
+        "excluded": account.excluded,
+    }
+
+
 def _result_data(review: Review, result: Result) -> Json:
-    details = result.details
+    details, change = result.details, review.change_result(result)
     return {
         "behavior_name": result.behavior_name,
         "status": result.status,
         "score": result.score,
+        "change_status": change and change.status,
+        "change_score": change and change.score,
         "reviewed_score": review.reviewed_score(result),
         "threshold": result.threshold,
         "severity": result.severity,
@@ -114,7 +171,7 @@ def _finding_data(review: Review, entry: Entry) -> Json:
         ],
         "change": change and {"old": change.old, "new": change.new},
         "counted": entry.counted,
-        "new": entry.is_new,
+        "new": finding.is_new,
         "decision": decision
         and {"state": decision.state, "note": decision.note, "reviewer": decision.reviewer},
     }

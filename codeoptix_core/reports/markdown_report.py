@@ -14,7 +14,8 @@ from codeoptix_core.review.wording import plural, severity_counts, tally
 _MOST_BYTES = 65_000
 _CUT_NOTICE = "_Cut here to fit in a comment. The HTML and JSON reports hold everything._"
 _WIDEST_TEXT = 400
-_MARKS = {Weight.BLOCKS: "❌", Weight.CAUTION: "⚠️", Weight.CLEAR: "✅"}
+_MOST_SKIPPED = 10
+_MARKS = {Weight.BLOCKS: "❌", Weight.UNREAD: "❓", Weight.CAUTION: "⚠️", Weight.CLEAR: "✅"}
 
 
 def render(report: Report) -> str:
@@ -30,15 +31,17 @@ def render(report: Report) -> str:
 
 
 def _lines(report: Report, outlines: Sequence[Outline], most_findings: int) -> Iterator[str]:
-    yield f"## {_mark(report.passed)} CodeOptiX Review {'passed' if report.passed else 'failed'}"
-    failed_first = sorted(outlines, key=lambda outline: outline.review.passed)
+    yield f"## {_MARKS[report.verdict.weight]} CodeOptiX Review {report.verdict}"
+    failed_first = sorted(outlines, key=lambda outline: outline.verdict.rank)
     if report.is_batch:
         yield f"\n{report.headline}\n"
-        yield from (f"- ❌ Not read: {_literal(each.message)}" for each in report.unread)
+        yield from (f"- ❓ Not read: {_literal(each.message)}" for each in report.unread)
         yield from _summary(failed_first, report.behavior_names)
     for outline in failed_first:
         yield from _submission(outline)
+        yield from _files("Not read", outline.unread, most_findings)
         yield from _findings(outline, most_findings)
+        yield from _files("Skipped", outline.skipped, min(most_findings, _MOST_SKIPPED))
 
 
 def _summary(outlines: Sequence[Outline], behaviors: Sequence[str]) -> Iterator[str]:
@@ -47,7 +50,7 @@ def _summary(outlines: Sequence[Outline], behaviors: Sequence[str]) -> Iterator[
         scores = {name: outline.score(result) for name, result in outline.results.items()}
         yield _row(
             _literal(outline.review.evaluation.name),
-            f"{_mark(outline.review.passed)} {outline.verdict}",
+            f"{_MARKS[outline.verdict.weight]} {outline.verdict}",
             *(scores.get(name, "") for name in behaviors),
         )
 
@@ -57,8 +60,9 @@ def _submission(outline: Outline) -> Iterator[str]:
     yield f"\n### {_literal(evaluation.name)} {outline.verdict}"
     if outline.labels:
         yield "\n" + ", ".join(f"{label} {_literal(value)}" for label, value in outline.labels)
-    yield from _table_head("Behavior", "Result", "Score", "Findings")
-    for result in evaluation.results:
+    titles = ("Score of the change", "New findings") if evaluation.diff else ("Score", "Findings")
+    yield from _table_head("Behavior", "Result", *titles)
+    for result in outline.results.values():
         counts = tally(severity_counts(result.counted_findings))
         checked = result.score is not None
         yield _row(
@@ -69,12 +73,20 @@ def _submission(outline: Outline) -> Iterator[str]:
         )
     yield ""
     for reason in outline.review.reasons:
-        # The table has said the rest, unless the verdict rests on new findings alone.
-        if reason.behavior_name is None or outline.review.known is not None:
+        if reason.behavior_name is None:  # The table has said the rest.
             yield f"- {_MARKS[reason.weight]} {_literal(reason.text)}"
     for problem in evaluation.problems:
         place = _literal(outline.place(problem.path, problem.line))
         yield f"- {problem.level.capitalize()} at {place}: {_literal(problem.message)}"
+    yield from (f"- {_literal(sentence)}" for sentence in outline.decisions)
+
+
+def _files(title: str, files: Sequence[tuple[str, str]], most: int) -> Iterator[str]:
+    if files:
+        yield f"\n#### {title}\n"
+    yield from (f"- {_literal(path)} {_literal(reason)}" for path, reason in files[:most])
+    if left_out := len(files[most:]):
+        yield f"- _{plural(left_out, 'more file')}, left out to fit in a comment._"
 
 
 def _findings(outline: Outline, most: int) -> Iterator[str]:
@@ -103,7 +115,7 @@ def _finding(outline: Outline, entry: Entry) -> Iterator[str]:
     if finding.fix:
         yield f"Fix: {_literal(finding.fix)}"
     if entry.decision:
-        yield f"Marked {_literal(decision_text(entry))}"
+        yield f"Marked {_literal(decision_text(entry.decision))}"
 
 
 def _table_head(*titles: str) -> Iterator[str]:

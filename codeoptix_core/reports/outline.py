@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from codeoptix_core.model.account import Disposition, disposition_of
 from codeoptix_core.model.evaluation import Result, Status
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.scoring import band_of
 from codeoptix_core.model.severity import Severity
-from codeoptix_core.model.source import FileStatus, SourceFile
+from codeoptix_core.model.source import SourceFile
 from codeoptix_core.review.review import Entry, Review
-from codeoptix_core.review.wording import place_text, score_text, severity_counts
+from codeoptix_core.review.triage import Approval, Decision
+from codeoptix_core.review.verdict import Verdict, charged
+from codeoptix_core.review.wording import place_text, plural, score_text, severity_counts
 
 _EXCERPT_LINES = 4
 _EXCERPT_WIDTH = 160
@@ -24,6 +27,15 @@ class Section:
     title: str
     entries: Sequence[Entry]
     hidden_advice: int = 0
+    hidden_old: int = 0
+
+    @property
+    def hidden(self) -> str:
+        """What is left out, as in `2 low-confidence findings`."""
+        parts = [plural(self.hidden_advice, "low-confidence finding")] if self.hidden_advice else []
+        if self.hidden_old:
+            parts.append(f"{plural(self.hidden_old, 'finding')} already in the baseline")
+        return " and ".join(parts)
 
 
 @dataclass(frozen=True)
@@ -32,19 +44,34 @@ class Outline:
     with_advice: bool
 
     @property
-    def verdict(self) -> str:
-        return "passed" if self.review.passed else "failed"
+    def verdict(self) -> Verdict:
+        return self.review.verdict
+
+    @property
+    def decisions(self) -> list[str]:
+        """What reviewers made of it, in sentences that may hold their words."""
+        sentences = []
+        if reviewed := self.review.reviewed_verdict:
+            sentences.append(f"After triage: {reviewed}.")
+        if approval := self.review.approval:
+            text = decision_text(approval)
+            sentences.append(text[0].upper() + text[1:])
+            sentences += [f"When it was approved: {approval.unread}"] if approval.unread else []
+        return sentences
 
     @property
     def labels(self) -> list[tuple[str, str]]:
-        """Its agent, task and profile, where they add to its name."""
+        """Its agent, task, profile and revisions, where they add to its name."""
         work = self.review.evaluation
         labels = {"agent": work.agent, "task": work.task, "profile": work.profile}
+        if work.diff:
+            labels |= {"base": work.diff.base, "head": work.diff.head}
         return [(label, value) for label, value in labels.items() if value and value != work.name]
 
     @cached_property
     def results(self) -> dict[str, Result]:
-        return {result.behavior_name: result for result in self.review.evaluation.results}
+        """The results that the verdict rests on."""
+        return {result.behavior_name: charged(result) for result in self.review.evaluation.results}
 
     @cached_property
     def counts(self) -> Counter[Severity]:
@@ -52,18 +79,31 @@ class Outline:
         return severity_counts(finding for each in results for finding in each.counted_findings)
 
     @property
-    def unanalysed(self) -> list[SourceFile]:
-        files = self.review.evaluation.files
-        return [file for file in files if file.status is not FileStatus.COMPLETE]
+    def unread(self) -> list[tuple[str, str]]:
+        """The path of each file with unread code, and the reason."""
+        return [
+            (gap.path, f"{gap.reason} ({plural(gap.lines, 'line')})" if gap.lines else gap.reason)
+            for gap in self.review.evaluation.account.gaps
+        ]
+
+    @property
+    def skipped(self) -> list[tuple[str, str]]:
+        """The same for what was left out on purpose."""
+        return [
+            (file.path, file.reason or "")
+            for file in self.review.evaluation.files
+            if disposition_of(file) in (Disposition.SKIPPED, Disposition.EXCLUDED)
+        ]
 
     @cached_property
     def sections(self) -> list[Section]:
         sections = []
         for result in self.review.evaluation.results:
             entries = self.review.entries_of(result)
-            shown = [each for each in entries if self.with_advice or not each.is_advice]
-            hidden = len(entries) - len(shown)
-            sections.append(Section(result.behavior_name, _worst_first(shown), hidden))
+            old = 0 if self.with_advice else sum(entry.is_old for entry in entries)
+            shown = [e for e in entries if self.with_advice or not (e.is_advice or e.is_old)]
+            advice = len(entries) - len(shown) - old
+            sections.append(Section(result.behavior_name, _worst_first(shown), advice, old))
         by_tool = defaultdict(list)
         for entry in self.review.attached_entries():
             by_tool[entry.finding.origin].append(entry)
@@ -76,8 +116,13 @@ class Outline:
         if result.score is None:
             return "error" if result.status is Status.ERROR else "not applicable"
         text = f"{score_text(result.score)} {band_of(result.score)}"
-        reviewed = self.review.reviewed_score(result)
-        return text if reviewed is None else f"{text} (reviewed {score_text(reviewed)})"
+        results = self.review.evaluation.results
+        whole = next(each for each in results if each.behavior_name == result.behavior_name)
+        if (reviewed := self.review.reviewed_score(whole)) is not None:
+            text += f" (reviewed {score_text(reviewed)})"
+        if whole.score is not None and whole.score != result.score:
+            text += f" (whole project {score_text(whole.score)})"
+        return text
 
     def place(self, path: str | None, line: int | None) -> str:
         file = self._files.get(path or "")
@@ -108,16 +153,13 @@ def notes(entry: Entry) -> list[str]:
         marks.append("low confidence" if entry.counted else "advice")
     if finding.origin == "model":
         marks.append("a model's judgement")
-    if entry.is_new is not None:
-        marks.append("new" if entry.is_new else "already in the baseline")
+    if finding.is_new is not None:
+        marks.append("new" if finding.is_new else "already in the baseline")
     return marks
 
 
-def decision_text(entry: Entry) -> str:
+def decision_text(decision: Decision | Approval) -> str:
     """What a reviewer decided, as in `accepted risk by Ada: internal only`."""
-    decision = entry.decision
-    if decision is None:
-        return ""
     by = f" by {decision.reviewer}" if decision.reviewer else ""
     note = f": {decision.note}" if decision.note else ""
     return f"{decision.state.label}{by}{note}"
@@ -130,5 +172,5 @@ def clipped(text: str, width: int) -> str:
 def _worst_first(entries: Sequence[Entry]) -> list[Entry]:
     return sorted(
         entries,
-        key=lambda entry: (entry.is_new is False, not entry.counted, -entry.finding.severity.rank),
+        key=lambda entry: (entry.is_old, not entry.counted, -entry.finding.severity.rank),
     )

@@ -1,11 +1,13 @@
 """What every format is given."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from codeoptix_core.intake.batch import Unread
 from codeoptix_core.review.review import Review
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import plural
 
 
@@ -13,13 +15,15 @@ from codeoptix_core.review.wording import plural
 class Report:
     reviews: Sequence[Review]
     unread: Sequence[Unread] = ()
-    # Whether the formats that people read list low-confidence findings too.
+    # Whether the formats that people read list advice too, and a change's old findings.
     with_advice: bool = False
 
     @property
-    def passed(self) -> bool:
-        """What could not be read was not checked, so it fails the batch."""
-        return not self.unread and all(review.passed for review in self.reviews)
+    def verdict(self) -> Verdict:
+        """The worst of them. What could not be read at all leaves the batch incomplete."""
+        verdicts = [review.verdict for review in self.reviews]
+        verdicts.append(Verdict.INCOMPLETE if self.unread else Verdict.PASSED)
+        return min(verdicts, key=lambda verdict: verdict.rank)
 
     @property
     def is_batch(self) -> bool:
@@ -32,6 +36,10 @@ class Report:
 
     @property
     def headline(self) -> str:
-        passed = sum(review.passed for review in self.reviews)
-        unread = f", and {len(self.unread):,} more could not be read" if self.unread else ""
-        return f"{passed:,} of {plural(len(self.reviews), 'submission')} passed{unread}."
+        counts = Counter(review.verdict for review in self.reviews)
+        parts = [f"{counts[Verdict.PASSED]:,} of {plural(len(self.reviews), 'submission')} passed"]
+        if incomplete := counts[Verdict.INCOMPLETE]:
+            parts.append(f"{incomplete:,} {'is' if incomplete == 1 else 'are'} incomplete")
+        if self.unread:
+            parts.append(f"{len(self.unread):,} more could not be read")
+        return f"{', and '.join(parts)}."

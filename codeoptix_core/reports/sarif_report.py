@@ -12,9 +12,10 @@ from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.model.source import FileStatus, Role
 from codeoptix_core.reports.json_report import Json, dump
-from codeoptix_core.reports.outline import clipped
+from codeoptix_core.reports.outline import Outline, clipped
 from codeoptix_core.reports.report import Report
 from codeoptix_core.review.review import Entry, Review
+from codeoptix_core.review.verdict import Verdict, charged, how_much_was_read
 
 TOOL_NAME = "CodeOptiX Review"
 _SCHEMA = (
@@ -74,9 +75,16 @@ def _runs(review: Review, report: Report) -> Iterator[Json]:
     )
     run["invocations"] = [_outcome(review)]
     run["properties"] |= {
-        "passed": review.passed,
+        "verdict": review.verdict,
+        "passed": review.verdict is Verdict.PASSED,
+        "read": how_much_was_read(evaluation.account),
         "scores": {result.behavior_name: result.score for result in evaluation.results},
     }
+    if evaluation.diff:
+        changed = map(charged, evaluation.results)
+        run["properties"]["changeScores"] = {each.behavior_name: each.score for each in changed}
+    if decisions := Outline(review, report.with_advice).decisions:
+        run["properties"]["review"] = decisions
     yield run
     attached = review.attached_entries()
     for tool in dict.fromkeys(entry.finding.origin for entry in attached):
@@ -137,8 +145,8 @@ def _result(review: Review, entry: Entry) -> Json:
             for step in finding.trace
         ]
         result["codeFlows"] = [{"threadFlows": [{"locations": steps}]}]
-    if entry.is_new is not None:
-        result["baselineState"] = "new" if entry.is_new else "unchanged"
+    if finding.is_new is not None:
+        result["baselineState"] = "new" if finding.is_new else "unchanged"
     if decision := entry.decision:
         result["properties"]["decision"] = decision.state
         if decision.state.dismisses:
@@ -192,6 +200,8 @@ def _outcome(review: Review) -> Json:
         for result in evaluation.results
         if result.status is Status.ERROR
     ]
+    if review.verdict is Verdict.INCOMPLETE:
+        errors.append(f"The review is incomplete. {how_much_was_read(evaluation.account)}")
     warnings = [
         f"{file.path} ({file.status}): {file.reason}"
         for file in evaluation.files

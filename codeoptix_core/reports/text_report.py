@@ -11,19 +11,25 @@ from codeoptix_core.reports.literal import printable
 from codeoptix_core.reports.outline import Outline, Section, decision_text, notes
 from codeoptix_core.reports.report import Report
 from codeoptix_core.review.review import Entry
-from codeoptix_core.review.verdict import WEIGHT_MARKS, Weight
-from codeoptix_core.review.wording import plural, short_score
+from codeoptix_core.review.verdict import WEIGHT_MARKS, Verdict, Weight
+from codeoptix_core.review.wording import short_score
 
 _WIDTH = 100
 _BAR_WIDTH = 20
 _FILES_LISTED = 10
+_VERDICT_WIDTH = max(map(len, Verdict))
 _SEVERITY_COLOURS = {
     Severity.LOW: "blue",
     Severity.MEDIUM: "yellow",
     Severity.HIGH: "bright_red",
     Severity.CRITICAL: "red",
 }
-_WEIGHT_COLOURS = {Weight.BLOCKS: "red", Weight.CAUTION: "yellow", Weight.CLEAR: "green"}
+_WEIGHT_COLOURS = {
+    Weight.BLOCKS: "red",
+    Weight.UNREAD: "magenta",
+    Weight.CAUTION: "yellow",
+    Weight.CLEAR: "green",
+}
 
 
 def render(report: Report) -> str:
@@ -46,7 +52,8 @@ def _submission(outline: Outline) -> Iterator[str]:
     for section in outline.sections:
         yield from _section(outline, section)
     yield _problems(outline)
-    yield _unanalysed(outline)
+    yield _files("Skipped", outline.skipped)
+    yield _files("Not read", outline.unread)
     yield _scores(outline)
     reasons = [
         f"  {style(WEIGHT_MARKS[reason.weight], _WEIGHT_COLOURS[reason.weight])} "
@@ -54,10 +61,11 @@ def _submission(outline: Outline) -> Iterator[str]:
         for reason in outline.review.reasons
     ]
     yield "\n".join([f"{_verdict(outline)} {name}", *reasons])
+    yield "\n".join(_paragraph(sentence, 2) for sentence in outline.decisions)
 
 
 def _section(outline: Outline, section: Section) -> Iterator[str]:
-    if section.entries or section.hidden_advice:
+    if section.entries or section.hidden:
         yield style(printable(section.title), bold=True)
     explained = set()
     for entry in section.entries:
@@ -66,9 +74,8 @@ def _section(outline: Outline, section: Section) -> Iterator[str]:
             explained.add(fix)
             lines.append(style(_paragraph(f"Fix: {fix}", 4), "green"))
         yield "\n".join(lines)
-    if section.hidden_advice:
-        count = plural(section.hidden_advice, "low-confidence finding")
-        yield style(f"  {count} not counted; --advice shows them.", dim=True)
+    if section.hidden:
+        yield style(f"  {section.hidden} not counted; --advice shows them.", dim=True)
 
 
 def _finding(outline: Outline, entry: Entry) -> Iterator[str]:
@@ -96,7 +103,7 @@ def _finding(outline: Outline, entry: Entry) -> Iterator[str]:
         place = outline.place(step.path, step.line)
         yield style(printable(f"    {number}. {place}  {step.note}"), dim=True)
     if entry.decision:
-        yield _paragraph(f"Marked {decision_text(entry)}", 4)
+        yield _paragraph(f"Marked {decision_text(entry.decision)}", 4)
 
 
 def _problems(outline: Outline) -> str:
@@ -107,25 +114,21 @@ def _problems(outline: Outline) -> str:
     return _titled("Manifest problems", lines)
 
 
-def _unanalysed(outline: Outline) -> str:
-    files = outline.unanalysed
-    lines = [
-        _paragraph(f"{file.path} ({file.status}): {file.reason}", 2)
-        for file in files[:_FILES_LISTED]
-    ]
+def _files(title: str, files: Sequence[tuple[str, str]]) -> str:
+    lines = [_paragraph(f"{path}: {reason}", 2) for path, reason in files[:_FILES_LISTED]]
     if len(files) > _FILES_LISTED:
         lines.append(f"  and {len(files) - _FILES_LISTED:,} more, which --format json lists.")
-    return _titled("Not fully analysed", lines)
+    return _titled(title, lines)
 
 
 def _scores(outline: Outline) -> str:
-    results = outline.review.evaluation.results
+    results = outline.results.values()
     width = max((len(result.behavior_name) for result in results), default=0)
     lines = [
         f"  {printable(result.behavior_name):<{width}}  {_bar(result)}  {outline.score(result)}"
         for result in results
     ]
-    return _titled("Scores", lines)
+    return _titled("Scores of the change" if outline.review.evaluation.diff else "Scores", lines)
 
 
 def _bar(result: Result) -> str:
@@ -136,18 +139,19 @@ def _bar(result: Result) -> str:
 
 def _summary(outlines: Sequence[Outline], report: Report) -> str:
     names = report.behavior_names
-    lines = [style("  ".join([" " * len("PASSED"), *map(printable, names)]), dim=True)]
+    lines = [style("  ".join([" " * _VERDICT_WIDTH, *map(printable, names)]), dim=True)]
     for outline in outlines:
         scores = {name: short_score(one.status, one.score) for name, one in outline.results.items()}
         cells = [scores.get(name, "").rjust(len(name)) for name in names]
         name = printable(outline.review.evaluation.name)
-        lines.append("  ".join([_verdict(outline), *cells, name]))
-    unread = style("UNREAD", "red", bold=True)
+        lines.append("  ".join([_verdict(outline, _VERDICT_WIDTH), *cells, name]))
+    unread = style("UNREAD".ljust(_VERDICT_WIDTH), _WEIGHT_COLOURS[Weight.UNREAD], bold=True)
     return "\n".join([*lines, *(f"{unread}  {printable(each.message)}" for each in report.unread)])
 
 
-def _verdict(outline: Outline) -> str:
-    return style(outline.verdict.upper(), "green" if outline.review.passed else "red", bold=True)
+def _verdict(outline: Outline, width: int = 0) -> str:
+    verdict = outline.verdict
+    return style(verdict.upper().ljust(width), _WEIGHT_COLOURS[verdict.weight], bold=True)
 
 
 def _heading(title: str) -> str:

@@ -1,13 +1,11 @@
-"""What changed between two versions: their findings, and their code."""
+"""What became of each finding between two versions."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from enum import StrEnum
-from typing import Literal
 
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.finding import Finding
+from codeoptix_core.model.matching import moved_findings
 from codeoptix_core.model.source import FileStatus
 
 
@@ -37,6 +35,9 @@ class FindingChange:
 def finding_changes(before: Evaluation, after: Evaluation) -> list[FindingChange]:
     """Match counted findings by fingerprint. They come by fate, and then worst first."""
     earlier, later = _fingerprints(before), _fingerprints(after)
+    moved = moved_findings(_findings(before), _findings(after), {file.path for file in after.files})
+    earlier |= {key for key, old in moved.items() if old.fingerprint in earlier}
+    later |= {old.fingerprint for key, old in moved.items() if key in later}
     changes = [
         FindingChange(Fate.UNCHANGED if finding.fingerprint in earlier else Fate.NEW, finding)
         for result in after.results
@@ -54,28 +55,8 @@ def finding_changes(before: Evaluation, after: Evaluation) -> list[FindingChange
     return sorted(changes, key=lambda one: (list(Fate).index(one.fate), -one.finding.severity.rank))
 
 
-@dataclass(frozen=True, slots=True)
-class DiffLine:
-    sign: Literal["+", "-", " "]
-    number: int  # In the later version, unless the line was removed.
-    text: str
-
-
-def code_diff(before: str, after: str) -> Iterator[list[DiffLine]]:
-    """Yield each stretch of changed lines, with a few unchanged ones around it."""
-    old, new = _lines(before), _lines(after)
-    for group in SequenceMatcher(None, old, new).get_grouped_opcodes():
-        stretch = []
-        for kind, old_start, old_end, new_start, new_end in group:
-            if kind != "equal":
-                stretch += [DiffLine("-", n + 1, old[n]) for n in range(old_start, old_end)]
-            sign: Literal["+", " "] = " " if kind == "equal" else "+"
-            stretch += [DiffLine(sign, n + 1, new[n]) for n in range(new_start, new_end)]
-        yield stretch
-
-
-def _lines(text: str) -> list[str]:
-    return text.removesuffix("\n").split("\n") if text else []
+def _findings(evaluation: Evaluation) -> list[Finding]:
+    return [finding for result in evaluation.results for finding in result.findings]
 
 
 def _fingerprints(evaluation: Evaluation) -> set[str]:

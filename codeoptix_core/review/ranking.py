@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from codeoptix_core.model.severity import Severity
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import listed, plural, score_text, tally
 
 
@@ -15,7 +16,7 @@ class _Merit(NamedTuple):
 
     scored_nothing: bool
     critical: int
-    failed: bool
+    verdict: int
     shortfall: float
     other_findings: tuple[int, ...]
     lack_of_tests: int
@@ -24,7 +25,7 @@ class _Merit(NamedTuple):
 @dataclass(frozen=True)
 class Contender:
     name: str
-    passed: bool
+    verdict: Verdict
     scores: Mapping[str, float | None]  # By behavior. None where nothing could be checked.
     counts: Mapping[Severity, int]
     effective_tests: int = 0
@@ -45,7 +46,7 @@ class Contender:
         return _Merit(
             not self.average,
             critical,
-            not self.passed,
+            -self.verdict.rank,
             -average,
             tuple(others),
             -self.effective_tests,
@@ -93,10 +94,8 @@ def _difference(own: Contender, other: Contender) -> str:
         return f"{'it' if ours.scored_nothing else 'the other'} scored nothing"
     if ours.critical != theirs.critical:
         return f"it has {plural(ours.critical, 'critical finding')}, against {theirs.critical:,}"
-    if ours.failed != theirs.failed:
-        verdicts = (
-            "it fails and the other passes" if ours.failed else "it passes and the other fails"
-        )
+    if own.verdict != other.verdict:
+        verdicts = f"it {own.verdict.phrase} and the other {other.verdict.phrase}"
         return verdicts + _widest_gap(own, other)
     if ours.shortfall != theirs.shortfall:
         averages = score_text(own.average or 0), score_text(other.average or 0)

@@ -1,4 +1,4 @@
-"""An evaluation together with what reviewers, other tools and its baseline add to it."""
+"""An evaluation together with what reviewers and other tools add to it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -6,8 +6,8 @@ from functools import cached_property
 
 from codeoptix_core.model.evaluation import Evaluation, Result
 from codeoptix_core.model.finding import Finding
-from codeoptix_core.review.triage import Decision, rescored, reviewed
-from codeoptix_core.review.verdict import Reason, Weight, reasons
+from codeoptix_core.review.triage import Approval, Decision, reviewed
+from codeoptix_core.review.verdict import Reason, Verdict, charged, reasons, verdict_of
 from codeoptix_core.review.wording import cell_at
 
 
@@ -18,12 +18,16 @@ class Entry:
     finding: Finding
     counted: bool  # Whether the engine's score counts it.
     decision: Decision | None
-    is_new: bool | None = None  # None when nothing was compared with a baseline.
 
     @property
     def is_advice(self) -> bool:
         """Whether it is shown only on request: uncertain, uncounted and with no decision on it."""
         return self.finding.is_advice and not self.counted and self.decision is None
+
+    @property
+    def is_old(self) -> bool:
+        """Whether a change found it there already, and so is not charged with it."""
+        return self.finding.is_new is False
 
 
 @dataclass(frozen=True)
@@ -33,35 +37,28 @@ class Review:
     attached: tuple[Finding, ...] = ()
     # By fingerprint.
     triage: Mapping[str, Decision] = field(default_factory=dict)
-    # The baseline's fingerprints, when the verdict is to rest on new findings only.
-    known: frozenset[str] | None = None
+    approval: Approval | None = None
     # Where the submission lies in its git checkout, if it does. Code scanning's paths start there.
     folder: str = ""
 
     @cached_property
-    def gated(self) -> Evaluation:
-        """The evaluation that gives the verdict: without known findings, if there are any."""
-        known = self.known
-        if known is None:
-            return self.evaluation
-        results = tuple(
-            rescored(result, [each for each in result.findings if each.fingerprint not in known])
-            for result in self.evaluation.results
-        )
+    def verdict(self) -> Verdict:
+        """The engine's, which no decision changes."""
+        return verdict_of(self.evaluation)
+
+    @cached_property
+    def after_triage(self) -> Evaluation:
+        results = tuple(reviewed(result, self.triage) for result in self.evaluation.results)
         return replace(self.evaluation, results=results)
 
-    @property
-    def passed(self) -> bool:
-        return self.gated.passed
+    @cached_property
+    def reviewed_verdict(self) -> Verdict | None:
+        """The verdict after triage, or None if nothing was triaged."""
+        return verdict_of(self.after_triage) if self.triage else None
 
     @property
     def reasons(self) -> list[Reason]:
-        found = reasons(self.gated)
-        if self.known is not None:
-            found.append(
-                Reason(Weight.CAUTION, "Only findings that the baseline lacks count here.")
-            )
-        return found
+        return reasons(self.evaluation)
 
     @cached_property
     def _cells(self) -> dict[str | None, tuple[tuple[int, int], ...]]:
@@ -73,10 +70,14 @@ class Review:
         cell, line = cell_at(finding.line, cells) if cells and finding.line else (None, None)
         return {"cell": cell, "cell_line": line}
 
+    def change_result(self, result: Result) -> Result | None:
+        """The result of a change's new findings, or None if this is no change."""
+        return charged(result) if self.evaluation.diff else None
+
     def reviewed_score(self, result: Result) -> float | None:
         """The score after triage, or None if none of the result's findings was triaged."""
         if any(finding.fingerprint in self.triage for finding in result.findings):
-            return reviewed(result, self.triage).score
+            return charged(reviewed(result, self.triage)).score
         return None
 
     def entries_of(self, result: Result) -> list[Entry]:
@@ -85,7 +86,6 @@ class Review:
                 finding,
                 counted=result.strict_mode or not finding.is_advice,
                 decision=self.triage.get(finding.fingerprint),
-                is_new=None if self.known is None else finding.fingerprint not in self.known,
             )
             for finding in result.findings
         ]

@@ -56,6 +56,7 @@ class Approval:
     reviewer: str = ""
     decided_at: datetime | None = None
     revision: int = 0
+    unread: str = ""  # What had not been read, if the work was approved all the same.
 
 
 def reviewed(result: Result, triage: Mapping[str, Decision]) -> Result:

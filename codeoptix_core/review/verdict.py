@@ -1,24 +1,66 @@
-"""Why a submission passes or fails, in sentences."""
+"""The verdict, worked out here and nowhere else, and the reasons for it in sentences."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from codeoptix_core.model.account import MOST_UNREAD, Account
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
-from codeoptix_core.model.source import FileStatus, Role, SourceFile
-from codeoptix_core.review.wording import listed, plural, score_text, severity_counts, tally
+from codeoptix_core.review.triage import rescored
+from codeoptix_core.review.wording import (
+    listed,
+    percent,
+    plural,
+    score_text,
+    severity_counts,
+    tally,
+)
 
-_RULES_NAMED = 3
+_NAMED = 3  # How many rules or files a sentence names before it counts the rest.
+
+
+class Verdict(StrEnum):
+    """Worst first."""
+
+    FAILED = "failed"
+    INCOMPLETE = "incomplete"
+    PASSED = "passed"
+
+    @property
+    def rank(self) -> int:
+        return list(Verdict).index(self)
+
+    @property
+    def mark(self) -> str:
+        return WEIGHT_MARKS[self.weight]
+
+    @property
+    def phrase(self) -> str:
+        """Words to follow "it"."""
+        return ("fails", "is incomplete", "passes")[self.rank]
+
+    @property
+    def word(self) -> str:
+        return self.phrase.removeprefix("is ").capitalize()
+
+    @property
+    def label(self) -> str:
+        return f"{self.mark} {self.word}"
+
+    @property
+    def weight(self) -> "Weight":
+        return (Weight.BLOCKS, Weight.UNREAD, Weight.CLEAR)[self.rank]
 
 
 class Weight(StrEnum):
     BLOCKS = "blocks"
-    CAUTION = "caution"  # It does not fail the submission, but a reviewer should know.
+    UNREAD = "unread"  # It makes the verdict incomplete.
+    CAUTION = "caution"  # It changes no verdict, but a reviewer should know.
     CLEAR = "clear"
 
 
-WEIGHT_MARKS = {Weight.BLOCKS: "✗", Weight.CAUTION: "!", Weight.CLEAR: "✓"}
+WEIGHT_MARKS = {Weight.BLOCKS: "✕", Weight.UNREAD: "?", Weight.CAUTION: "!", Weight.CLEAR: "✓"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,17 +72,30 @@ class Reason:
     behavior_name: str | None = None
 
 
+def charged(result: Result) -> Result:
+    """Give the result that the verdict rests on: for a change, that of its new findings."""
+    return rescored(result, [each for each in result.findings if each.is_new is not False])
+
+
+def verdict_of(evaluation: Evaluation) -> Verdict:
+    is_invalid = any(problem.level == "error" for problem in evaluation.problems)
+    if is_invalid or any(charged(result).blocks for result in evaluation.results):
+        return Verdict.FAILED
+    return Verdict.PASSED if evaluation.account.is_complete else Verdict.INCOMPLETE
+
+
 def reasons(evaluation: Evaluation) -> list[Reason]:
-    """Explain the verdict, with what blocks it first."""
+    """Explain the verdict, with what decides it first."""
+    noun = "new finding" if evaluation.diff else "finding"
     found = [
-        *map(_result_reason, evaluation.results),
+        *(_result_reason(charged(result), noun) for result in evaluation.results),
         *_problem_reasons(evaluation.problems),
-        *_file_reasons(evaluation.files),
+        *_account_reasons(evaluation.account),
     ]
     return sorted(found, key=lambda reason: list(Weight).index(reason.weight))
 
 
-def _result_reason(result: Result) -> Reason:
+def _result_reason(result: Result, noun: str) -> Reason:
     caveat = result.details.caveat
     if result.blocks:
         weight = Weight.BLOCKS
@@ -48,51 +103,80 @@ def _result_reason(result: Result) -> Reason:
         weight = Weight.CAUTION
     else:
         weight = Weight.CLEAR
-    text = f"{result.behavior_name} {_outcome(result)} {caveat}".rstrip()
+    text = f"{result.behavior_name} {_outcome(result, noun)} {caveat}".rstrip()
     return Reason(weight, text, result.behavior_name)
 
 
-def _outcome(result: Result) -> str:
+def _outcome(result: Result, noun: str) -> str:
     summary = result.details.summary
     if result.score is None:
         state = "could not run" if result.status is Status.ERROR else "was not checked"
         return f"{state}. {summary}".rstrip()
     score = score_text(result.score)
     if result.status is Status.PASSED:
-        return f"passes at {score}, with {_findings_text(result)}."
+        return f"passes at {score}, with {_findings_text(result, noun)}."
     if result.score < result.threshold:
         cause = f"under its threshold of {score_text(result.threshold)}"
     else:
         cause = "in strict mode" if result.strict_mode else "by its own rule"
     if not result.counted_findings:
         return f"fails at {score}, {cause}. {summary}".rstrip()
-    return f"fails at {score}, {cause}, with {_findings_text(result)}."
+    return f"fails at {score}, {cause}, with {_findings_text(result, noun)}."
 
 
-def _findings_text(result: Result) -> str:
+def _findings_text(result: Result, noun: str) -> str:
     """Count the findings, and name the rules behind the worst of them."""
     findings = sorted(result.counted_findings, key=lambda finding: -finding.severity.rank)
     rules = list(dict.fromkeys(finding.rule for finding in findings))
-    if len(rules) > _RULES_NAMED + 1:
-        rules[_RULES_NAMED:] = [plural(len(rules) - _RULES_NAMED, "other rule")]
-    counts = tally(severity_counts(findings))
-    return f"{counts} ({listed(rules)})" if rules else counts
+    counts = tally(severity_counts(findings), noun)
+    return f"{counts} ({_some_of(rules, 'other rule')})" if rules else counts
+
+
+def _some_of(names: Sequence[str], other: str) -> str:
+    if len(names) <= _NAMED + 1:
+        return listed(names)
+    return listed([*names[:_NAMED], plural(len(names) - _NAMED, other)])
 
 
 def _problem_reasons(problems: Sequence[Problem]) -> Iterator[Reason]:
-    for (level, path), count in Counter((each.level, each.path) for each in problems).items():
+    counts = Counter((each.level, each.path) for each in problems)
+    first = {(each.level, each.path): each.message for each in reversed(problems)}
+    for (level, path), count in counts.items():
+        more = f" It has {plural(count - 1, f'more {level}')}." if count > 1 else ""
         if level == "error":
-            yield Reason(Weight.BLOCKS, f"{path} is invalid, with {plural(count, level)}.")
+            yield Reason(Weight.BLOCKS, f"{path} is invalid. {first[level, path]}{more}")
         else:
-            yield Reason(Weight.CAUTION, f"{path} has {plural(count, level)}.")
+            yield Reason(Weight.CAUTION, f"{path} has a warning. {first[level, path]}{more}")
 
 
-def _file_reasons(files: Sequence[SourceFile]) -> Iterator[Reason]:
-    statuses = Counter(file.status for file in files if file.role in (Role.CODE, Role.TEST))
-    for status, fate in (
-        (FileStatus.PARTIAL, "analysed only in part"),
-        (FileStatus.SKIPPED, "skipped"),
-    ):
-        if count := statuses[status]:
-            verb = "was" if count == 1 else "were"
-            yield Reason(Weight.CAUTION, f"{plural(count, 'code file')} {verb} {fate}.")
+def _account_reasons(account: Account) -> Iterator[Reason]:
+    if account.is_complete:
+        weight = Weight.CAUTION if account.gaps else Weight.CLEAR
+    else:
+        weight = Weight.UNREAD
+    yield Reason(weight, how_much_was_read(account))
+    if account.excluded:
+        files = plural(len(account.excluded), "file")
+        names = _some_of(account.excluded, "other")
+        yield Reason(Weight.CAUTION, f"The reviewer's settings excluded {files}: {names}.")
+
+
+def how_much_was_read(account: Account) -> str:
+    """Say how much code was analysed, and name the largest part of what was not."""
+    lines = plural(account.lines, "changed line" if account.is_change else "line")
+    if account.is_change and not (account.lines or account.gaps):
+        return "The change touches no code."
+    if not account.analysed_lines:
+        read = "No code was analysed."
+    elif not account.gaps:
+        files = plural(account.analysed_files, "file")
+        return f"All of the code was analysed: {lines} in {files}."
+    elif not account.unread_lines:
+        read = f"Only part of the code was analysed: {lines}."
+    else:
+        share = account.analysed_lines / account.lines
+        needed = f", where a pass needs {1 - MOST_UNREAD:.0%}" if share < 1 - MOST_UNREAD else ""
+        read = f"{percent(share)} of {lines} of code were analysed{needed}."
+    if not account.gaps:
+        return read
+    return f"{read} Unread: {_some_of([gap.path for gap in account.gaps], 'other file')}."

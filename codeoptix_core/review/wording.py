@@ -15,6 +15,11 @@ def score_text(score: float) -> str:
     return f"{floor(round(score * 100, 6)) / 100:.2f}"
 
 
+def percent(share: float) -> str:
+    """Round down, so that 100% means all."""
+    return f"{floor(round(share * 100, 6))}%"
+
+
 def short_score(status: Status, score: float | None) -> str:
     if score is not None:
         return score_text(score)
@@ -35,12 +40,12 @@ def severity_counts(findings: Iterable[Finding]) -> Counter[Severity]:
     return Counter(finding.severity for finding in findings)
 
 
-def tally(counts: Mapping[Severity, int]) -> str:
+def tally(counts: Mapping[Severity, int], noun: str = "finding") -> str:
     """Count findings, worst first: `1 critical and 2 low findings`."""
     parts = [f"{counts[level]:,} {level}" for level in reversed(Severity) if counts.get(level)]
     if not parts:
-        return "no findings"
-    return f"{listed(parts)} {'finding' if sum(counts.values()) == 1 else 'findings'}"
+        return f"no {noun}s"
+    return f"{listed(parts)} {noun}{'' if sum(counts.values()) == 1 else 's'}"
 
 
 def cell_at(line: int, cells: Sequence[tuple[int, int]]) -> tuple[int, int]:

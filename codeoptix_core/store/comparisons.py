@@ -8,6 +8,7 @@ from sqlalchemy.sql.expression import Select
 
 from codeoptix_core.model.details import Details
 from codeoptix_core.review.substance import Substance
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.store import rows
 from codeoptix_core.store.database import Store
 from codeoptix_core.store.tables import files, results, submissions
@@ -101,11 +102,12 @@ def changed_paths(store: Store, before: int, after: int) -> list[str]:
 def attempts(store: Store, agent: Agent, behavior: str | None) -> dict[str, tuple[int, float]]:
     """By task, the id of the agent's latest submission and its score, if it has one.
 
-    With no behavior, the score is the verdict: 1 for a pass and 0 for a fail.
+    With no behavior, the score is the verdict: 1 for a pass and 0 for any other.
     """
     column = submissions.c
     latest = select(func.max(column.id)).where(*_work_of(agent)).group_by(column.task)
-    query = select(column.task, column.id, results.c.score if behavior else column.passed)
+    measure = results.c.score if behavior else column.verdict == Verdict.PASSED
+    query = select(column.task, column.id, measure)
     if behavior:
         query = query.join_from(submissions, results).where(
             results.c.behavior_name == behavior, results.c.score.is_not(None)

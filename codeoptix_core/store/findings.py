@@ -32,7 +32,7 @@ class StoredFinding:
 
 @dataclass(frozen=True, slots=True)
 class FindingFilter:
-    """An empty field lets everything through, but advice is left out unless asked for."""
+    """An empty field lets everything through, but what is not counted has to be asked for."""
 
     submission_ids: Collection[int] = ()
     behaviors: Collection[str] = ()
@@ -44,6 +44,7 @@ class FindingFilter:
     states: Collection[Triage] = ()
     search: str = ""  # Part of the message, path or rule.
     advice: bool = False
+    old: bool = False  # Those that a change found there already.
 
     def conditions(self) -> list[ColumnElement[bool]]:
         column = findings.c
@@ -62,6 +63,8 @@ class FindingFilter:
         ]
         if not self.advice:
             conditions.append(column.counted)
+        if not self.old:
+            conditions.append(column.is_new.is_not(False))
         if self.search:
             searched = (column.message, column.path, column.rule)
             conditions.append(

@@ -6,17 +6,19 @@ from dataclasses import fields, replace
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Row, Table, insert, select
+from sqlalchemy import Column, Connection, Row, Table, insert, select
 
 from codeoptix_core.model.evaluation import Result
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Severity
+from codeoptix_core.review.verdict import charged
 from codeoptix_core.store import tables
 from codeoptix_core.store.errors import NotFound
 
 T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
 _LONGEST_INDEXED = 600  # Characters, as PostgreSQL indexes at most 2,700 bytes.
+SMALL_COLUMNS = [each for each in tables.submissions.c if each.name not in ("account", "diff")]
 
 
 def row_of(value: Any, table: Table, **others: object) -> dict[str, object]:
@@ -52,8 +54,23 @@ def finding_row(finding: Finding, submission_id: int, result: Result | None) -> 
         rule=finding.rule[:_LONGEST_INDEXED],
         path=finding.path and finding.path[:_LONGEST_INDEXED],
         severity_rank=finding.severity.rank,
-        # The anchor is source text that was not masked.
-        finding=replace(finding, anchor=""),
+        # These two could give a secret away.
+        finding=replace(finding, anchor="", secret_digest=""),
+    )
+
+
+def result_row(result: Result, is_change: bool) -> dict[str, object]:
+    judged = charged(result)
+    return row_of(
+        result,
+        tables.results,
+        status=judged.status,
+        score=judged.score,
+        whole_status=result.status if is_change else None,
+        whole_score=result.score if is_change else None,
+        reviewed_status=judged.status,
+        reviewed_score=judged.score,
+        **tally_columns([judged]),
     )
 
 
@@ -67,8 +84,9 @@ def lowest_score(results: Iterable[Result]) -> float | None:
     return min((result.score for result in results if result.score is not None), default=None)
 
 
-def submission_row(connection: Connection, submission_id: int) -> AnyRow:
-    query = select(tables.submissions).where(tables.submissions.c.id == submission_id)
+def submission_row(connection: Connection, submission_id: int, *large: Column[Any]) -> AnyRow:
+    """A submission's row, with only those of its large columns that are asked for."""
+    query = select(*SMALL_COLUMNS, *large).where(tables.submissions.c.id == submission_id)
     # An id from a URL can be any number, and the database refuses those that it cannot hold.
     row = connection.execute(query).first() if 0 < submission_id < 2**31 else None
     if row is None:
@@ -90,5 +108,6 @@ def load_results(connection: Connection, submission_ids: Sequence[int]) -> dict[
         select(*results).where(results.submission_id.in_(submission_ids)).order_by(results.position)
     ):
         own = tuple(found[row.submission_id, row.behavior_name])
-        loaded[row.submission_id].append(from_row(Result, row, findings=own))
+        whole = {"status": row.whole_status, "score": row.whole_score} if row.whole_status else {}
+        loaded[row.submission_id].append(from_row(Result, row, findings=own, **whole))
     return loaded

@@ -5,13 +5,15 @@ from typing import cast
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from codeoptix_core.model.diff import Diff
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.review.review import Review
-from codeoptix_core.review.triage import Triage
+from codeoptix_core.review.triage import Outcome, Triage
+from codeoptix_core.review.verdict import charged, verdict_of
 from codeoptix_core.store import rows, triage
 from codeoptix_core.store.columns import now
 from codeoptix_core.store.database import Store
@@ -50,7 +52,7 @@ def load(store: Store, submission_id: int, *, with_text: bool = True) -> Evaluat
     columns = [column for column in files.c if with_text or column is not files.c.text]
     blank = {} if with_text else {"text": ""}
     with store.reading() as connection:
-        row = rows.submission_row(connection, submission_id)
+        row = rows.submission_row(connection, submission_id, *submissions.c["account", "diff"])
         file_rows = connection.execute(
             select(*columns)
             .where(files.c.submission_id == submission_id)
@@ -76,7 +78,15 @@ def load_review(store: Store, submission_id: int) -> Review:
         attached = tuple(connection.scalars(query))
     decisions = triage.current(store, submission_id)
     decided = {key: each for key, each in decisions.items() if each.state is not Triage.OPEN}
-    return Review(evaluation, attached, decided)
+    latest = next(iter(triage.approval_history(store, submission_id)), None)
+    approval = latest if latest and latest.state is not Outcome.PENDING else None
+    return Review(evaluation, attached, decided, approval)
+
+
+def load_diff(store: Store, submission_id: int) -> Diff | None:
+    with store.reading() as connection:
+        diff: Diff | None = rows.submission_row(connection, submission_id, submissions.c.diff).diff
+    return diff
 
 
 def load_file(store: Store, submission_id: int, path: str) -> SourceFile | None:
@@ -137,14 +147,16 @@ def _lineage(connection: Connection, evaluation: Evaluation) -> str:
 
 
 def _verdict_columns(evaluation: Evaluation) -> dict[str, object]:
-    score = rows.lowest_score(evaluation.results)
+    judged = [charged(result) for result in evaluation.results]
+    verdict, score = verdict_of(evaluation), rows.lowest_score(judged)
     return {
         "scored_at": now(),
-        "passed": evaluation.passed,
-        "reviewed_passed": evaluation.passed,
+        "is_change": evaluation.diff is not None,
+        "verdict": verdict,
+        "reviewed_verdict": verdict,
         "score": score,
         "reviewed_score": score,
-        **rows.tally_columns(evaluation.results),
+        **rows.tally_columns(judged),
     }
 
 
@@ -168,15 +180,8 @@ def _insert_scores(connection: Connection, submission_id: int, evaluation: Evalu
         for position, file in enumerate(evaluation.files)
     )
     result_rows = (
-        rows.row_of(
-            result,
-            results,
-            submission_id=submission_id,
-            position=position,
-            reviewed_status=result.status,
-            reviewed_score=result.score,
-            **rows.tally_columns([result]),
-        )
+        rows.result_row(result, is_change=evaluation.diff is not None)
+        | {"submission_id": submission_id, "position": position}
         for position, result in enumerate(evaluation.results)
     )
     finding_rows = (
@@ -187,4 +192,5 @@ def _insert_scores(connection: Connection, submission_id: int, evaluation: Evalu
     rows.insert_all(connection, files, file_rows)
     rows.insert_all(connection, results, result_rows)
     rows.insert_all(connection, findings, finding_rows)
+    triage.follow_moves(connection, submission_id, evaluation)
     triage.apply_decisions(connection, submission_id)

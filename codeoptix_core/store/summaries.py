@@ -6,11 +6,12 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, func, or_, select
+from sqlalchemy import ColumnElement, Connection, case, func, or_, select
 
 from codeoptix_core.model.evaluation import Status
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.triage import Outcome
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.store import rows
 from codeoptix_core.store.database import Store
 from codeoptix_core.store.tables import results, submissions
@@ -21,6 +22,7 @@ class Score:
     behavior_name: str
     status: Status
     score: float | None
+    whole_score: float | None  # Set for a change, whose `score` is that of its new findings.
     reviewed_status: Status
     reviewed_score: float | None
     threshold: float
@@ -38,9 +40,10 @@ class Summary:
     lineage: str  # The same for all the versions of one agent's work.
     created_at: datetime
     scored_at: datetime
-    passed: bool
+    is_change: bool
+    verdict: Verdict
     score: float | None  # The lowest of `scores`.
-    reviewed_passed: bool
+    reviewed_verdict: Verdict
     reviewed_score: float | None
     outcome: Outcome
     counts: Mapping[Severity, int]  # Of counted findings.
@@ -58,7 +61,7 @@ class SubmissionFilter:
     task: str | None = None
     profile: str | None = None
     lineage: str | None = None
-    passed: bool | None = None
+    reviewed_verdict: Verdict | None = None
     outcome: Outcome | None = None
 
     def conditions(self) -> list[ColumnElement[bool]]:
@@ -78,7 +81,7 @@ class SubmissionFilter:
 @dataclass(frozen=True, slots=True)
 class Totals:
     submissions: int
-    passed: int
+    verdicts: Mapping[Verdict, int]  # After triage.
     counts: Mapping[Severity, int]
 
 
@@ -91,7 +94,7 @@ class Order(StrEnum):
 
 _ORDERS: dict[Order, tuple[ColumnElement[Any], ...]] = {
     Order.WORST: (
-        submissions.c.passed,
+        case(*((submissions.c.reviewed_verdict == each, each.rank) for each in Verdict)),
         submissions.c.critical.desc(),
         submissions.c.score.nulls_last(),
         submissions.c.high.desc(),
@@ -112,7 +115,7 @@ def page(
     limit: int = 50,
     offset: int = 0,
 ) -> list[Summary]:
-    query = select(submissions).where(*where.conditions()).order_by(*_ORDERS[order])
+    query = select(*rows.SMALL_COLUMNS).where(*where.conditions()).order_by(*_ORDERS[order])
     with store.reading() as connection:
         return _summaries(connection, list(connection.execute(query.limit(limit).offset(offset))))
 
@@ -124,14 +127,12 @@ def get(store: Store, submission_id: int) -> Summary:
 
 def totals(store: Store, where: SubmissionFilter = _EVERYTHING) -> Totals:
     sums = (func.coalesce(func.sum(submissions.c[name]), 0).label(name.value) for name in Severity)
-    query = select(
-        func.count().label("submissions"),
-        func.count().filter(submissions.c.passed).label("passed"),
-        *sums,
-    )
+    counts = (func.count().filter(submissions.c.reviewed_verdict == v).label(v) for v in Verdict)
+    query = select(func.count().label("submissions"), *counts, *sums)
     with store.reading() as connection:
         row = connection.execute(query.where(*where.conditions())).one()
-    return rows.from_row(Totals, row, counts=_counts(row))
+    verdicts = {verdict: row._mapping[verdict.value] for verdict in Verdict}
+    return rows.from_row(Totals, row, verdicts=verdicts, counts=_counts(row))
 
 
 def all_ids(store: Store, where: SubmissionFilter = _EVERYTHING) -> list[int]:

@@ -16,12 +16,15 @@ from sqlalchemy import (
     Table,
 )
 
+from codeoptix_core.model.account import Account
 from codeoptix_core.model.details import Details
+from codeoptix_core.model.diff import Diff, Span
 from codeoptix_core.model.evaluation import Problem, Status
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Confidence, Severity
-from codeoptix_core.model.source import FileStatus, Role
+from codeoptix_core.model.source import FileStatus, Omission, Role
 from codeoptix_core.review.triage import Outcome, Triage
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.store.columns import AnyText, Document, Moment, now, one_of
 
 metadata = MetaData()
@@ -63,16 +66,19 @@ submissions = Table(
     Column("profile", AnyText),
     Column("created_at", Moment, nullable=False, default=now),
     Column("scored_at", Moment, nullable=False),
-    Column("passed", Boolean, nullable=False),
+    Column("verdict", one_of(Verdict), nullable=False),
     # The lowest of its scores, since an average would hide a failure.
     Column("score", Double),
-    Column("reviewed_passed", Boolean, nullable=False),
+    Column("reviewed_verdict", one_of(Verdict), nullable=False),
     Column("reviewed_score", Double),
     Column("outcome", one_of(Outcome), nullable=False, default=Outcome.PENDING),
     *_tally(),
     Column("engine_version", AnyText, nullable=False),
     Column("problems", Document(tuple[Problem, ...]), nullable=False),
     Column("settings", Document(Mapping[str, Any]), nullable=False),
+    Column("is_change", Boolean, nullable=False),
+    Column("account", Document(Account), nullable=False),
+    Column("diff", Document(Diff)),
     # An id is never used twice, so an old link cannot open another submission.
     sqlite_autoincrement=True,
 )
@@ -97,6 +103,9 @@ files = Table(
     Column("reason", AnyText),
     Column("cells", Document(tuple[tuple[int, int], ...]), nullable=False),
     Column("added_lines", Document(frozenset[int])),
+    Column("omission", one_of(Omission)),
+    Column("unread_lines", Document(tuple[Span, ...]), nullable=False),
+    Column("old_path", AnyText),
     Column("text", AnyText, nullable=False),
 )
 
@@ -106,8 +115,11 @@ results = Table(
     _submission_id(primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("behavior_name", AnyText, nullable=False, index=True),
+    # What the verdict rests on. For a change that is its new findings, and the next two are set.
     Column("status", one_of(Status), nullable=False),
     Column("score", Double),
+    Column("whole_status", one_of(Status)),
+    Column("whole_score", Double),
     Column("reviewed_status", one_of(Status), nullable=False),
     Column("reviewed_score", Double),
     Column("severity", one_of(Severity), nullable=False),
@@ -127,6 +139,7 @@ findings = Table(
     Column("behavior_name", AnyText),
     # False for advice, unless the behavior ran in strict mode.
     Column("counted", Boolean, nullable=False),
+    Column("is_new", Boolean),
     Column("severity_rank", Integer, nullable=False),
     # Copies of the finding's fields, to filter and total by.
     Column("rule", AnyText, nullable=False),
@@ -157,6 +170,7 @@ approvals = Table(
     _submission_id(primary_key=True),
     Column("state", one_of(Outcome), nullable=False),
     *_signature(),
+    Column("unread", AnyText, nullable=False),
 )
 
 # Arena's agents, scenarios and matches, by their own ids. They belong to no submission.

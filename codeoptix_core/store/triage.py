@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, and_, bindparam, insert, select, update
+from sqlalchemy import Connection, and_, bindparam, func, insert, select, update
 
 from codeoptix_core.model.evaluation import Evaluation
+from codeoptix_core.model.finding import Finding
+from codeoptix_core.model.matching import moved_findings
 from codeoptix_core.review.triage import Approval, Decision, Outcome, Triage, reviewed
+from codeoptix_core.review.verdict import charged, how_much_was_read, verdict_of
 from codeoptix_core.store import rows
 from codeoptix_core.store.database import Store
 from codeoptix_core.store.errors import Conflict
@@ -83,10 +86,12 @@ def conclude(
 ) -> None:
     """Approve a submission or send it back. `seen` is the revision that the reviewer was shown."""
     with store.writing() as connection:
-        rows.submission_row(connection, submission_id)
+        account = rows.submission_row(connection, submission_id, submissions.c.account).account
+        is_blind = state is Outcome.APPROVED and not account.is_complete
         latest = next(iter(_approvals(connection, submission_id)), Approval())
         _require_unchanged(latest, seen)
         signed = {"state": state, "note": note, "reviewer": reviewer, "revision": seen + 1}
+        signed["unread"] = how_much_was_read(account) if is_blind else ""
         connection.execute(insert(approvals), {"submission_id": submission_id, **signed})
         connection.execute(
             update(submissions).where(submissions.c.id == submission_id), {"outcome": state}
@@ -97,6 +102,40 @@ def approval_history(store: Store, submission_id: int) -> list[Approval]:
     """Newest first, and empty until somebody concludes."""
     with store.reading() as connection:
         return _approvals(connection, submission_id)
+
+
+def follow_moves(connection: Connection, submission_id: int, evaluation: Evaluation) -> None:
+    """Give a finding whose file was renamed the decisions that were made under the old name."""
+    row = rows.submission_row(connection, submission_id)
+    of_lineage = decisions.c.lineage == row.lineage
+    decided = set(connection.scalars(select(decisions.c.fingerprint).where(of_lineage).distinct()))
+    if not decided:
+        return
+    found = [finding for result in evaluation.results for finding in result.findings]
+    paths = {file.path for file in evaluation.files}
+    moved = moved_findings(_previous_findings(connection, row), found, paths)
+    former = {key: earlier.fingerprint for key, earlier in moved.items()}
+    former |= {f.fingerprint: f.former_fingerprint for f in found if f.former_fingerprint}
+    for fingerprint, old in former.items():
+        if old in decided and fingerprint not in decided:
+            earlier = select(decisions).where(of_lineage, decisions.c.fingerprint == old)
+            copies = (
+                {**each._mapping, "fingerprint": fingerprint}
+                for each in connection.execute(earlier).all()
+            )
+            rows.insert_all(connection, decisions, copies)
+
+
+def _previous_findings(connection: Connection, row: rows.AnyRow) -> list[Finding]:
+    column = submissions.c
+    previous = select(func.max(column.id)).where(
+        column.id < row.id,
+        column.lineage == row.lineage,
+        column.task.is_not_distinct_from(row.task),
+        column.profile.is_not_distinct_from(row.profile),
+    )
+    query = select(findings.c.finding).where(findings.c.submission_id == previous.scalar_subquery())
+    return list(connection.scalars(query.order_by(findings.c.id)))
 
 
 def apply_decisions(connection: Connection, submission_id: int) -> None:
@@ -131,15 +170,16 @@ def _update_reviewed_scores(connection: Connection, submission_ids: Sequence[int
     decided = _current(connection, submission_ids)
     scored = rows.load_results(connection, submission_ids)
     result_rows, submission_rows = [], []
-    for row in connection.execute(select(submissions).where(submissions.c.id.in_(submission_ids))):
-        after = tuple(reviewed(result, decided) for result in scored[row.id])
+    query = select(*rows.SMALL_COLUMNS, submissions.c.account)
+    for row in connection.execute(query.where(submissions.c.id.in_(submission_ids))):
+        after = tuple(charged(reviewed(result, decided)) for result in scored[row.id])
         result_rows += [
             {"of": row.id, "at": at, "reviewed_status": each.status, "reviewed_score": each.score}
             for at, each in enumerate(after)
         ]
-        passed = rows.from_row(Evaluation, row, files=(), results=after).passed
+        verdict = verdict_of(rows.from_row(Evaluation, row, files=(), results=after))
         submission_rows.append(
-            {"of": row.id, "reviewed_passed": passed, "reviewed_score": rows.lowest_score(after)}
+            {"of": row.id, "reviewed_verdict": verdict, "reviewed_score": rows.lowest_score(after)}
         )
     connection.execute(
         update(submissions).where(submissions.c.id == bindparam("of")), submission_rows

@@ -139,7 +139,7 @@ def test_only_save_stores_and_it_keeps_enclosed_sarif(store, tmp_path):
     assert summaries.page(store) == []
     ran = evaluate("work/leaky", "--save", "--agent", "ada", "--task", "login")
     (saved,) = summaries.page(store)
-    assert (ran.code, saved.agent, saved.task, saved.passed) == (1, "ada", "login", False)
+    assert (ran.code, saved.agent, saved.task, saved.verdict) == (1, "ada", "login", "failed")
     assert [each.origin for each in submissions.load_review(store, saved.id).attached] == [
         "Scanner"
     ]

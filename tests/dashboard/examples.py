@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from codeoptix_core.model.account import account_for
 from codeoptix_core.model.details import (
     Details,
     FileCoverage,
@@ -101,5 +102,7 @@ def save_full(store, name="helpdesk", words=""):
     )
     problems = (Problem(f"{words}agent.yaml", 2, f"id{words}", "warning", f"Odd id. {words}"),)
     identity = {"agent": f"bot{words}", "task": f"search{words}", "profile": f"normal{words}"}
-    evaluation = Evaluation(name, files, results, problems, engine_version="1", **identity)
+    evaluation = Evaluation(
+        name, files, results, problems, engine_version="1", account=account_for(files), **identity
+    )
     return submissions.save(store, Submission(name, files, **identity), evaluation)

@@ -12,6 +12,7 @@ from codeoptix_core.engine import Settings, evaluate, evaluate_batch
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.evaluation import Status
 from codeoptix_core.model.source import FileStatus
+from codeoptix_core.review.verdict import verdict_of
 from tests.engine.hazards import SECRET, die, file_of, project, rules_of
 
 forks = pytest.mark.skipif(sys.platform != "linux", reason="Workers must inherit the set-up.")
@@ -67,7 +68,7 @@ def test_a_behavior_that_raises_is_an_error_and_the_others_run(hazard):
     *others, broken = evaluation.results
     assert (broken.status, broken.details.summary) == (Status.ERROR, "odd.py: KeyError: 'lost'")
     assert all(result.score is not None for result in others)
-    assert not evaluation.passed
+    assert verdict_of(evaluation) == "failed"
 
 
 @forks

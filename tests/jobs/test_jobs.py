@@ -9,6 +9,7 @@ from codeoptix_core import __version__, engine
 from codeoptix_core.intake import Batch, Unread, read_uploads
 from codeoptix_core.jobs import run_again, start_rescoring, start_samples, start_scoring, starting
 from codeoptix_core.jobs.worker import run
+from codeoptix_core.review.verdict import verdict_of
 from codeoptix_core.store import NotFound, arena, jobs, settings, submissions, summaries
 from codeoptix_core.store.jobs import JobState
 
@@ -27,7 +28,7 @@ def test_an_upload_is_scored_and_stored_with_what_scored_it(store):
     assert (job.label, job.state) == ("bot", JobState.DONE)
     stored = submissions.load(store, *job.submission_ids)
     assert stored == engine.evaluate(*LEAKY.submissions)
-    assert (stored.passed, stored.engine_version) == (False, __version__)
+    assert (verdict_of(stored), stored.engine_version) == ("failed", __version__)
     assert PASSWORD not in stored.files[0].text
     with pytest.raises(NotFound):
         jobs.work_of(store, job.id)
@@ -56,7 +57,7 @@ def test_loading_the_samples_twice_stores_them_once(store):
     assert first.submission_ids == second.submission_ids
     listed = summaries.page(store)
     assert len(listed) == len(first.submission_ids) >= 5
-    assert {summary.passed for summary in listed} == {True, False}
+    assert {summary.verdict for summary in listed} == {"passed", "failed"}
     assert first.message == ""
     assert arena.load(store).matches
 
@@ -74,7 +75,11 @@ def test_scoring_again_uses_the_original_text_and_the_new_settings(store, everyt
     start_rescoring(store, None if everything else [saved])
 
     after = submissions.load(store, saved)
-    assert (after.name, after.passed, after.settings) == ("renamed", True, lenient.to_data())
+    assert (after.name, verdict_of(after), after.settings) == (
+        "renamed",
+        "passed",
+        lenient.to_data(),
+    )
     assert after.results[0].findings == before.findings != ()
 
 

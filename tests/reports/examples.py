@@ -1,13 +1,15 @@
 """Reviews made by hand, so that the reports' tests depend on no rule."""
 
+from codeoptix_core.model.account import Account, Gap, account_for
 from codeoptix_core.model.details import Details, ItemVerdict, PlanItem
+from codeoptix_core.model.diff import Diff
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
 from codeoptix_core.model.finding import Change, TraceStep
 from codeoptix_core.model.severity import Confidence, Severity
-from codeoptix_core.model.source import FileStatus, SourceFile
+from codeoptix_core.model.source import FileStatus, Omission, SourceFile
 from codeoptix_core.reports.formats import FORMATS, TERMINAL
 from codeoptix_core.review.review import Review
-from codeoptix_core.review.triage import Decision, Triage
+from codeoptix_core.review.triage import Approval, Decision, Outcome, Triage
 from tests.store.builders import finding, result
 
 CODE = "def find(name):\n    query = 'SELECT ' + name\n    cursor.execute(query)\n"
@@ -29,7 +31,9 @@ NO_PLAN = Result("plan-drift", Status.NOT_APPLICABLE, details=Details("There is 
 
 def review(findings=(INJECTION, ADVICE), name="bot", files=None, problems=(), **additions):
     files = files or (SourceFile("app.py", CODE),)
-    return Review(Evaluation(name, files, (result(findings), NO_PLAN), problems), **additions)
+    results = (result(findings), NO_PLAN)
+    evaluation = Evaluation(name, files, results, problems, account=account_for(files))
+    return Review(evaluation, **additions)
 
 
 def saturated(text):
@@ -46,9 +50,16 @@ def saturated(text):
         agent=f"{text}a",
         task=f"{text}t",
         profile=f"{text}p",
+        account=Account(gaps=(Gap(text, Omission.UNREADABLE, text),), excluded=(text,)),
+        diff=Diff(f"{text}b", f"{text}h", ()),
     )
     triage = {"f1": Decision(Triage.FALSE_POSITIVE, text, text)}
-    return Review(evaluation, (finding("f3", **words, origin=text),), triage)
+    return Review(
+        evaluation,
+        (finding("f3", **words, origin=text),),
+        triage,
+        Approval(Outcome.APPROVED, text, text, unread=text),
+    )
 
 
 def render(name, *reviews, **options):

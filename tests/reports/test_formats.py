@@ -52,7 +52,13 @@ def test_json_holds_the_documented_fields():
     insecure, drift = submission["results"]
     assert (data["schema_version"], submission["passed"], submission["profile"]) == (1, False, None)
     assert submission["files"] == [
-        {"path": "app.py", "role": "code", "status": "complete", "reason": None}
+        {
+            "path": "app.py",
+            "role": "code",
+            "status": "complete",
+            "reason": None,
+            "disposition": "analysed",
+        }
     ]
     assert (insecure["status"], insecure["score"], insecure["reviewed_score"]) == (
         "failed",
@@ -83,7 +89,7 @@ def test_text_shows_the_code_the_flow_and_the_verdict():
     assert "◆ critical  app.py:3  sql-injection  CWE-89" in report
     assert "3 │ cursor.execute(query)" in report
     assert "1. app.py:1  request value" in report
-    assert "FAILED bot\n  ✗ insecure-code fails at 0.44" in report
+    assert "FAILED bot\n  ✕ insecure-code fails at 0.44" in report
 
 
 def test_text_ends_a_batch_with_a_summary():
@@ -152,7 +158,7 @@ def test_sarif_gives_every_result_a_place_and_every_run_its_own_category():
 
 
 def test_sarif_marks_dismissed_and_known_findings():
-    (run,) = sarif_runs(review(triage=ACCEPTED, known=frozenset({"f1"})))
+    (run,) = sarif_runs(review([replace(INJECTION, is_new=False)], triage=ACCEPTED))
     (result,) = run["results"]
     assert result["suppressions"][0]["justification"] == "accepted risk: Internal tool"
     assert result["baselineState"] == "unchanged"
@@ -163,7 +169,7 @@ def test_a_finding_in_a_notebook_has_its_cell():
     one = review([finding("f", path="n.ipynb", line=3)], files=(notebook,))
     (data,) = json.loads(render("json", one))["submissions"][0]["results"][0]["findings"]
     assert (data["line"], data["cell"], data["cell_line"]) == (3, 4, 2)
-    assert render("csv", one).splitlines()[1].endswith('"4","2"')
+    assert ',"4","2",' in render("csv", one).splitlines()[1]
 
 
 @pytest.mark.parametrize("name", ["text", "json", "sarif", "markdown", "html", "csv"])

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from codeoptix_core.model.evaluation import Evaluation, Result, Status
 from codeoptix_core.model.source import FileStatus, SourceFile
-from codeoptix_core.review.changes import code_diff, finding_changes
+from codeoptix_core.review.changes import finding_changes
 from tests.reports.examples import ADVICE
 from tests.store.builders import finding, result
 
@@ -29,10 +29,6 @@ def test_a_finding_that_nothing_looked_for_is_not_fixed():
         assert fates(version(finding("old")), after) == [("not-rechecked", "old")]
 
 
-def test_a_diff_numbers_each_line_in_its_own_version():
-    def spelt(before, after):
-        return [[f"{x.sign}{x.number}{x.text}" for x in each] for each in code_diff(before, after)]
-
-    assert spelt("a\nb\n", "z\na\nc\n") == [["+1z", " 2a", "-2b", "+3c"]]
-    assert spelt("", "a\n") == [["+1a"]]
-    assert spelt("a\n", "a\n") == []
+def test_a_finding_in_a_renamed_file_is_unchanged():
+    before = version(finding("here", path="old.py", signature="same"))
+    assert fates(before, version(finding("there", signature="same"))) == [("unchanged", "there")]

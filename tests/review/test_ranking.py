@@ -5,12 +5,18 @@ from hypothesis import strategies as st
 
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.ranking import Contender, rank
+from codeoptix_core.review.verdict import Verdict
 
 
 def contender(name, security, tests, **counts):
     scores = {"security": security, "tests": tests}
     passed = all(score is None or score >= 0.7 for score in scores.values())
-    return Contender(name, passed, scores, {Severity(key): count for key, count in counts.items()})
+    return Contender(
+        name,
+        Verdict.PASSED if passed else Verdict.FAILED,
+        scores,
+        {Severity(key): count for key, count in counts.items()},
+    )
 
 
 def ranking(*contenders):

@@ -1,19 +1,21 @@
 from dataclasses import replace
 
+from codeoptix_core.model.account import Account, Gap
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
 from codeoptix_core.model.severity import Severity
-from codeoptix_core.model.source import FileStatus, SourceFile
+from codeoptix_core.model.source import Omission
 from codeoptix_core.review.verdict import reasons
 from codeoptix_core.review.wording import score_text
 from tests.reports.examples import INJECTION, NO_PLAN, review
 from tests.store.builders import finding, result
 
+READ = Account(analysed_files=1, analysed_lines=9)
 
-def explained(*results, files=(), problems=()):
-    return [
-        (each.weight, each.text) for each in reasons(Evaluation("bot", files, results, problems))
-    ]
+
+def explained(*results, account=READ, problems=()):
+    evaluation = Evaluation("bot", (), results, problems, account=account)
+    return [(each.weight, each.text) for each in reasons(evaluation)]
 
 
 def test_what_blocks_comes_first_and_unchecked_is_not_clear():
@@ -25,17 +27,21 @@ def test_what_blocks_comes_first_and_unchecked_is_not_clear():
         ),
         ("caution", "plan-drift was not checked. There is no plan."),
         ("clear", "vacuous-tests passes at 1.00, with no findings."),
+        ("clear", "All of the code was analysed: 9 lines in 1 file."),
     ]
 
 
 def test_errors_manifests_and_unread_code_are_named():
     crashed = Result("style", Status.ERROR, details=Details("It timed out."))
-    files = (SourceFile("main.go", "", status=FileStatus.PARTIAL),)
+    account = replace(READ, gaps=(Gap("main.go", Omission.LANGUAGE, "It is Go.", 3),))
     problems = (Problem("agent.yaml", 1, "id", "error", "'id' is required."),)
-    assert explained(crashed, files=files, problems=problems) == [
+    assert explained(crashed, account=account, problems=problems) == [
         ("blocks", "style could not run. It timed out."),
-        ("blocks", "agent.yaml is invalid, with 1 error."),
-        ("caution", "1 code file was analysed only in part."),
+        ("blocks", "agent.yaml is invalid. 'id' is required."),
+        (
+            "unread",
+            "75% of 12 lines of code were analysed, where a pass needs 90%. Unread: main.go.",
+        ),
     ]
 
 
@@ -54,6 +60,6 @@ def test_a_score_is_never_rounded_up_to_its_threshold():
 
 
 def test_only_new_findings_fail_a_gated_review():
-    known = frozenset({INJECTION.fingerprint})
-    assert review([INJECTION], known=known).passed
-    assert not review([INJECTION, finding("new")], known=known).passed
+    old = replace(INJECTION, is_new=False)
+    assert review([old]).verdict == "passed"
+    assert review([old, finding("new", is_new=True)]).verdict == "failed"

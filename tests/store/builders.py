@@ -1,5 +1,6 @@
 """Evaluations made by hand, so that the store's tests do not depend on any rule."""
 
+from codeoptix_core.model.account import account_for
 from codeoptix_core.model.evaluation import Evaluation, Result, Status
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.scoring import DEFAULT_THRESHOLD, counted, score_of, worst_severity
@@ -23,7 +24,9 @@ def result(findings, behavior_name="insecure-code"):
 def scored(name="bot", findings=(), *, code="x = 1\n", **identity):
     """A submission and its evaluation. `identity` is its agent, task and profile."""
     files = (SourceFile("app.py", code),)
-    evaluation = Evaluation(name, files, (result(findings),), **identity)
+    evaluation = Evaluation(
+        name, files, (result(findings),), **identity, account=account_for(files)
+    )
     return Submission(name, files, **identity), evaluation
 
 

@@ -7,6 +7,7 @@ to add its dump. A released dump is never changed.
 import sqlite3
 import tempfile
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from alembic.migration import MigrationContext
 from codeoptix_core.intake import Batch
 from codeoptix_core.jobs import run_again, starting, worker
 from codeoptix_core.jobs.work import Work
+from codeoptix_core.model.account import account_for
 from codeoptix_core.model.details import (
     Details,
     FileCoverage,
@@ -27,7 +29,7 @@ from codeoptix_core.model.details import (
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
 from codeoptix_core.model.finding import Change, Location, TraceStep
 from codeoptix_core.model.severity import Severity
-from codeoptix_core.model.source import FileStatus, Role, SourceFile
+from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.review.triage import Outcome, Triage
 from codeoptix_core.store import arena, jobs, open_store, settings, submissions, summaries, triage
@@ -48,6 +50,7 @@ FILES = (
     SourceFile("app.py", "café = 1\n", added_lines=frozenset({1})),
     SourceFile("a.ipynb", "x\n", Role.TEST, FileStatus.PARTIAL, "Cut short.", cells=((1, 2),)),
 )
+SCANNED = (FILES[0], replace(FILES[1], omission=Omission.UNREADABLE))
 IDENTITY = {"agent": "billing-bot", "task": "invoices", "profile": "normal"}
 SETTINGS = {"behaviors": {"insecure-code": {"threshold": 0.8}}, "only": []}
 SUBMISSION = Submission(
@@ -74,7 +77,7 @@ DETAILS = Details(
 )
 EVALUATION = Evaluation(
     "bot",
-    FILES,
+    SCANNED,
     (
         Result("insecure-code", Status.FAILED, 0.6, Severity.HIGH, (GRAVE,), DETAILS, 0.8),
         Result("plan-drift", Status.NOT_APPLICABLE),
@@ -83,6 +86,7 @@ EVALUATION = Evaluation(
     **IDENTITY,
     engine_version="0.1.0",
     settings=SETTINGS,
+    account=account_for(SCANNED),
 )
 ATTACHED = finding("theirs", origin="Bandit")
 
@@ -123,7 +127,7 @@ def test_an_old_store_gives_back_all_that_it_was_given(old):
     decision = triage.current(old, 1)["grave"]
     assert (decision.state, decision.reviewer) == (Triage.ACCEPTED_RISK, "ana")
     summary = summaries.get(old, 1)
-    assert (summary.outcome, summary.reviewed_passed) == (Outcome.APPROVED, True)
+    assert (summary.outcome, summary.reviewed_verdict) == (Outcome.APPROVED, "incomplete")
     assert settings.load(old).data == SETTINGS
     assert [agent.id for agent in arena.load(old).agents] == ["billing-bot"]
 

@@ -5,6 +5,7 @@ import pytest
 from codeoptix_core.model.evaluation import Result, Status
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.review.triage import Triage
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.store import findings, submissions, summaries, triage
 from codeoptix_core.store.findings import FindingFilter
 from codeoptix_core.store.summaries import Order, SubmissionFilter
@@ -43,7 +44,7 @@ def test_submissions_are_ordered_and_paged(store):
 
 
 def test_submissions_are_filtered(store, ids):
-    assert names(store, SubmissionFilter(agent="a", passed=False)) == ["Risky"]
+    assert names(store, SubmissionFilter(agent="a", reviewed_verdict="failed")) == ["Risky"]
     assert names(store, SubmissionFilter(profile="normal")) == ["Risky"]
     assert names(store, SubmissionFilter(search="RISK")) == ["Risky"]
     assert names(store, SubmissionFilter(search="%")) == ["clean"]
@@ -55,13 +56,17 @@ def test_submissions_are_filtered(store, ids):
 
 def test_totals_leave_advice_out(store, ids):
     counts = {Severity.LOW: 1, Severity.MEDIUM: 0, Severity.HIGH: 1, Severity.CRITICAL: 0}
-    assert summaries.totals(store, SubmissionFilter(agent="a")) == summaries.Totals(2, 1, counts)
+    assert summaries.totals(store, SubmissionFilter(agent="a")) == summaries.Totals(
+        2, {"failed": 1, "incomplete": 0, "passed": 1}, counts
+    )
     [score] = summaries.get(store, ids["Risky"]).scores
     assert (score.counts, score.advice) == (counts, 1)
 
 
 def test_an_empty_store_totals_zero(store):
-    assert summaries.totals(store) == summaries.Totals(0, 0, dict.fromkeys(Severity, 0))
+    assert summaries.totals(store) == summaries.Totals(
+        0, dict.fromkeys(Verdict, 0), dict.fromkeys(Severity, 0)
+    )
 
 
 def test_a_result_without_a_score_is_not_the_lowest_score(store):

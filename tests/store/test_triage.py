@@ -25,8 +25,8 @@ def test_the_reviewed_score_stands_beside_the_engines(store):
     dismiss(store, saved, "grave")
 
     summary = summaries.get(store, saved)
-    assert (summary.passed, summary.score) == (False, score_of([GRAVE, SLIGHT]))
-    assert (summary.reviewed_passed, summary.reviewed_score) == (True, score_of([SLIGHT]))
+    assert (summary.verdict, summary.score) == ("failed", score_of([GRAVE, SLIGHT]))
+    assert (summary.reviewed_verdict, summary.reviewed_score) == ("passed", score_of([SLIGHT]))
     assert summary.scores[0].reviewed_score == score_of([SLIGHT])
 
 
@@ -52,7 +52,10 @@ def test_a_decision_reaches_the_agents_earlier_and_later_uploads_only(store):
     stranger = save(store, "v3", [GRAVE], agent="other")
 
     assert states(store, later) == {"grave": Triage.FALSE_POSITIVE}
-    passed = [summaries.get(store, each).reviewed_passed for each in (earlier, later, stranger)]
+    passed = [
+        summaries.get(store, each).reviewed_verdict == "passed"
+        for each in (earlier, later, stranger)
+    ]
     assert passed == [True, True, False]
 
 

@@ -17,11 +17,14 @@ class PlanDriftBehavior(ProgramBehavior[FileIndex]):
     def get_rules(self) -> tuple[Rule, ...]:
         return RULES
 
+    def applies_to(self, program: Program) -> bool:
+        return program.shared(_has_plan)
+
     def scan(self, program: Program, file: SourceFile) -> FileIndex | None:
-        return index_file(program, file) if program.shared(_has_plan) else None
+        return index_file(program, file) if self.applies_to(program) else None
 
     def conclude(self, program: Program, scans: Mapping[str, FileIndex]) -> Assessment:
-        if not program.shared(_has_plan):
+        if not self.applies_to(program):
             return Assessment(details=Details("No plan was given or found."), applicable=False)
         from codeoptix_core.behaviors.plan_drift.assessment import assess
 

@@ -25,6 +25,10 @@ export default function ({ data, parentElement }) {
       add(lines, "div", "divider", row.divider);
       continue;
     }
+    if (row.note) {
+      add(lines, "div", "note", row.note).style.setProperty("--tone", row.colour);
+      continue;
+    }
     const line = add(lines, "div", "line");
     line.classList.toggle("marked", Boolean(row.marked));
     line.classList.toggle("added", row.sign === "+");
@@ -36,7 +40,7 @@ export default function ({ data, parentElement }) {
   // The viewer may have no size yet, as in a dialog that is still opening.
   const sized = new ResizeObserver(() => {
     if (!scroller.clientHeight) return;
-    const marked = lines.querySelector(".marked");
+    const marked = lines.querySelector(".marked") ?? lines.querySelector(".note");
     sized.disconnect();
     if (!marked) return;
     const top = Math.max(0, marked.offsetTop - scroller.clientHeight / 3);

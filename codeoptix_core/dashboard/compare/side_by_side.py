@@ -90,7 +90,7 @@ def _contenders(store: Store, chosen: Sequence[Summary]) -> list[Contender]:
 
 def _contender(name: str, summary: Summary) -> Contender:
     scores = {score.behavior_name: score.score for score in summary.scores}
-    return Contender(name, summary.passed, scores, summary.counts)
+    return Contender(name, summary.verdict, scores, summary.counts)
 
 
 def _ranking(rows: Sequence[tuple[Place, Contender, int]], offset: int, total: int) -> None:
@@ -113,9 +113,9 @@ def _ranking_item(place: Place, contender: Contender, submission_id: int) -> Ite
     )
     return Item(
         id=str(submission_id),
-        mark="✓" if contender.passed else "✕",
-        colour=palette.GREEN if contender.passed else palette.RED,
-        label="Passes" if contender.passed else "Fails",
+        mark=contender.verdict.mark,
+        colour=palette.VERDICT_COLOURS[contender.verdict],
+        label=contender.verdict.word,
         title=f"{place.rank}. {contender.name}",
         note=place.reason,
         tags=(average, tally(contender.counts)),

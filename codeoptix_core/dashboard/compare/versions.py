@@ -8,11 +8,14 @@ from codeoptix_core.dashboard import charts, controls, item_list
 from codeoptix_core.dashboard.compare import choosing
 from codeoptix_core.dashboard.item_list import Item
 from codeoptix_core.dashboard.navigation import Page, go, link, select, selected_number
-from codeoptix_core.dashboard.source_view import diff_view
+from codeoptix_core.dashboard.source_view import source_view
 from codeoptix_core.dashboard.text import literal
+from codeoptix_core.model.diff import ChangeKind, FileChange, compare
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS
+from codeoptix_core.model.source import SourceFile
 from codeoptix_core.review.changes import Fate, FindingChange, finding_changes
+from codeoptix_core.review.verdict import verdict_of
 from codeoptix_core.review.wording import (
     place_text,
     plural,
@@ -66,7 +69,7 @@ def _chosen(store: Store) -> tuple[int, int]:
 def _scores(before: Evaluation, after: Evaluation) -> None:
     earlier = {result.behavior_name: result for result in before.results}
     with st.container(horizontal=True):
-        verdicts = ("Passes" if each.passed else "Fails" for each in (before, after))
+        verdicts = (verdict_of(each).word for each in (before, after))
         st.metric("Verdict", " → ".join(verdicts), border=True, height="stretch")
         for new in after.results:
             old = earlier.get(new.behavior_name)
@@ -138,7 +141,9 @@ def _code(store: Store, before: int, after: int) -> None:
             return
         path = choosing.one("File", "path", {path: path for path in paths}, paths[0])
         old, new = (submissions.load_file(store, id_, path) for id_ in (before, after))
-        diff_view(path, old.text if old else "", new.text if new else "", height=_HEIGHT - 34)
+        file = new or SourceFile(path, "")
+        change = FileChange(path, ChangeKind.EDITED, *compare(old.text if old else "", file.text))
+        source_view(file, change=change, key="diff", height=_HEIGHT - 80)
         with st.container(horizontal=True):
             if old:
                 link(Page.EVIDENCE, "Open it before", submission=before, file=path)

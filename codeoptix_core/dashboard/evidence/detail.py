@@ -23,6 +23,8 @@ def heading(stored: StoredFinding) -> None:
         facts.append(f":small[:gray[From]] {literal(finding.origin)} :gray-badge[Not scored]")
     elif not stored.counted:
         facts.append(":gray-badge[Advice, not scored]")
+    if finding.is_new is not None:
+        facts.append(":blue-badge[New]" if finding.is_new else ":gray-badge[Already there]")
     if finding.origin == "model":
         facts.append(":violet-badge[:material/smart_toy: A model's judgement]")
     with st.container(key="finding", gap="xsmall"):

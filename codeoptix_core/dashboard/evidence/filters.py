@@ -23,7 +23,7 @@ _UNSCORED = {
 
 
 def choose(store: Store, summary: Summary | None) -> FindingFilter:
-    scope = FindingFilter(submission_ids=[summary.id] if summary else [], advice=True)
+    scope = FindingFilter(submission_ids=[summary.id] if summary else [], advice=True, old=True)
 
     tools = findings.attached_counts(store, scope.submission_ids)
 
@@ -54,10 +54,18 @@ def choose(store: Store, summary: Summary | None) -> FindingFilter:
         advice = controls.switch(
             "Advice", "advice", help="Also show low-confidence findings, which cost no score."
         )
-    if summary:
-        with st.container(horizontal=True):
+    old = False
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if summary:
+            st.caption(f"**{summary.reviewed_verdict.label}**", width="content")
             for score in summary.scores:
                 st.caption(_score(score), width="content")
+        if count := findings.count(store, scope) - findings.count(store, replace(scope, old=False)):
+            old = controls.switch(
+                f"Already in the baseline ({count:,})",
+                "old",
+                help="Also show the findings that a change did not bring, and is not charged with.",
+            )
     return replace(
         scope,
         behaviors=[name for name in behaviors if name not in tools],
@@ -68,6 +76,7 @@ def choose(store: Store, summary: Summary | None) -> FindingFilter:
         states=[Triage(value) for value in states],
         search=search,
         advice=advice,
+        old=old,
     )
 
 

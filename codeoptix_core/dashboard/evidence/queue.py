@@ -55,10 +55,11 @@ def _named_position(store: Store, where: FindingFilter) -> int | None:
     found = findings.position(store, where, fingerprint, submission_id)
     if found is not None:
         return found
-    with_advice = replace(where, advice=True)
-    if findings.position(store, with_advice, fingerprint, submission_id) is not None:
-        select(advice=True)
-        st.rerun()
+    for switches in ({"advice": True}, {"old": True}, {"advice": True, "old": True}):
+        wider = replace(where, advice="advice" in switches, old="old" in switches)
+        if findings.position(store, wider, fingerprint, submission_id) is not None:
+            select(**switches)
+            st.rerun()
     st.info("The linked finding is not listed. It has been fixed, or no longer fits the filters.")
     return None
 
@@ -104,6 +105,7 @@ def _item(store: Store, stored: StoredFinding, named: bool) -> Item:
         named and stored.submission_name,
         finding.origin != "engine" and finding.origin,
         finding.is_advice and "advice",
+        finding.is_new is False and "already there",
         state is not Triage.OPEN and state.label,
     )
     return Item(

@@ -14,6 +14,7 @@ from codeoptix_core.dashboard.palette import Shade
 from codeoptix_core.dashboard.picker import row_names
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.triage import Outcome
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import plural
 from codeoptix_core.store import Store, summaries
 from codeoptix_core.store.summaries import Order, Score, SubmissionFilter, Summary
@@ -48,7 +49,8 @@ def _filters() -> tuple[SubmissionFilter, Order]:
     with columns[0]:
         search = controls.search("Search", "Name, agent or task")
     with columns[1]:
-        verdict = controls.choice("Verdict", "verdict", {"fails": "Fails", "passes": "Passes"})
+        verdicts = {verdict.value: verdict.label for verdict in Verdict}
+        verdict = controls.choice("Verdict after triage", "verdict", verdicts)
     with columns[2]:
         outcomes = {outcome.value: outcome.label.capitalize() for outcome in Outcome}
         outcome = controls.choice("Decision", "decision", outcomes)
@@ -57,7 +59,7 @@ def _filters() -> tuple[SubmissionFilter, Order]:
         order = controls.choice("Order", "order", orders, unset="Worst first")
     where = SubmissionFilter(
         search=search,
-        passed=verdict == "passes" if verdict else None,
+        reviewed_verdict=Verdict(verdict) if verdict else None,
         outcome=Outcome(outcome) if outcome else None,
     )
     return where, Order(order or Order.WORST)
@@ -85,13 +87,14 @@ def _scores(shown: Sequence[Summary]) -> None:
 
 
 def _verdict_cell(summary: Summary) -> Cell:
-    engine = "✓ Passes" if summary.passed else "✕ Fails"
+    engine, reviewed = summary.verdict, summary.reviewed_verdict
     if summary.outcome is not Outcome.PENDING:
-        return Cell(summary.outcome.label.capitalize(), _VERDICT, f"The engine says: {engine}")
-    mark, ink = ("✓", palette.GREEN_INK) if summary.reviewed_passed else ("✕", palette.RED_INK)
-    if summary.reviewed_passed != summary.passed:
-        return Cell(f"{engine} → {mark}", _VERDICT, "After triage", ink)
-    return Cell(engine, _VERDICT, "Awaiting a decision", ink)
+        label = summary.outcome.label.capitalize()
+        return Cell(label, _VERDICT, f"The engine says: {engine.label}")
+    ink = palette.VERDICT_INKS[reviewed]
+    if reviewed is not engine:
+        return Cell(f"{engine.mark} → {reviewed.label}", _VERDICT, "After triage", ink)
+    return Cell(engine.label, _VERDICT, "Awaiting a decision", ink)
 
 
 def _score_cell(score: Score) -> Cell:

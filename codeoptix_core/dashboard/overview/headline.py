@@ -7,6 +7,7 @@ from codeoptix_core.dashboard.picker import full_name
 from codeoptix_core.dashboard.text import literal, severity_label, shorten
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.triage import Outcome
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import tally
 from codeoptix_core.store import Store, summaries
 from codeoptix_core.store.summaries import SubmissionFilter, Totals
@@ -17,10 +18,11 @@ _PENDING = SubmissionFilter(outcome=Outcome.PENDING)
 def headline(store: Store, totals: Totals) -> None:
     figures = {
         "Awaiting a decision": summaries.totals(store, _PENDING).submissions,
-        f"Failing, of {totals.submissions:,}": totals.submissions - totals.passed,
+        f"Failing, of {totals.submissions:,}": totals.verdicts[Verdict.FAILED],
+        "Incomplete": totals.verdicts[Verdict.INCOMPLETE],
         f"{severity_label(Severity.CRITICAL)} findings": totals.counts[Severity.CRITICAL],
     }
-    first, *others = st.columns([3, 1, 1, 1], border=True, vertical_alignment="center")
+    first, *others = st.columns([3, 1.2, 1, 1, 1.2], border=True, vertical_alignment="center")
     with first:
         _next_up(store)
     for column, (label, count) in zip(others, figures.items(), strict=True):
@@ -36,6 +38,6 @@ def _next_up(store: Store) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap="xxsmall"):
             st.markdown(f"**Start with** {literal(shorten(full_name(worst), 48))}")
-            st.caption(f"It {'passes' if worst.passed else 'fails'}, with {tally(worst.counts)}.")
+            st.caption(f"It {worst.verdict.phrase}, with {tally(worst.counts)}.")
         if st.button("Review", type="primary", icon=Page.SUBMISSION.icon):
             go(Page.SUBMISSION, submission=worst.id)

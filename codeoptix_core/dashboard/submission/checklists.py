@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from codeoptix_core.dashboard import palette
+from codeoptix_core.model.account import Disposition, disposition_of
 from codeoptix_core.model.details import ItemVerdict, PlanItem, Strength
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.finding import TraceStep
-from codeoptix_core.model.source import FileStatus, Role
+from codeoptix_core.model.source import Role
+from codeoptix_core.review.verdict import how_much_was_read
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +50,12 @@ _STRENGTHS: Mapping[str, Look] = {
     Strength.WEAK: Look("~", palette.AMBER),
     Strength.EFFECTIVE: Look("✓", palette.GREEN),
 }
-_STATUSES: Mapping[str, Look] = {
-    FileStatus.PARTIAL: Look("~", palette.AMBER),
-    FileStatus.SKIPPED: Look("–", palette.GREY),
-    FileStatus.COMPLETE: Look("✓", palette.GREEN),
+_DISPOSITIONS: Mapping[str, Look] = {
+    Disposition.UNREAD: Look("?", palette.VIOLET),
+    Disposition.EXCLUDED: Look("⊘", palette.AMBER),
+    Disposition.ANALYSED: Look("✓", palette.GREEN),
+    Disposition.NOT_CODE: Look("≡", palette.BLUE),
+    Disposition.SKIPPED: Look("–", palette.GREY),
 }
 _LEVELS = {"error": Look("✕", palette.RED), "warning": Look("!", palette.AMBER)}
 
@@ -82,17 +86,16 @@ def tests(evaluation: Evaluation) -> Checklist:
 def files(evaluation: Evaluation) -> Checklist:
     entries = [
         Entry(
-            file.status, file.path, file.reason or "", [TraceStep(file.path, 0, "")], (file.role,)
+            disposition_of(file),
+            file.path,
+            file.reason or "",
+            [TraceStep(file.path, file.unread_lines[0][0] if file.unread_lines else 0, "")],
+            (file.role,),
         )
         for file in sorted(evaluation.files, key=lambda file: list(Role).index(file.role))
     ]
-    if not entries:
-        summary = "This submission has no files."
-    elif all(entry.state == FileStatus.COMPLETE for entry in entries):
-        summary = "Every file was read in full."
-    else:
-        summary = "What was skipped or read only in part comes first, with the reason."
-    return Checklist("file", _STATUSES, _worst_first(entries, _STATUSES), summary)
+    summary = how_much_was_read(evaluation.account) if entries else "This submission has no files."
+    return Checklist("file", _DISPOSITIONS, _worst_first(entries, _DISPOSITIONS), summary)
 
 
 def manifest(evaluation: Evaluation) -> Checklist:

@@ -1,4 +1,4 @@
-"""The tabs under a verdict: the plan, the tests, coverage, the files and the manifest."""
+"""The tabs under a verdict: the change, plan, tests, coverage, files and manifest."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ import streamlit as st
 
 from codeoptix_core.dashboard.navigation import select
 from codeoptix_core.dashboard.stored_source import StoredSource
-from codeoptix_core.dashboard.submission import checklists, coverage
+from codeoptix_core.dashboard.submission import change, checklists, coverage
 from codeoptix_core.dashboard.submission.browser import browse
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.store import Store
@@ -17,7 +17,10 @@ def tabs(store: Store, summary: Summary, evaluation: Evaluation) -> None:
     def listing(build: Callable[[Evaluation], checklists.Checklist]) -> Callable[[], None]:
         return lambda: browse(StoredSource(store, summary.id), build(evaluation))
 
-    views = {
+    views: dict[str, Callable[[], None]] = {}
+    if evaluation.diff:
+        views["Change"] = lambda: change.show(store, summary, evaluation)
+    views |= {
         "Plan": listing(checklists.plan),
         "Tests": listing(checklists.tests),
         "Coverage": lambda: coverage.show(summary, evaluation),
@@ -37,6 +40,10 @@ def _most_useful(evaluation: Evaluation) -> str:
     details = [result.details for result in evaluation.results]
     if any(problem.level == "error" for problem in evaluation.problems):
         return "Manifest"
+    if evaluation.diff:
+        return "Change"
+    if not evaluation.account.is_complete:
+        return "Files"
     if any(each.plan_items for each in details):
         return "Plan"
     return "Tests" if any(each.tests for each in details) else "Files"

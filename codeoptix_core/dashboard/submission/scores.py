@@ -12,6 +12,7 @@ from codeoptix_core.dashboard.text import hover_text
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.scoring import BAND_FLOORS
 from codeoptix_core.model.severity import Severity
+from codeoptix_core.review.verdict import charged
 from codeoptix_core.review.wording import score_text
 from codeoptix_core.store.summaries import Score, Summary
 
@@ -19,7 +20,8 @@ _FILES_SHOWN = 8
 
 
 def against_thresholds(summary: Summary) -> None:
-    with st.card("Scores", caption="A behavior passes when its bar reaches the threshold."):
+    title = "Scores of the change" if summary.is_change else "Scores"
+    with st.card(title, caption="A behavior passes when its bar reaches the threshold."):
         alt = "Each behavior's score against its threshold and the score bands"
         if clicked := charts.show(_score_figure(summary.scores), key="thresholds", alt=alt):
             behavior = summary.scores[clicked[0]].behavior_name
@@ -54,6 +56,12 @@ def _score_figure(scores: Sequence[Score]) -> plotly.Figure:
         if score.reviewed_score is not None and score.reviewed_score != score.score
     }
     _add_marks(figure, "After triage", reviewed, {"symbol": "circle", "size": 12})
+    whole = {
+        row: score.whole_score
+        for row, score in scored.items()
+        if score.whole_score is not None and score.whole_score != score.score
+    }
+    _add_marks(figure, "Whole project", whole, {"symbol": "diamond-open", "size": 10})
     return figure
 
 
@@ -100,12 +108,13 @@ def _add_marks(
 def by_file(summary: Summary, evaluation: Evaluation) -> None:
     counts: dict[str | None, Counter[Severity]] = defaultdict(Counter)
     for result in evaluation.results:
-        for finding in result.counted_findings:
+        for finding in charged(result).counted_findings:
             counts[finding.path][finding.severity] += 1
     worst = sorted(counts, key=lambda path: [-counts[path][level] for level in reversed(Severity)])
     paths = worst[:_FILES_SHOWN]
     extent = f"The worst {len(paths)} of {len(worst):,} files. " if paths != worst else ""
-    with st.card("Findings by file", caption=f"{extent}Click a bar to see its evidence."):
+    title = "New findings by file" if summary.is_change else "Findings by file"
+    with st.card(title, caption=f"{extent}Click a bar to see its evidence."):
         if not paths:
             st.markdown(":gray[No file has a finding that counts.]")
             return

@@ -8,8 +8,9 @@ from codeoptix_core.dashboard.decision_form import decision_form, history, local
 from codeoptix_core.dashboard.navigation import Page, go, link
 from codeoptix_core.dashboard.text import literal
 from codeoptix_core.model.evaluation import Evaluation
+from codeoptix_core.review.review import Review
 from codeoptix_core.review.triage import Approval, Outcome, Triage
-from codeoptix_core.review.verdict import Weight, reasons
+from codeoptix_core.review.verdict import Verdict, Weight, charged, reasons
 from codeoptix_core.review.wording import plural
 from codeoptix_core.store import Store, findings, triage
 from codeoptix_core.store.findings import FindingFilter
@@ -17,9 +18,11 @@ from codeoptix_core.store.summaries import Summary
 
 _ICONS = {
     Weight.BLOCKS: ":red[:material/cancel:]",
+    Weight.UNREAD: ":violet[:material/help:]",
     Weight.CAUTION: ":orange[:material/error:]",
     Weight.CLEAR: ":green[:material/check_circle:]",
 }
+_COLOURS = {Verdict.FAILED: "red", Verdict.INCOMPLETE: "violet", Verdict.PASSED: "green"}
 
 
 def reasons_card(store: Store, summary: Summary, evaluation: Evaluation) -> None:
@@ -27,14 +30,17 @@ def reasons_card(store: Store, summary: Summary, evaluation: Evaluation) -> None
         with st.container(gap="xxsmall"):
             st.subheader(_headline(summary), anchor=False)
             st.caption(_facts(summary, evaluation))
-        results = {result.behavior_name: result for result in evaluation.results}
-        for reason in reasons(evaluation):
+        standing = Review(evaluation, triage=triage.current(store, summary.id)).after_triage
+        results = {result.behavior_name: charged(result) for result in evaluation.results}
+        for reason in reasons(standing):
             with _line(_ICONS[reason.weight], reason.text):
                 result = results.get(reason.behavior_name or "")
                 if result and result.findings:
                     label, advice = ("Evidence", None) if result.counted_findings else ("Advice", 1)
                     name = result.behavior_name
                     link(Page.EVIDENCE, label, submission=summary.id, behavior=name, advice=advice)
+                elif reason.weight is Weight.UNREAD and evaluation.account.gaps:
+                    link(Page.SUBMISSION, "Files", submission=summary.id, tab="files")
         for tool, count in findings.attached_counts(store, [summary.id]).items():
             text = f"{tool} reports {plural(count, 'finding')}, with no effect on the scores."
             with _line(":gray[:material/attach_file:]", text):
@@ -49,18 +55,21 @@ def _line(icon: str, text: str) -> DeltaGenerator:
 
 
 def _headline(summary: Summary) -> str:
-    words = {True: ":green[✓ Passes]", False: ":red[✕ Fails]"}
-    headline = f"{words[summary.passed]} &nbsp; {literal(summary.name)}"
-    if summary.reviewed_passed != summary.passed:
-        headline += f" &nbsp; {words[summary.reviewed_passed]} after triage"
-    return headline
+    verdict = summary.reviewed_verdict
+    when = "" if verdict is summary.verdict else " after triage"
+    return f":{_COLOURS[verdict]}[{verdict.label}{when}] &nbsp; {literal(summary.name)}"
 
 
 def _facts(summary: Summary, evaluation: Evaluation) -> str:
     named = {"Agent": summary.agent, "Task": summary.task, "Profile": summary.profile}
+    diff = evaluation.diff
+    if diff:
+        named |= {"Base": diff.base, "Head": diff.head}
+    triaged = (summary.verdict, summary.score) != (summary.reviewed_verdict, summary.reviewed_score)
     facts = [
+        *([f"Before triage it {summary.verdict.phrase}"] if triaged else []),
         *(f"{label} {literal(value)}" for label, value in named.items() if value),
-        plural(len(evaluation.files), "file"),
+        plural(len(diff.files), "changed file") if diff else plural(len(evaluation.files), "file"),
         f"Scored {local_time(summary.scored_at)} by version {evaluation.engine_version}",
     ]
     return " · ".join(facts)
@@ -77,6 +86,8 @@ def decision_card(store: Store, summary: Summary) -> None:
     with st.card("Your decision", key="decision"):
         _triage_progress(store, summary)
         history(approvals)
+        if latest.unread:
+            st.text(f"When it was approved: {latest.unread}")
         decided = latest.state is not Outcome.PENDING
         states = [Outcome.PENDING] if decided else [Outcome.APPROVED, Outcome.SENT_BACK]
         decision_form(f"approval-{summary.id}", states, conclude, stacked=True)
