@@ -261,9 +261,9 @@ class Names:
         if found := (yield from self._lookup(module, f"{_EXPORTS}.{name}")):
             return found
         exported = yield from self._lookup(module, _EXPORTS)
-        if isinstance(exported, Definition) and (found := (yield self._member(exported, name))):
-            return found
-        return (yield from self._lookup(module, name))
+        if isinstance(exported, Definition):
+            found = yield self._member(exported, name)
+        return found or (yield from self._lookup(module, name))
 
     def _lineage(self, definition: Definition) -> Step[list[Definition | str]]:
         return self._once(definition, self._ancestry(definition), [definition])

@@ -19,7 +19,6 @@ _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 @dataclass(frozen=True, slots=True)
 class Scripts:
     code: bytes  # As long as the file, so that every offset holds for both.
-    markup: list[tuple[int, int]]
     has_elements: bool  # Whether the code may hold JSX.
 
 
@@ -28,16 +27,14 @@ def blanked(text: bytes) -> bytes:
 
 
 def scripts_in(source: bytes, has_front_matter: bool = False) -> Scripts:
-    pieces, markup, done, has_elements = [], [], 0, False
+    pieces, done, has_elements = [], 0, False
     for start, end, attributes in _scripts(source, has_front_matter):
         gap = blanked(source[done:start])
         # This ends the script before, even in a comment, and starts no new line.
         pieces += [b"\r;" + gap[2:] if done and gap[:2] == b"  " else gap, source[start:end]]
-        markup.append((done, start))
         has_elements |= bool(_WITH_ELEMENTS.search(attributes))
         done = end
-    markup.append((done, len(source)))
-    return Scripts(b"".join([*pieces, blanked(source[done:])]), markup, has_elements)
+    return Scripts(b"".join([*pieces, blanked(source[done:])]), has_elements)
 
 
 def _scripts(source: bytes, has_front_matter: bool) -> Iterator[tuple[int, int, bytes]]:

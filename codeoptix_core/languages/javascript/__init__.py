@@ -16,7 +16,7 @@ from codeoptix_core.languages.javascript import (
     statements,
 )
 from codeoptix_core.languages.lowering import Grammar
-from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.programming_languages import COMPONENT_LANGUAGES, language_of
 
 _DIALECTS = {
@@ -53,7 +53,7 @@ def lower_javascript(path: str, text: str, is_fragment: bool = False) -> Module:
 
 
 def lower_scripts(path: str, text: str, is_fragment: bool = False) -> Module:
-    """Lower the scripts of a page or component. Its markup is kept as if it were comments."""
+    """Lower the scripts of a page or component. Offsets and lines are the whole file's."""
     source = text.encode(errors="replace")
     scripts = scripts_in(source, has_front_matter=language_of(path) == "Astro")
     grammar = _grammar("tsx" if scripts.has_elements else "typescript")
@@ -62,8 +62,6 @@ def lower_scripts(path: str, text: str, is_fragment: bool = False) -> Module:
         lines = (line.rstrip() for line in scripts.code.decode().split("\n"))
         return grammar.lower(path, "typescript", "\n".join(lines), True)
     module.source = source
-    module.comments += (Node(start, end) for start, end in scripts.markup if start < end)
-    module.comments.sort(key=lambda comment: comment.start)
     return module
 
 
