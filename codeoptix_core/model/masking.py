@@ -5,8 +5,8 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import reduce
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 from urllib.parse import quote, quote_plus, unquote
 
 import re2
@@ -32,6 +32,7 @@ _IN_CODE = _NAMED + rb"""(?: ?[:=!]+\** ?| )["'`]|://[^\s:/]*:"""
 _IN_PROSE = _IN_CODE + b"|" + _NAMED + rb" ?[:=]\** ?"
 _AROUND_PIECE = re.compile(r"""^\s*(?:[bBrRuU]{0,2}["'`]+)?|["'`]+[ +,\\]*$""")
 _SHORTEST_PIECE = 8  # A shorter part of a secret could be anything, so is hidden only in place.
+_LONGEST_LINE = 5000  # On a bundle's one line, a short value is hidden only where it was found.
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,12 @@ class Secret:
     confidence: Confidence = Confidence.HIGH
     # As the file spells it: perhaps with quotes and escapes, or in several pieces.
     written: str = field(default="", repr=False)
+    offset: int | None = None  # Where `written` starts in the file's text.
+    # False for what only may be a secret, or is public by design. It is hidden, and is no finding.
+    is_reported: bool = True
+    # Fingerprints are taken of masked lines, so only a fixed set of detectors may shape them.
+    shapes_fingerprints: bool = True
+    text: str | None = field(default=None, repr=False)  # What it was found in, if that is no file.
 
 
 class Mask:
@@ -55,8 +62,13 @@ class Mask:
         distinctive: set[str] = set()
         everyday: set[str] = set()
         self._secrets_by_path: dict[str, list[Secret]] = defaultdict(list)
-        for secret in secrets:
-            self._secrets_by_path[secret.path].append(secret)
+        self._secrets_by_text: dict[str, list[Secret]] = defaultdict(list)
+        self._secrets = tuple(secrets)
+        for secret in self._secrets:
+            if secret.text is None:
+                self._secrets_by_path[secret.path].append(secret)
+            else:
+                self._secrets_by_text[secret.text].append(secret)
             if _is_everyday(secret):
                 everyday.add(secret.value.strip())
             else:
@@ -69,12 +81,24 @@ class Mask:
             if everyday
         }
 
+    def including(self, secrets: Iterable[Secret]) -> "Mask":
+        """Return a mask that hides these too. It leaves fingerprints as they were."""
+        further = [replace(secret, shapes_fingerprints=False) for secret in secrets]
+        return Mask((*self._secrets, *further)) if further else self
+
+    @cached_property
+    def for_fingerprints(self) -> "Mask":
+        """The mask under which a line stays the same from release to release. Never show it."""
+        shaping = (secret for secret in self._secrets if secret.shapes_fingerprints)
+        return Mask(replace(secret, offset=None) for secret in shaping)
+
     def text(self, text: str) -> str:
         """Mask any text, such as a message, a plan's item or a file from elsewhere."""
-        return self._hide(text, _IN_PROSE)
+        return self._hide(_hide_in_place(text, self._secrets_by_text.get(text, ())), _IN_PROSE)
 
     def source(self, path: str, text: str) -> str:
         """Mask a whole file. Every line keeps its number."""
+        text = _hide_in_place(text, self._secrets_by_path.get(path, ()))
         text = self._hide(
             text, _IN_PROSE if language_of(path) in (None, "SQL", "Batch") else _IN_CODE
         )
@@ -82,9 +106,12 @@ class Mask:
             return text
         lines = text.split("\n")
         for secret in self._secrets_by_path[path]:
+            if not secret.shapes_fingerprints and secret.offset is not None:
+                continue  # Its exact place is hidden, and the rest of its line may be a sentence.
             short = [each for each in _pieces(secret) if _is_left_over(each, secret)]
             for index in range(secret.line - 1, min(secret.end_line, len(lines))):
-                lines[index] = reduce(_hide_value, short, lines[index])
+                if len(lines[index]) <= _LONGEST_LINE:
+                    lines[index] = reduce(_hide_value, short, lines[index])
         return "\n".join(lines)
 
     def _hide(self, text: str, lead: bytes) -> str:
@@ -122,6 +149,25 @@ def _encodings(value: str) -> set[str]:
     spellings = {value, repr(value)[1:-1], json.dumps(value)[1:-1], html.escape(value)}
     spellings |= {unquote(value), quote(raw), quote(raw, safe=""), quote_plus(raw)}
     return {spelling for spelling in spellings if spelling.strip() and "\n" not in spelling}
+
+
+def _hide_in_place(text: str, secrets: Iterable[Secret]) -> str:
+    """Hide each secret where it was found. The text may be another version, which lacks it."""
+    spans = []
+    for secret in secrets:
+        if secret.offset is not None and text.startswith(secret.written, secret.offset):
+            start = secret.offset
+            for line in secret.written.split("\n"):
+                if piece := _AROUND_PIECE.sub("", line):
+                    first = start + line.rindex(piece)
+                    spans.append((first, first + len(piece)))
+                start += len(line) + 1
+    shown, position = [], 0
+    for start, end in sorted(spans):
+        if start >= position:
+            shown += [text[position:start], HIDDEN]
+        position = max(position, end)
+    return "".join([*shown, text[position:]])
 
 
 def _hide_value(line: str, value: str) -> str:

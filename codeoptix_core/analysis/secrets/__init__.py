@@ -5,18 +5,23 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from codeoptix_core.analysis.names import Names
 from codeoptix_core.analysis.program import Program
+from codeoptix_core.analysis.secrets.by_context import find_by_context, find_in_remarks
 from codeoptix_core.analysis.secrets.candidate import Candidate
-from codeoptix_core.analysis.secrets.formats import find_formats
+from codeoptix_core.analysis.secrets.encoded import decoded
+from codeoptix_core.analysis.secrets.formats import SHAPES
+from codeoptix_core.analysis.secrets.harmless import is_harmless, looks_issued
 from codeoptix_core.analysis.secrets.in_code import find_in_code
+from codeoptix_core.analysis.secrets.in_files import find_in_files
 from codeoptix_core.analysis.secrets.in_text import find_in_text
-from codeoptix_core.analysis.secrets.vocabulary import is_dummy, words_of
+from codeoptix_core.analysis.secrets.vocabulary import is_dummy, looks_generated, words_of
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.masking import Secret
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import Role, SourceFile
 
-__all__ = ["Secret", "find_secrets"]
+__all__ = ["Secret", "find_secrets", "secrets_in_text"]
 
 _ILLUSTRATIVE_PATH = re.compile(
     r"\.(md|markdown|mdx|rst|adoc|http)$|(^|/)(docs?|examples?|fixtures?|\.github/workflows)/"
@@ -30,6 +35,9 @@ _WORDS_AND_STYLES = re.compile(
     r"(^|/)(i18n|l10n|langs?|locales?|translations?)/|\.(po|css|less|s[ac]ss)$"
 )
 _CODE_LIKE = (".ejs", ".hbs", ".htm", ".html", ".jinja", ".jinja2", ".pug", ".svg", ".tf")
+_BARE_VALUES = (None, "Batch", "Shell", "SQL")  # There a value needs no quotes.
+_PAGES = (".astro", ".htm", ".html", ".svelte", ".vue")  # Their trees lack the markup.
+_NAME_JOINT = re.compile(r"_(?=[\w-]{20})")
 
 
 def find_secrets(program: Program, file: SourceFile) -> list[Secret]:
@@ -37,70 +45,143 @@ def find_secrets(program: Program, file: SourceFile) -> list[Secret]:
     known = program.shared(_secrets_by_file)
     if file not in known:
         module = program.module(file.path) if program.files.get(file.path) == file else None
-        known[file] = _search(program, file, module)
+        known[file] = _search(file, (module, program.names) if module else None)
     return known[file]
+
+
+def secrets_in_text(text: str) -> list[Secret]:
+    """Return the secrets in a name, a label or a message, for `Mask.including`."""
+    found = _search(SourceFile("", text, Role.OTHER), None)
+    # In a name, an underscore may stand where a space would.
+    for index in [match.end() for match in _NAME_JOINT.finditer(text[:300])]:
+        tokens = (
+            each
+            for each in SHAPES.find(text[index : index + 300].encode(errors="replace"))
+            if each.is_issued
+        )
+        known = {secret.value for secret in found}
+        found += [
+            Secret("", 1, 1, each.value, each.kind) for each in tokens if each.value not in known
+        ]
+    return [replace(secret, text=text, shapes_fingerprints=False) for secret in found]
 
 
 def _secrets_by_file(program: Program) -> dict[SourceFile, list[Secret]]:
     return {}
 
 
-def _search(program: Program, file: SourceFile, module: Module | None) -> list[Secret]:
+def _search(file: SourceFile, parsed: tuple[Module, Names] | None) -> list[Secret]:
     """Without its tree, code is searched as the text of any other language is."""
-    source = module.source if module else file.text.encode(errors="replace")
+    module = parsed[0] if parsed else None
+    text = file.text.encode(errors="replace")
+    # A tree may hold only the scripts of a page, each at its own offset.
+    source = module.source if module and len(module.source) != len(text) else text
     secrets = []
-    line, offset = 1, 0
-    for candidate in _without_overlaps(_candidates(program, file, source, module)):
-        line += source.count(b"\n", offset, candidate.start)
-        offset = candidate.start
+    line, position, offset = 1, 0, 0
+    for candidate, shapes_fingerprints in _readings(file, source, parsed):
+        line += source.count(b"\n", position, candidate.start)
+        offset += len(source[position : candidate.start].decode(errors="replace"))
+        position = candidate.start
         written = source[candidate.start : candidate.end].decode(errors="replace")
-        secrets.append(
-            Secret(
-                file.path,
-                line,
-                line + written.count("\n"),
-                candidate.value,
-                candidate.kind,
-                candidate.name,
-                candidate.severity,
-                _confidence(candidate, file, module),
-                written,
-            )
+        is_reported = candidate.is_reported and not is_harmless(candidate, source)
+        secret = Secret(
+            file.path,
+            line,
+            line + written.count("\n"),
+            candidate.value,
+            candidate.kind,
+            candidate.name,
+            candidate.severity,
+            _confidence(candidate, file, module) if is_reported else Confidence.LOW,
+            written,
+            offset,
+            is_reported,
+            shapes_fingerprints,
         )
+        secrets += [secret, *_under_base64(secret)]
     return secrets
 
 
-def _candidates(
-    program: Program, file: SourceFile, source: bytes, module: Module | None
-) -> Iterator[Candidate]:
-    yield from find_formats(source)
+def _under_base64(secret: Secret) -> Iterator[Secret]:
+    """What a value decodes to is hidden too, wherever it is spelt out."""
+    plain = decoded(secret.value).strip() if len(secret.value) < 200 else ""
+    if len(plain) >= 8 and (value := plain.partition(":")[2] or plain) and "\n" not in plain:
+        unreported = replace(secret, confidence=Confidence.LOW, is_reported=False)
+        yield replace(unreported, value=value, written="", shapes_fingerprints=False)
+
+
+def _readings(
+    file: SourceFile, source: bytes, parsed: tuple[Module, Names] | None
+) -> list[tuple[Candidate, bool]]:
+    """Return the candidates in order, each with whether it shapes fingerprints.
+
+    Shapes and names do, so whatever they find must stay found. Add new detectors to `further`.
+    """
+    is_code = file.language not in _BARE_VALUES or file.path.lower().endswith(_CODE_LIKE)
+    further = [*find_by_context(source, is_code=is_code, has_tree=bool(parsed))]
+    if parsed is None:
+        named = [*find_in_text(source, is_code=is_code)]
+        further = [*(() if is_code else find_in_files(file.path, source)), *further]
+    else:
+        comments = _comments(parsed[0])
+        named = [*find_in_code(*parsed), *map(_as_advice, find_in_text(comments, is_code=True))]
+        further += find_in_remarks(comments)
+        if file.path.lower().endswith(_PAGES):
+            named += find_in_text(source, is_code=True)
     if _WORDS_AND_STYLES.search(file.path.lower()):
-        return
-    if module is None:
-        is_code = file.language not in (None, "Shell") or file.path.lower().endswith(_CODE_LIKE)
-        yield from find_in_text(source, is_code=is_code)
-        return
-    yield from find_in_code(module, program.names)
-    yield from _in_comments(module)
+        named, further = [], [*_among_words(named + further)]
+
+    kept: list[Candidate] = []
+    for candidate in (*SHAPES.find(source), *named):
+        _keep(kept, candidate)
+    shaping = {candidate.start for candidate in kept}
+    further.sort(key=lambda candidate: not candidate.is_reported)
+    wider = [each for candidate in further for each in _keep(kept, candidate)]
+    readings = [(each, each.start in shaping) for each in kept] + [(each, False) for each in wider]
+    return sorted(readings, key=lambda reading: reading[0].start)
 
 
-def _in_comments(module: Module) -> Iterator[Candidate]:
-    """Search the comments together, each at its own offset, with the code between left blank."""
+def _keep(kept: list[Candidate], candidate: Candidate) -> list[Candidate]:
+    """Insert by position. Of two readings of one value the earlier found, more specific, stays.
+
+    If the later one covers more of the text, it is returned, to be hidden as well.
+    """
+    index = bisect_right(kept, candidate.start, key=lambda other: other.end)
+    if index == len(kept) or candidate.end <= kept[index].start:
+        kept.insert(index, candidate)
+        return []
+    earlier = kept[index]
+    if candidate.is_issued and candidate.value == earlier.value:
+        kept[index] = replace(earlier, is_issued=True)
+    is_covered = earlier.start <= candidate.start and candidate.end <= earlier.end
+    # A private key's own pattern finds all of it, and leaves its first and last lines readable.
+    if is_covered or candidate.value in earlier.value or earlier.kind == "private key":
+        return []
+    return [replace(candidate, is_reported=False)]
+
+
+def _comments(module: Module) -> bytes:
+    """Return the comments together, each at its own offset, with the code between left blank."""
     text = bytearray(b"\n" * len(module.source))
     for comment in module.comments:
         text[comment.start : comment.end] = module.source[comment.start : comment.end]
-    for candidate in find_in_text(bytes(text), is_code=True):
-        yield replace(candidate, confidence=Confidence.LOW)
+    return bytes(text)
 
 
-def _without_overlaps(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Order by position. Of two readings of one value the earlier found, more specific, stays."""
-    kept: list[Candidate] = []
+def _as_advice(candidate: Candidate) -> Candidate:
+    return replace(candidate, confidence=Confidence.LOW)
+
+
+def _among_words(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+    """In translations and styles a random value counts, a label is shown and the rest is hidden."""
     for candidate in candidates:
-        index = bisect_right(kept, candidate.start, key=lambda other: other.end)
-        if index == len(kept) or candidate.end <= kept[index].start:
-            kept.insert(index, candidate)
-    return kept
+        value = candidate.value
+        if looks_generated(value):
+            yield candidate
+        elif re.search(r"\d", value):
+            yield replace(_as_advice(candidate), is_reported=not value.startswith("\\"))
+        elif value.isascii() and " " not in value and not value.istitle():
+            yield replace(candidate, is_reported=False)
 
 
 def _confidence(candidate: Candidate, file: SourceFile, module: Module | None) -> Confidence:
@@ -113,7 +194,7 @@ def _confidence(candidate: Candidate, file: SourceFile, module: Module | None) -
     )
     if not is_illustration:
         return candidate.confidence
-    is_live = candidate.is_issued and not is_dummy(candidate.value)
+    is_live = looks_issued(candidate) and not is_dummy(candidate.value)
     return Confidence.MEDIUM if is_live else Confidence.LOW
 
 

@@ -21,3 +21,5 @@ class Candidate:
     severity: Severity = Severity.HIGH
     # Shaped as a provider issues it, so likely to be live even in a test or a manual.
     is_issued: bool = False
+    # False for what only may be a secret, which is hidden and is no finding.
+    is_reported: bool = True

@@ -1,13 +1,11 @@
 """Secrets that are known by their own shape, whatever surrounds them."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cache
 
 import re2
 
 from codeoptix_core.analysis.secrets.candidate import Candidate
+from codeoptix_core.analysis.secrets.patterns import Format, Formats, value_of
 from codeoptix_core.analysis.secrets.vocabulary import (
     Credential,
     confidence_in,
@@ -48,6 +46,8 @@ _PROVIDERS = {
     "Vault token": r"hv[sb]\.[\w-]{24,}",
     "xAI API key": r"xai-[A-Za-z0-9]{60,}",
 }
+# In a source map or in JSON, a line begins after an escape.
+TOKEN_START = r"(?:\b|\\[nrt])"
 # What may stand between the lines of a key: line ends, escaped or not, quotes, comment marks.
 _JOINT = r"""(?:\\[rn]|b["']|[\s"'`+,#>*\\])"""
 _PRIVATE_KEY = (
@@ -56,25 +56,12 @@ _PRIVATE_KEY = (
     rf"(?:([A-Za-z0-9+/]{{16}}[^-]*)-----END|((?:[A-Za-z0-9+/=]{{16,}}{_JOINT}*)+))"
 )
 _STAND_INS = {"pass", "passwd", "password", "pw", "pwd", "secret", "token", "x-oauth-basic"}
+_LOCAL = re.compile(r"127\.|[\w-]*$")
 _EXAMPLE_HOST = re.compile(r"(^|\.)example(\.\w+)?$|^(host|hostname|server)$")
 
 
-@dataclass(frozen=True, slots=True)
-class _Format:
-    """The first group of `pattern` that takes part in a match is the value."""
-
-    kind: str
-    pattern: str
-    read: Callable[[str, "re2._Match"], Candidate | None]
-
-
-def _value(match: "re2._Match") -> tuple[int, int, str]:
-    group = next(number for number, text in enumerate(match.groups(), 1) if text is not None)
-    return match.start(group), match.end(group), match[group].decode(errors="replace")
-
-
-def _provider_token(kind: str, match: "re2._Match") -> Candidate | None:
-    start, end, value = _value(match)
+def provider_token(kind: str, match: "re2._Match") -> Candidate | None:
+    start, end, value = value_of(match)
     if is_placeholder(value):
         return None
     confidence = Confidence.LOW if value.endswith("EXAMPLE") else Confidence.HIGH
@@ -82,7 +69,7 @@ def _provider_token(kind: str, match: "re2._Match") -> Candidate | None:
 
 
 def _private_key(kind: str, match: "re2._Match") -> Candidate | None:
-    start, _, body = _value(match)
+    start, _, body = value_of(match)
     body = re.sub(rf"(?<=[\w/=]){_JOINT}*+$", "", body)
     lines = re.findall(r"[A-Za-z0-9+/=]{2,}", re.sub(r"\\[rn]", " ", body))
     if "xxxxxxxx" in body.lower():
@@ -92,69 +79,59 @@ def _private_key(kind: str, match: "re2._Match") -> Candidate | None:
 
 
 def _url_password(kind: str, match: "re2._Match") -> Candidate | None:
-    start, end, value = _value(match)
+    start, end, value = value_of(match)
     user, host = match[0][3:].split(b":")[0], match[2].decode()
     if is_placeholder(value) or (value.isupper() and re.search("PASS|SECRET|TOKEN|KEY", value)):
         return None
     if value.lower() in _STAND_INS and user.lower().lstrip(b"[") in (b"user", b"username"):
         return None
     is_example = _EXAMPLE_HOST.search(host) and not re.search(r"\d", value)
-    return Candidate(start, end, value, kind, Confidence.LOW if is_example else Confidence.HIGH)
+    confidence = Confidence.LOW if is_example else Confidence.HIGH
+    is_issued = looks_generated(value) and not (_EXAMPLE_HOST.search(host) or _LOCAL.match(host))
+    return Candidate(start, end, value, kind, confidence, is_issued=is_issued)
 
 
 def _connection_password(kind: str, match: "re2._Match") -> Candidate | None:
-    start, end, value = _value(match)
+    start, end, value = value_of(match)
     confidence = confidence_in(Credential.PASSWORD, "", value)
     return Candidate(start, end, value, kind, confidence) if confidence else None
 
 
 def _random_token(kind: str, match: "re2._Match") -> Candidate | None:
-    start, end, value = _value(match)
+    start, end, value = value_of(match)
     if is_placeholder(value) or not looks_generated(value):
         return None
     return Candidate(start, end, value, kind, Confidence.MEDIUM)
 
 
-_FORMATS = [
-    _Format("private key", _PRIVATE_KEY, _private_key),
-    *(_Format(kind, rf"\b({shape})", _provider_token) for kind, shape in _PROVIDERS.items()),
-    _Format("password in a URL", r"""://[^\s:/"'`]*:([^\s/"'`]+)@([\w.-]*)""", _url_password),
-    _Format(
+SHAPES = Formats(
+    Format("private key", _PRIVATE_KEY, _private_key),
+    *(
+        Format(kind, rf"{TOKEN_START}({shape})", provider_token)
+        for kind, shape in _PROVIDERS.items()
+    ),
+    Format("password in a URL", r"""://[^\s:/"'`]*:([^\s/"'`]+)@([\w.-]*)""", _url_password),
+    Format(
         "password in a connection string",
-        r"""(?i)\b(?:(?:server|data source|uid|user id)=[^\n"']*;\s?"""
+        r"""(?i)\b(?:(?:server|data source|uid|user id)=[^\n"']*?;\s?"""
         r"""|(?:dbname|host|user)=[\w.-]+ |jdbc:[^\s"']*[?&;])(?:password|pwd)=([^\s;&"'`]+)""",
         _connection_password,
     ),
-    _Format(
-        "password in a command",
-        r"""\b(?:(?:mysql\w*|mariadb) (?:[^\n|;&]* )?-p|sshpass -p ?|redis-cli (?:[^\n|;&]* )?-a """
-        r"""|curl (?:[^\n|;&]* )?(?:-u|--user) ["']?[\w.@-]+:)["']?([^\s"'`$%{]+)""",
-        _connection_password,
+    *(
+        Format("password in a command", rf"""\b{flag}["']?([^\s"'`$%{{]+)""", _connection_password)
+        for flag in (
+            r"(?:mysql\w*|mariadb) (?:[^\n|;&]*? )??-p",
+            r"sshpass -p ?",
+            r"redis-cli (?:[^\n|;&]*? )??-a ",
+            r"""curl (?:[^\n|;&]*? )??(?:-u|--user) ["']?[\w.@-]+:""",
+        )
     ),
-    _Format("Azure access key", r"(?:AccountKey|SharedAccessKey)=([\w+/=]{40,})", _random_token),
-    _Format("JSON Web Token", r"\b(eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,})", _random_token),
-    _Format("authorization header", r"\b(?:Bearer|Basic|Token) ([\w+/=.~-]{16,})", _random_token),
-    _Format(
+    Format("Azure access key", r"(?:AccountKey|SharedAccessKey)=([\w+/=]{40,})", _random_token),
+    Format("JSON Web Token", r"\b(eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,})", _random_token),
+    Format("authorization header", r"\b(?:Bearer|Basic|Token) ([\w+/=.~-]{16,})", _random_token),
+    Format(
         "credential in a URL",
         r"(?i)[?&](?:\w*(?:key|secret|token)|password)=([\w.~-]{16,})",
         _random_token,
     ),
-]
-
-
-@cache
-def _prefilter() -> re2.Set:
-    patterns = re2.Set.SearchSet()
-    for known in _FORMATS:
-        patterns.Add(known.pattern)
-    patterns.Compile()
-    return patterns
-
-
-def find_formats(source: bytes) -> Iterator[Candidate]:
-    """One pass says which formats occur at all, and only those are then looked for."""
-    for index in sorted(_prefilter().Match(source) or ()):
-        known = _FORMATS[index]
-        for match in re2.finditer(known.pattern.encode(), source):
-            if candidate := known.read(known.kind, match):
-                yield candidate
+)

@@ -86,8 +86,9 @@ class _Use:
 
 
 def find_in_code(module: Module, names: Names) -> Iterator[Candidate]:
+    traced: set[str] = set()
     for node, in_test in _telling_nodes(module):
-        for use in _uses(module, node, names):
+        for use in _uses(module, node, names, traced):
             for candidate in _candidates(module, use):
                 yield replace(candidate, confidence=Confidence.LOW) if in_test else candidate
 
@@ -138,7 +139,7 @@ def _name_of(node: Node | None) -> str:
     return ""
 
 
-def _uses(module: Module, node: Node, names: Names) -> Iterator[_Use]:
+def _uses(module: Module, node: Node, names: Names, traced: set[str]) -> Iterator[_Use]:
     match node:
         case tree.Assign(op=None):
             for target in node.targets:
@@ -156,7 +157,7 @@ def _uses(module: Module, node: Node, names: Names) -> Iterator[_Use]:
         case tree.Logical(op="or" | "??", operands=[*sources, fallback]):
             yield from (_named(_name_of(source), fallback, True) for source in sources)
         case tree.Call():
-            yield from _passed(module, node)
+            yield from _passed(module, node, traced)
             yield from _passed_to_own_code(module, node, names)
 
 
@@ -191,7 +192,7 @@ def _compared(left: Node, right: Node) -> Iterator[_Use]:
             yield _named(name, other)
 
 
-def _passed(module: Module, call: tree.Call) -> Iterator[_Use]:
+def _passed(module: Module, call: tree.Call, traced: set[str]) -> Iterator[_Use]:
     method = last_name(call.func)
     if call.args and (fallback := _fallback(call, positional=method in _NAME_THEN_VALUE)):
         yield _named(_text_of(call.args[0]), fallback, is_fallback=not method.startswith("set"))
@@ -205,7 +206,7 @@ def _passed(module: Module, call: tree.Call) -> Iterator[_Use]:
         for argument in given:
             yield _Use(credential, spelt, argument)
             if credential is Credential.SECRET_KEY:
-                yield from _earlier_values(module, argument)
+                yield from _earlier_values(module, argument, traced)
 
 
 def _passed_to_own_code(module: Module, call: tree.Call, names: Names) -> Iterator[_Use]:
@@ -218,10 +219,11 @@ def _passed_to_own_code(module: Module, call: tree.Call, names: Names) -> Iterat
         yield from map(_named, named, call.args)
 
 
-def _earlier_values(module: Module, key: Node) -> Iterator[_Use]:
+def _earlier_values(module: Module, key: Node, traced: set[str]) -> Iterator[_Use]:
     """A variable that is used as a key holds one, whatever it is called."""
     name = _name_of(_unwrapped(key))
-    if name and credential_named(name) is not Credential.SECRET_KEY:
+    if name and name not in traced and credential_named(name) is not Credential.SECRET_KEY:
+        traced.add(name)
         for node in walk(module.body):
             if type(node) is tree.Assign and name in map(_name_of, node.targets):
                 yield _Use(Credential.SECRET_KEY, name, node.value)

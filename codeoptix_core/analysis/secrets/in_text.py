@@ -2,57 +2,42 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 import re2
 
 from codeoptix_core.analysis.secrets.candidate import Candidate
+from codeoptix_core.analysis.secrets.patterns import Format, Formats
 from codeoptix_core.analysis.secrets.vocabulary import NAME_HINT, confidence_in, credential_named
 
-_NAME = rf"([\w.-]*(?i:{NAME_HINT})[\w-]*)"
-_QUOTED = r""""((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|`([^`\n]*)`"""
+NAME = rf"([\w.-]*(?i:{NAME_HINT})[\w-]*)"
+QUOTED = r""""((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|`([^`\n]*)`"""
 _BARE = r"""([^\s"'`$<{\[(|>&*=][^\s"'`]*)"""
 # In each form the first group is the name, and the next that takes part is the value.
 _CODE_FORMS = (
     # name = "x", "name": "x", name := "x", 'name' => 'x', name: &str = "x", **Name:** `x`
-    rf"""(?:^|[^\w.#-]){_NAME}(?:["'`*]+\]?|:? &?(?i:str|string)\??)?[ \t]*"""
-    rf"""(?:[:=!]?==?|=>|:)\**[ \t]*(?:{_QUOTED})""",
-    rf"""{_NAME}\.equals\((?:{_QUOTED})""",
-    rf"""\b(?:set|with){_NAME}\((?:{_QUOTED})\)""",
-    rf"""(?i:define|env\w*|property|put)\(["']{_NAME}["']"""
-    rf"""(?:, ?|\) ?(?:\|\||\?\?|\?:) ?)(?:{_QUOTED})""",
-    rf"""\$\{{{_NAME}:[-=]?([^\s{{}}"'?][^\s{{}}"']*)\}}""",  # A shell's or Spring's fallback.
+    rf"""(?:^|[^\w.#-]){NAME}(?:["'`*]+\]?|:? &?(?i:str|string)\??)?[ \t]*"""
+    rf"""(?:[:=!]?==?|=>|:)\**[ \t]*(?:{QUOTED})""",
+    rf"""{NAME}\.equals\((?:{QUOTED})""",
+    rf"""\b(?:set|with){NAME}\((?:{QUOTED})\)""",
+    rf"""(?i:define|env\w*|property|put)\(["']{NAME}["']"""
+    rf"""(?:, ?|\) ?(?:\|\||\?\?|\?:) ?)(?:{QUOTED})""",
+    rf"""\$\{{{NAME}:[-=]?([^\s{{}}"'?][^\s{{}}"']*)\}}""",  # A shell's or Spring's fallback.
 )
 _SETTINGS_FORMS = (
     *_CODE_FORMS,
-    rf"""(?m)^[ \t]*(?:- )?{_NAME}(?::|[ \t]+=)[ \t]*([^\s"'`<{{\[(|>&*=#][^\n]*)""",
-    rf"""(?:^|[\s"':]){_NAME}={_BARE}""",
-    rf"""(?m)(?:^ENV |\s--|^){_NAME} (?:{_QUOTED}|{_BARE}$)""",
-    rf"""<{_NAME}>([^<\n]+)</""",
+    rf"""(?m)^[ \t]*(?:- )?{NAME}(?::|[ \t]+=)[ \t]*([^\s"'`<{{\[(|>&*=#][^\n]*)""",
+    rf"""(?:^|[\s"':]){NAME}={_BARE}""",
+    rf"""(?m)(?:^ENV |\s--|^){NAME} (?:{QUOTED}|{_BARE}$)""",
+    rf"""<{NAME}>([^<\n]+)</""",
     # A name and its value as two fields, as in Kubernetes and in .NET's XML.
-    rf"""(?:name|key)"?[:=] ?["']?{_NAME}["']?,?\s+"?value"?[:=] ?(?:{_QUOTED}|{_BARE})""",
+    rf"""(?:name|key)"?[:=] ?["']?{NAME}["']?,?\s+"?value"?[:=] ?(?:{QUOTED}|{_BARE})""",
 )
-_HINT = re2.compile(f"(?i){NAME_HINT}".encode())
 _TRAILER = re.compile(rb"(\s+#.*|\s+\w+=.*|\s*[\\;,]?\s*)$")
 _EXPRESSION = re.compile(r"^[\w.]+[(\[]|^\$|^[A-Za-z_]+\.[A-Za-z_.]+$")
 
 
-@cache
-def _compiled(is_code: bool) -> list["re2._Regexp"]:
-    return [re2.compile(form.encode()) for form in (_CODE_FORMS if is_code else _SETTINGS_FORMS)]
-
-
-def find_in_text(source: bytes, *, is_code: bool) -> Iterator[Candidate]:
-    """In code a word with no quotes is a variable. Anywhere else it is a value."""
-    if not _HINT.search(source):
-        return
-    for form in _compiled(is_code):
-        for match in form.finditer(source):
-            if candidate := _read(match):
-                yield candidate
-
-
-def _read(match: "re2._Match") -> Candidate | None:
+def read_named(kind: str, match: "re2._Match") -> Candidate | None:
+    """Judge a value by its name, which is the first group and also tells its kind."""
     name = match[1].decode().lstrip(".-")
     credential = credential_named(name)
     if credential is None:
@@ -68,3 +53,12 @@ def _read(match: "re2._Match") -> Candidate | None:
     confidence = confidence_in(credential, name, value, is_fallback=match[0].startswith(b"${"))
     end = start + len(written)
     return Candidate(start, end, value, credential.value, confidence, name) if confidence else None
+
+
+_IN_CODE = Formats(*(Format("", form, read_named) for form in _CODE_FORMS))
+_IN_SETTINGS = Formats(*(Format("", form, read_named) for form in _SETTINGS_FORMS))
+
+
+def find_in_text(source: bytes, *, is_code: bool) -> Iterator[Candidate]:
+    """In code a word with no quotes is a variable. Anywhere else it is a value."""
+    return (_IN_CODE if is_code else _IN_SETTINGS).find(source)

@@ -1,0 +1,46 @@
+import json
+from base64 import urlsafe_b64encode
+
+import pytest
+
+from tests.secrets.searching import RANDOM, counted_values, secrets_in
+
+GOOGLE_KEY = "AIza" + f"Sy{RANDOM}Pe83J"
+
+
+def jwt(**claims):
+    parts = (json.dumps(part).encode() for part in ({"alg": "HS256"}, claims))
+    return ".".join([*(urlsafe_b64encode(part).decode().rstrip("=") for part in parts), RANDOM])
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("app.ts", f"const KEY = '{jwt(iss='supabase', role='anon')}'"),
+        (".env", f"SERVICE_KEY={jwt(iss='supabase-demo', role='service_role')}"),
+        (".env", f"SUPABASE_KEY=sb_publishable_{RANDOM}"),
+        ("app.ts", f"const apiKey = 'pk_live_{RANDOM}'"),
+        ("app.ts", f"init({{apiKey: '{GOOGLE_KEY}', authDomain: 'shop.test'}})"),
+        (".env", f"VITE_FIREBASE_API_KEY={GOOGLE_KEY}"),
+        (".env", f"SENTRY_DSN=https://{RANDOM}@o1.ingest.sentry.io/2"),
+        ("config.toml", 'secret = "env(GITHUB_SECRET)"\nsecret_key = "env(S3_SECRET_KEY)"'),
+        ("app.py", 'api_key = "mock-api-key-123"'),
+        ("app.py", f'next_token = "{RANDOM}"\nget("/items?nextToken={RANDOM}")'),
+    ],
+)
+def test_what_is_public_or_stands_in_is_no_finding(path, text):
+    assert not [secret for secret in secrets_in(path, text) if secret.is_reported]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "value"),
+    [
+        (".env", "SUPABASE_ANON_KEY=§", jwt(iss="supabase", role="service_role")),
+        ("README.md", "Use §", jwt(iss="supabase", role="service_role")),
+        (".env", "SUPABASE_ANON_KEY=§", "sb_secret" + f"_{RANDOM}"),
+        (".env", "FIREBASE_AUTH_DOMAIN=shop.test\nVITE_GEMINI_API_KEY=§", GOOGLE_KEY),
+        ("app.py", 'SECRET_KEY = "§"', "mock-signing-key"),
+    ],
+)
+def test_a_harmless_name_excuses_no_real_secret(path, text, value):
+    assert counted_values(path, text.replace("§", value)) == [value]
