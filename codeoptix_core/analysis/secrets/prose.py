@@ -46,7 +46,8 @@ def _candidate(match: "re2._Match", *, may_be_a_word: bool) -> Candidate | None:
         if not is_password:
             is_likely = match[1].lower() != b"key" and len(value) >= 10 and _ODD.search(value)
         else:
-            is_word = (may_be_a_word or is_quoted) and re.fullmatch(r"[A-Za-z -]+", value)
+            is_given = may_be_a_word or (is_quoted and match[1].lower() != b"pass")  # A verb too.
+            is_word = is_given and re.fullmatch(r"[A-Za-z -]+", value)
             is_likely = _ODD.search(value) or (is_word and "password" not in value.lower())
         if not is_likely:
             return None
@@ -74,7 +75,8 @@ IN_SENTENCES = (
     Format("", rf"{_NOUN}{_VERB} +{_ODD_VALUE}", _odd_value),
     Format(
         "",
-        r"(?i)\b(?:with|using|and|use) (?:the )?(password) ([a-z-]+)(?:[.,]?(?:\n|$)|[.,] | to | and )",
+        r"(?i)\b(?:with|using|and|use) (?:the )?(password) ([a-z-]+)"
+        r"(?:[.,]?(?:\n|$)|[.,] | to | and )",
         _any_value,
     ),
     Format(
