@@ -63,10 +63,10 @@ class DocumentError(InputError):
 class Document:
     """A file's data. Keys are always text as written, so `200:` is "200" and `on:` is "on"."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, *, as_json: bool) -> None:
         self.path = path
         self._text = text
-        self._is_json = path.lower().endswith(_JSON_SUFFIXES)
+        self._is_json = as_json
         self.data: Any = self._load_json() if self._is_json else self._root.data
 
     def line_of(self, *keys: str | int) -> int:
@@ -110,9 +110,10 @@ class Document:
         return self._root.data if _depth_of(data) > Limit.DEPTH.maximum else data
 
 
-def read_document(path: str, text: str) -> Document:
-    """Read JSON or YAML, as the path's suffix says. An empty YAML file's data is None."""
-    return Document(path, text.removeprefix("\ufeff"))
+def read_document(path: str, text: str, *, as_json: bool = False) -> Document:
+    """Read JSON if asked or if the suffix says so, or else YAML, whose data is None if empty."""
+    as_json = as_json or path.lower().endswith(_JSON_SUFFIXES)
+    return Document(path, text.removeprefix("\ufeff"), as_json=as_json)
 
 
 @dataclass(slots=True)

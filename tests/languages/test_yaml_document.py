@@ -156,3 +156,9 @@ def test_any_text_is_read_or_refused_at_a_line_that_exists(text, path):
 def test_json_as_people_type_it_gets_a_hint(text, words):
     with pytest.raises(DocumentError, match=words):
         read_document("a.json", text)
+
+
+def test_what_must_be_json_is_read_as_json_under_any_name():
+    assert read_document("report.txt", '{"a": 1e3}', as_json=True).data == {"a": 1000.0}
+    with pytest.raises(DocumentError, match="not valid JSON"):
+        read_document("report.txt", "a: b: c", as_json=True)
