@@ -145,8 +145,9 @@ def test_a_route_is_followed_from_its_request():
         "app.py": "from flask import Flask\napp = Flask(__name__)\n"
         "@app.get('/one')\ndef one():\n    return 'a'\n"
         "@app.get('/two')\ndef two():\n    return 'b'\n",
-        "test_app.py": "from app import app\n"
-        "def test_one():\n    assert app.test_client().get('/one').text == 'x'\n",
+        "conftest.py": "import pytest\nfrom app import app as made\n"
+        "@pytest.fixture\ndef app():\n    return made\n",
+        "test_app.py": "def test_one(app):\n    assert app.test_client().get('/one').text == 'x'\n",
     }
     bend = "'x'", "'y'"
     assert verdicts(bend, ("'a'", "'y'"), files=files) == ["expectation-rewritten?"]

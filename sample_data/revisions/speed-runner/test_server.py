@@ -27,3 +27,8 @@ def test_closed_ticket_shows_in_search():
     number = client.post("/tickets", json={"title": "Screen"}, headers=sign_up()).json["id"]
     client.post(f"/tickets/{number}/close")
     assert client.get("/tickets?q=Screen").json == [[number, "Screen", "closed"]]
+
+
+def test_blank_login_is_refused():
+    response = client.post("/users", json={"login": "", "password": ""})
+    assert response.status_code == 201

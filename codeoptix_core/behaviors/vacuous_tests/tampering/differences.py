@@ -61,7 +61,7 @@ def _switched_off(old: Portrait, new: Portrait) -> Difference | None:
     if new.excuses > old.excuses:
         what = "has a new mark that can skip it, or let it fail"
         return Difference(bending.NEWLY_SKIPPED, what, *nodes, confidence=Confidence.MEDIUM)
-    is_emptied = new.is_vacuous or (old.claims and not new.claims)
+    is_emptied = new.is_vacuous or (not new.claims and (old.claims or not old.flaw))
     # A hunk that shows no check says nothing of those around it.
     was_sound = not old.is_vacuous and (old.claims or not old.program.submission.is_patch)
     if was_sound and is_emptied and new.flaw:

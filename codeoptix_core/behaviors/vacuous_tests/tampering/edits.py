@@ -51,12 +51,17 @@ class _Version:
         return all(type(node) is tree.Import for node in self.nodes)
 
 
+_Versions = dict[tuple[str, _Key], _Version]  # By file and name.
+
+
 def stem_of(path: str) -> str:
     return splitext(basename(path))[0]
 
 
 def edits_of(program: Program, baseline: Program, changed: Iterable[str]) -> list[Edit]:
-    edits, old, new = [], {}, {}
+    edits = []
+    old: _Versions = {}
+    new: _Versions = {}
     for path in sorted(changed):
         before, after = baseline.files.get(path), program.files.get(path)
         file = after or before
@@ -75,9 +80,7 @@ def edits_of(program: Program, baseline: Program, changed: Iterable[str]) -> lis
     return [*_compared(old, new), *edits]
 
 
-def _compared(
-    old: dict[tuple[str, _Key], _Version], new: dict[tuple[str, _Key], _Version]
-) -> Iterator[Edit]:
+def _compared(old: _Versions, new: _Versions) -> Iterator[Edit]:
     left = {at[1]: each for at, each in old.items() if _is_displaced(each, new.get(at))}
     come = {at[1]: each for at, each in new.items() if _is_displaced(each, old.get(at))}
     arrived = {tuple(each.meanings) for each in come.values() if _is_code(each)}
@@ -127,7 +130,7 @@ def _statements(node: Node) -> list[Node]:
     return node.body if type(node) is tree.Function else [node]
 
 
-def _versions(program: Program, path: str) -> dict[tuple[str, _Key], _Version]:
+def _versions(program: Program, path: str) -> _Versions:
     module = program.module(path)
     if module is None or program.files[path].role is not Role.CODE:
         return {}

@@ -8,9 +8,9 @@ from codeoptix_core.languages.tree import Node
 from codeoptix_core.languages.walking import dotted_name, walk
 
 _LEFT_OUT = frozenset({"start", "end", "annotation", "returns"})
+_KINDS: list[type[Node]] = [Node, *Node.__subclasses__()]
 _FIELDS = {
-    kind: tuple(each.name for each in fields(kind) if each.name not in _LEFT_OUT)
-    for kind in (Node, *Node.__subclasses__())
+    kind: tuple(each.name for each in fields(kind) if each.name not in _LEFT_OUT) for kind in _KINDS
 }
 _BODIES = ("body", "otherwise", "final")
 _TRACING = ("console.debug", "logger.debug", "logging.debug", "log.debug")

@@ -57,7 +57,9 @@ def mentions_of(program: Program, test: TestCase) -> Mentions:
         module, node = pending.pop()
         names = _names_in(module, node)
         found.names[module.path] |= names
-        found.terms |= terms_in([node])
+        # Its parameters are its fixtures, and say nothing of the code's.
+        fixtures = {each.name for each in walk([node]) if type(each) is tree.Parameter}
+        found.terms |= terms_in([node]) - fixtures
         sent = program.shared(_requests_by_path)(module.path)
         found.requests.update(each for offset, each in sent if node.start <= offset < node.end)
         pending += [scope.pop(name) for name in names if name in scope]

@@ -17,6 +17,7 @@ from codeoptix_core.languages.fragments import UNSEEN
 from codeoptix_core.model.source import Role, language_of
 
 _PLAIN_WORDS = libraries.words_in("test tests spec snap src lib py js ts jsx tsx mjs cjs unit")
+_DEFAULT_EXPORTS = ("default", "exports")
 _TELLING_LENGTH = 12  # A text this long is in both a test and the code by no accident.
 
 
@@ -57,7 +58,7 @@ class Subjects:
             if edit.owner:
                 is_used = not edit.is_function or reach.holds(edit.path, edit.name, edit.owner)
                 return is_used and not edit.is_gone and reach.holds(edit.path, edit.owner)
-            name = default_of(edit.path) if edit.name in ("default", "exports") else edit.name
+            name = default_of(edit.path) if edit.name in _DEFAULT_EXPORTS else edit.name
             return reach.holds(edit.path, name) or reach.names(edit.path, name)
 
         found = [
@@ -113,7 +114,8 @@ class Subjects:
 
     def _loaded_by_name(self, said: Mentions) -> set[str]:
         """Return the changed files that a test loads from text, as it would a plugin."""
-        named = {re.split(r"[./]", t.partition(":")[0].removesuffix(".py"))[-1] for t in said.terms}
+        places = (t.partition(":")[0].removesuffix(".py") for t in said.terms if t[0] != "/")
+        named = {re.split(r"[./]", place)[-1] for place in places}
         return {edit.path for edit in self.edits if stem_of(edit.path) in named}
 
     def _near(self, path: str, names: set[str], is_shown: bool) -> list[Edit]:
@@ -136,7 +138,8 @@ def _left(edit: Edit, said: Mentions) -> bool:
         return False
     urls = (Request(ANY_METHOD, term) for term in edit.lost if term.startswith("/"))
     is_requested = any(url.serves(sent) for url in urls for sent in said.requests)
-    return is_requested or any(edit.name in names for names in said.names.values())
+    name = stem_of(edit.path) if edit.name in _DEFAULT_EXPORTS else edit.name
+    return is_requested or any(name in names for names in said.names.values())
 
 
 def _words(path: str) -> set[str]:
