@@ -147,6 +147,7 @@ def test_code_after_an_error_is_read_and_only_the_error_is_not(path, text, expec
         ("a.ts", "let a: import('./a').B<string>[]"),
         ("a.ts", "const a = await load<typeof import('./a')>('./a')"),
         ("a.ts", "interface A {\n  <B>(b: B): C\n  <D, E>(d: D): E\n}"),
+        ("a.ts", "interface A<out B> {}\nconst c = () =>\n  <D>(d: D) =>\n  e(d)"),
         ("a.ts", "export default function (): { a: 1 };"),
         ("a.ts", "type A = `\\0${B}`"),
         ("a.ts", "const a = sql<{ b: string }[]>`select 1`"),

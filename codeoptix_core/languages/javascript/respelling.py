@@ -44,8 +44,6 @@ _RULES: list[tuple[re.Pattern[bytes], Callable[[bytes], bytes]]] = [
         (rb"^export (default function ?)\(", lambda text: b"function _".ljust(len(text))),
         # A null character in a template type.
         (rb"(\\0)(?=\$\{)", _as_word),
-        # Members of a type argument, with only line ends between them.
-        (rb"(?<=[\w>\])}])\n( +)(?=(?:readonly )?[\w$]+\??[(:<])", _as_separator),
         # Type arguments in a class's base, which the grammar takes for a comparison.
         (rb"\bextends [\w$.]+(<(?:[^`=]|=>){1,5000}?>)\(\)\(", blanked),
         # Import attributes.
@@ -58,7 +56,7 @@ _RULES: list[tuple[re.Pattern[bytes], Callable[[bytes], bytes]]] = [
         ),
         # A generic call signature on the line after a member that has no semicolon.
         (
-            rb"[\w>\])}\"'](?:\n[ \t]*(?:/\*(?:[^*]|\*(?!/)){0,9000}+\*/|//.*)?){0,20}"
+            rb"(?<!=)[\w>\])}\"'](?:\n[ \t]*(?:/\*(?:[^*]|\*(?!/)){0,9000}+\*/|//.*)?){0,20}"
             rb"\n( +)(?=<\s*(?:const )?[\w$]+(?:,|>\(| extends | = |\s*\n))",
             _as_separator,
         ),
