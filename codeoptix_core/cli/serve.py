@@ -24,6 +24,11 @@ from click import option
     envvar="CODEOPTIX_CONFIG",
     help="Settings in YAML, with any plugins and the LLM's server.",
 )
+@option(
+    "--repos",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Let reviewers pick a git repository under this folder.",
+)
 @option("--no-sign-in", "waive_sign_in", is_flag=True, help="Let in anyone who can reach it.")
 @option("--browser/--no-browser", default=True, help="Open the dashboard in a browser.")
 def serve(
@@ -31,16 +36,18 @@ def serve(
     address: str,
     secrets: Path | None,
     config: Path | None,
+    repos: Path | None,
     waive_sign_in: bool,
     browser: bool,
 ) -> None:
     """Start the dashboard."""
-    from codeoptix_core.deployment import access, home, server
+    from codeoptix_core.deployment import access, home, repositories, server
     from codeoptix_core.jobs import settings
     from codeoptix_core.store import open_store
 
     if config:
         settings.use_file(config)
+    repositories.share(repos)
     sign_in = access.load_sign_in(secrets or home.SECRETS, required=secrets is not None)
     hosts = server.allowed_hosts(address, sign_in, waived=waive_sign_in)
     open_store()  # An unusable store is named here, and not on the first page.

@@ -1,7 +1,11 @@
+import shutil
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from codeoptix_core.store import arena, submissions, summaries
 from tests.browser.actions import choose, settle, visit
+from tests.intake.git.repos import NEW, OLD, branched, git, touched
 from tests.intake.samples import CODE, TEST, as_bytes, by_path, manifest, reasons, write, zipped
 from tests.store.builders import save
 
@@ -105,3 +109,111 @@ def test_bad_input_gets_a_sentence_that_names_the_cause(server, page):
         give(page, "work", files)
         expect(page.get_by_text(sentence)).to_be_visible()
         settle(page)
+
+
+def test_a_change_is_picked_from_a_bundle_an_archive_or_the_server(server, page, store, tmp_path):
+    repo = branched(tmp_path / "repos/team/shop")
+    git(repo, "bundle", "create", tmp_path / "shop.bundle", "--all")
+    (tmp_path / "repos/link").symlink_to(branched(tmp_path / "private"))
+    write(repo, {"notes.md": "Not committed."})
+    visit(page, server.url("upload"))
+    expect(page.get_by_role("radio", name="Repository")).to_have_count(0)
+    give(page, "work", {"shop.bundle": (tmp_path / "shop.bundle").read_bytes()})
+    expect(page.get_by_text("1 file changed")).to_contain_text("with main")
+    choose(page, "Head", "main")
+    expect(page.get_by_text("nothing changed")).to_be_visible()
+
+    visit(page, server.url("upload"))
+    archive = Path(shutil.make_archive(tmp_path / "shop", "zip", repo))
+    give(page, "work", {"shop.zip": archive.read_bytes()})
+    expect(page.get_by_text("to working tree: 2 files changed")).to_be_visible()
+    settle(page)
+    page.screenshot(path="/tmp/git_1.png")
+    choose(page, "Base", "None")
+    expect(page.get_by_text("What changed")).to_have_count(0)
+
+    server.environment["CODEOPTIX_REPOS"] = str(tmp_path / "repos")
+    server.restart()
+    visit(page, server.url("upload", **{"from": "Repository"}))
+    expect(page.get_by_text("2 files changed")).to_be_visible()
+    (repo / "notes.md").unlink()
+    page.get_by_role("button", name="Read again").click()
+    expect(page.get_by_text("1 file changed")).to_be_visible()
+    page.get_by_role("combobox", name="Repository").click()
+    expect(page.get_by_role("option")).to_have_text(["team/shop"])
+    page.keyboard.press("Escape")
+    page.screenshot(path="/tmp/git_2.png")
+    (stored,) = score(page, store)
+    assert stored.is_change
+    assert touched(stored) == {"src/app.py"}
+
+
+def test_work_that_is_stored_is_recognised_and_can_be_the_base(server, page, store):
+    visit(page, server.url("upload"))
+    give(page, "work", {"app.py": OLD})
+    score(page, store)
+    visit(page, server.url("upload"))
+    give(page, "work", {"app.py": OLD})
+    expect(page.get_by_text("app.py is already stored.")).to_be_visible()
+    page.screenshot(path="/tmp/git_3.png")
+
+    visit(page, server.url("upload"))
+    give(page, "work", {"app.py": NEW})
+    found(page, "1 submission")
+    expect(page.get_by_text("already stored")).to_have_count(0)
+    choose(page, "Baseline", "app.py")
+    page.get_by_text("Judge only the change").click()
+    expect(page.get_by_text("1 file changed")).to_be_visible()
+
+
+def test_corrections_outlast_regrouping_and_no_bad_file_goes_unexplained(server, page):
+    visit(page, server.url("upload"))
+    work = {"one/app.py": CODE, "one/plan.md": "- Write `add`.", "two/app.py": CODE}
+    give(page, "work", {"runs.zip": zipped(work)})
+    found(page, "1 submission")
+    open_cell(page, 1, row=0, column=1)
+    page.get_by_role("option", name="test").click()
+    tests, name = page.get_by_test_id("glide-cell-6-0"), page.get_by_test_id("glide-cell-1-0").first
+    expect(tests).to_have_text("1")
+    settle(page)
+    open_cell(page, 0, row=0, column=1)
+    page.locator(".gdg-input").fill("Mine")
+    page.keyboard.press("Enter")
+    expect(name).to_have_text("Mine")
+    settle(page)
+    page.get_by_role("radio", name="One per subfolder").click()
+    found(page, "2 submissions")
+    expect(tests).to_have_text("1")
+    page.get_by_role("radio", name="Automatic").click()
+    found(page, "1 submission")
+    give(page, "work", {"other.zip": zipped({"app.py": CODE})})
+    found(page, "2 submissions")
+    expect(name).to_have_text("Mine")
+    expect(tests).to_have_text("1")
+
+    page.get_by_text("Add a plan").click()
+    give(page, "plan", {"blank.md": "\n"})
+    expect(page.get_by_text("blank.md is empty")).to_be_visible()
+    expect(page.get_by_text("Replaced by the plan")).to_have_count(0)
+
+    visit(page, server.url("upload"))
+    give(page, "work", {"a.zip": zipped({}), "b.zip": "text", "c.bundle": "# v2 git bundle\nx"})
+    for sentence in ("a.zip is an empty archive", "b.zip is not a zip", "c.bundle is damaged"):
+        expect(page.get_by_text(sentence)).to_be_visible()
+
+
+def test_pasted_text_is_read_as_what_it_is_and_named_for_itself(server, page):
+    def paste(label, text, path):
+        page.get_by_role("textbox", name=label).fill(text)
+        page.keyboard.press("Control+Enter")
+        expect(page.locator("td").get_by_text(path, exact=True)).to_be_attached()
+        settle(page)
+        return page.get_by_test_id("glide-cell-1-0").first.text_content()
+
+    visit(page, server.url("upload", **{"from": "Paste"}))
+    first = paste("Code, a patch", "package main\n\nfunc main() {\n}\n", "solution.go")
+    choose(page, "Language", "Python")
+    second = paste("Code, a patch", f"Here:\n```python\n{CODE}```", "answer.py")
+    assert first != second
+    paste("Tests for", TEST, "test_solution.py")
+    expect(page.locator("td").get_by_text("answer.py", exact=True)).to_be_attached()

@@ -18,6 +18,9 @@ def test_the_empty_page_says_what_will_happen():
         (CODE, TEST, {"solution.py": "code", "test_solution.py": "test"}),
         ("const add = (a, b) => a + b;", "", {"solution.js": "code"}),
         (EDIT, "", {"app/db.py": "code"}),
+        (EDIT, TEST, {"app/db.py": "code", "test_solution.py": "test"}),
+        ("func add(a, b int) int {\n\treturn a + b\n}", "", {"solution.go": "code"}),
+        (f'"""Use:\n```\nadd(1, 2)\n```\n"""\n{CODE}', "", {"solution.py": "code"}),
         (f"Here:\n```python\n{CODE}```", "", {"answer.py": "code", "Pasted.txt": "other"}),
     ],
 )

@@ -1,13 +1,15 @@
 """What may come with the work: a plan, requirements, a manifest, scenarios and reports."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from codeoptix_core.intake import Batch
+from codeoptix_core.intake import Batch, Unread
 from codeoptix_core.intake.companions import as_plans, attach, placed
 from codeoptix_core.intake.forms import unpack
+from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import Limit
 from codeoptix_core.model.source import Role, SourceFile
 
@@ -20,10 +22,18 @@ class Companions:
     requirements: tuple[str, ...]
     task: str
 
+    @property
+    def identity(self) -> Hashable:
+        files = tuple(file.file_id for file in self.plans + self.manifests + self.others)
+        return files, self.requirements, self.task
+
     def added_to(self, batch: Batch) -> Batch:
-        plans = tuple(plan for file in self.plans for plan in as_plans(file.name, _read([file])))
-        manifests = [replace(file, role=Role.MANIFEST) for file in _read(self.manifests)]
-        batch = attach(batch, manifests + _read(self.others))
+        unread = list(batch.unread)
+        plans = _each_of(self.plans, _read_plans, unread)
+        manifests = [
+            replace(file, role=Role.MANIFEST) for file in _each_of(self.manifests, _read, unread)
+        ]
+        batch = attach(batch, manifests + _each_of(self.others, _read, unread))
         submissions = (
             replace(
                 one,
@@ -33,7 +43,7 @@ class Companions:
             )
             for one in batch.submissions
         )
-        return replace(batch, submissions=tuple(submissions))
+        return replace(batch, submissions=tuple(submissions), unread=tuple(unread))
 
 
 def ask_for_companions() -> Companions:
@@ -72,5 +82,26 @@ def ask_for_companions() -> Companions:
     return Companions(plans, [manifest] if manifest else [], others, lines, task.strip())
 
 
-def _read(uploads: list[UploadedFile]) -> list[SourceFile]:
-    return [file for upload in uploads for file in unpack(upload.name, upload.getvalue())]
+def _each_of(
+    uploads: list[UploadedFile],
+    read: Callable[[UploadedFile], list[SourceFile]],
+    unread: list[Unread],
+) -> list[SourceFile]:
+    files = []
+    for upload in uploads:
+        try:
+            files += read(upload)
+        except InputError as error:
+            unread.append(Unread(upload.name, str(error)))
+    return files
+
+
+def _read(upload: UploadedFile) -> list[SourceFile]:
+    return unpack(upload.name, upload.getvalue())
+
+
+def _read_plans(upload: UploadedFile) -> list[SourceFile]:
+    plans = [plan for plan in as_plans(upload.name, _read(upload)) if plan.text.strip()]
+    if not plans:
+        raise InputError(f"{upload.name} is empty, so it is not used as the plan.")
+    return plans

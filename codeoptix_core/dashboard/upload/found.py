@@ -5,25 +5,28 @@ import streamlit as st
 from codeoptix_core.behaviors.judging import holds_work
 from codeoptix_core.dashboard import layout
 from codeoptix_core.dashboard.navigation import Page, go
+from codeoptix_core.dashboard.upload.changes import show_changes
 from codeoptix_core.dashboard.upload.companions import Companions
-from codeoptix_core.dashboard.upload.draft import Draft
+from codeoptix_core.dashboard.upload.draft import Draft, has_own_baseline
 from codeoptix_core.dashboard.upload.folder_picker import forget_folder
+from codeoptix_core.dashboard.upload.keeping import kept
 from codeoptix_core.dashboard.upload.sources import Source
 from codeoptix_core.dashboard.upload.tables import submission_details, submission_table
 from codeoptix_core.intake import Batch, Grouping
 from codeoptix_core.jobs import get_ready, start_scoring
 from codeoptix_core.model.errors import InputError
+from codeoptix_core.model.submission import Submission
 from codeoptix_core.profiles.validation import read_catalog
 from codeoptix_core.review.wording import listed, place_text, plural
-from codeoptix_core.store import Store
+from codeoptix_core.store import Store, duplicates
 
 _GROUPINGS = {
     Grouping.GUESS: "Automatic",
     Grouping.WHOLE: "One submission",
     Grouping.SUBFOLDERS: "One per subfolder",
 }
-_DRAFT = "upload-draft"
-_PROBLEMS_SHOWN = 6
+_DRAFT, _READY = "upload-draft", "upload-ready"
+_PROBLEMS_SHOWN = 20
 
 
 def show_found(store: Store, source: Source | None, companions: Companions) -> None:
@@ -40,7 +43,10 @@ def show_found(store: Store, source: Source | None, companions: Companions) -> N
         layout.problem("This upload cannot be used", str(error))
         return
     if not batch.submissions and not batch.beside:
-        _explain()
+        if batch.unread:
+            _list_problems("This upload cannot be used", [each.message for each in batch.unread])
+        else:
+            _explain()
         return
 
     get_ready(store)
@@ -51,11 +57,14 @@ def show_found(store: Store, source: Source | None, companions: Companions) -> N
     if heading.button(label, type="primary", disabled=bool(submissions) and not count):
         _start(store, draft, batch)
     _show_the_rest(batch)
-    empty = [one.name for one in submissions if not any(map(holds_work, one.files))]
+    whole = [one for one in submissions if not has_own_baseline(one)]
+    empty = [one.name for one in whole if not any(map(holds_work, one.files))]
     _list_problems(
         "No code provided", [f"{name} holds no code, so it will fail." for name in empty]
     )
     if submissions:
+        with st.container():
+            _preview(store, draft, batch, companions)
         with st.card(
             "Submissions", caption="Double-click a name, an agent or a task to change it."
         ):
@@ -89,12 +98,40 @@ def _ask_for_grouping() -> Grouping:
 def _draft(source: Source | None, grouping: Grouping) -> Draft:
     """Read the work once, however often the page runs again."""
     identity = (source and source.identity, grouping)
-    kept: tuple[object, Draft] | None = st.session_state.get(_DRAFT)
-    if kept is None or kept[0] != identity:
+    last: tuple[object, Draft] | None = st.session_state.get(_DRAFT)
+    if last is None or last[0] != identity:
         with st.spinner("Reading the files"):
-            kept = identity, Draft(source.read(grouping) if source else Batch())
-        st.session_state[_DRAFT] = kept
-    return kept[1]
+            batch = source.read(grouping) if source else Batch()
+        last = identity, last[1].read_again(batch) if last and source else Draft(batch)
+        st.session_state[_DRAFT] = last
+    return last[1]
+
+
+def _preview(store: Store, draft: Draft, batch: Batch, companions: Companions) -> None:
+    """Show what scoring would judge, and whether it has been stored already."""
+
+    def prepare() -> tuple[tuple[Submission, ...], list[str]]:
+        ready = draft.to_score(store, batch).submissions
+        return ready, [duplicates.digest_of(one) for one in ready]
+
+    identity = draft.id, companions.identity, repr(draft.corrections)
+    try:
+        ready, digests = kept(_READY, identity, prepare)
+    except InputError as error:
+        layout.problem("This cannot be scored yet", str(error))
+        return
+    stored = duplicates.names_by_digest(store, digests)
+    repeats = [
+        f"{one.name} is already stored" + ("." if name == one.name else f" as {name}.")
+        for one, digest in zip(ready, digests, strict=True)
+        if (name := stored.get(digest))
+    ]
+    if repeats:
+        with st.container(border=True, gap="xsmall"):
+            st.markdown(":blue[:material/info: **Uploaded before**]")
+            st.text(_shortened(repeats))
+            st.caption("Scoring it again replaces its scores, keeps its decisions and adds no row.")
+    show_changes(ready)
 
 
 def _show_the_rest(batch: Batch) -> None:
@@ -115,9 +152,12 @@ def _show_the_rest(batch: Batch) -> None:
 
 def _list_problems(title: str, messages: list[str]) -> None:
     if messages:
-        more = len(messages) - _PROBLEMS_SHOWN
-        rest = [f"And {more:,} more."] if more > 0 else []
-        layout.problem(title, "\n".join(messages[:_PROBLEMS_SHOWN] + rest))
+        layout.problem(title, _shortened(messages))
+
+
+def _shortened(messages: list[str]) -> str:
+    more = len(messages) - _PROBLEMS_SHOWN
+    return "\n".join(messages[:_PROBLEMS_SHOWN] + ([f"And {more:,} more."] if more > 0 else []))
 
 
 def _start(store: Store, draft: Draft, batch: Batch) -> None:
@@ -127,5 +167,6 @@ def _start(store: Store, draft: Draft, batch: Batch) -> None:
         layout.problem("Scoring did not start", str(error))
         return
     del st.session_state[_DRAFT]
+    st.session_state.pop(_READY, None)
     forget_folder()
     go(Page.OVERVIEW if batch.submissions else Page.PROFILES)

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.column_config import CheckboxColumn, Column, SelectboxColumn, TextColumn
 
 from codeoptix_core.dashboard.picker import row_names
-from codeoptix_core.dashboard.upload.draft import Corrections, Draft
+from codeoptix_core.dashboard.upload.draft import Corrections, Draft, has_own_baseline
 from codeoptix_core.intake.agents import identity_in
 from codeoptix_core.model.source import ANALYSED_LANGUAGES, FileStatus, Role, SourceFile
 from codeoptix_core.model.submission import Submission
@@ -76,7 +76,7 @@ def _submission_row(submission: Submission, included: bool) -> dict[str, object]
 
 def submission_details(store: Store, draft: Draft, submissions: list[Submission]) -> None:
     """One submission's profile, baseline and files."""
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         index = 0
         if len(submissions) > 1:
             names = [f"{number}. {one.name}" for number, one in enumerate(submissions, 1)]
@@ -86,7 +86,8 @@ def submission_details(store: Store, draft: Draft, submissions: list[Submission]
         submission, corrections = submissions[index], draft.corrections[index]
         key = f"{draft.id}-{index}"
         _profile(submission, corrections, f"profile-{key}")
-        _baseline(store, submission, corrections, f"baseline-{key}")
+        if not has_own_baseline(submission):
+            _baseline(store, submission, corrections, f"baseline-{key}")
     if submission.files:
         _file_table(submission, corrections, f"files-{key}")
 
@@ -123,12 +124,20 @@ def _baseline(store: Store, submission: Submission, corrections: Corrections, ke
         list(names),
         index=None,
         format_func=names.__getitem__,
-        placeholder="The lines that the patch removes" if submission.is_patch else "None",
-        disabled=submission.is_patch,
+        placeholder="None",
         help="An earlier version. Tests deleted, skipped or loosened since then are reported.",
         key=key,
         on_change=lambda: setattr(corrections, "baseline_id", st.session_state[key]),
     )
+    if corrections.baseline_id is not None:
+        only = f"{key}-only"
+        st.session_state[only] = corrections.only_change
+        st.checkbox(
+            "Judge only the change",
+            help="Findings that the baseline already had do not count towards the verdict.",
+            key=only,
+            on_change=lambda: setattr(corrections, "only_change", st.session_state[only]),
+        )
 
 
 def _file_table(submission: Submission, corrections: Corrections, key: str) -> None:

@@ -32,29 +32,40 @@ def read_change(repo: Path, base: str, head: str | None = None) -> Submission:
 def change_in(repository: Repository, base: str, head: str | None = None) -> Submission:
     name = repository.name
     with reporting_damage(name):
-        if head is None and not repository.worktree and "HEAD" not in repository.refs:
-            raise InputError(f"{name} has no branch checked out; name one with --head.")
+        revision, items = _list_head(repository, head)
         start = repository.merge_base(base, "HEAD" if head is None else head)
-        if head is None and repository.worktree:
-            revision, items = WORKING_TREE, list_worktree(repository, repository.worktree)
-        else:
-            tip = repository.resolve(head or "HEAD")
-            revision, items = _label(head or "HEAD", tip), list_commit(repository, tip)
         old_items = list_commit(repository, start)
         if not items and not old_items:
             raise InputError(f"Git tracks no file in {name}; review it without --base.")
         files, old_files = _paired(_load(name, items), _load(name, old_items), items, old_items)
-        is_at_base = start == repository.resolve(base)
-    label = _label(base, start) if is_at_base else _label(f"merge base with {base}", start)
+        label = _label(
+            base if start == repository.resolve(base) else f"merge base with {base}", start
+        )
+    baseline = Submission(name, tuple(old_files), revision=label)
+    return replace(_submission(name, files, revision), baseline=baseline, is_change=True)
+
+
+def whole_of(repository: Repository, head: str | None = None) -> Submission:
+    """Give one revision, to be judged on all that it holds."""
+    with reporting_damage(repository.name):
+        revision, items = _list_head(repository, head)
+        return _submission(repository.name, _load(repository.name, items), revision)
+
+
+def _list_head(repository: Repository, head: str | None) -> tuple[str, list[Item]]:
+    if head is None and repository.worktree:
+        return WORKING_TREE, list_worktree(repository, repository.worktree)
+    if head is None and "HEAD" not in repository.refs:
+        raise InputError(f"{repository.name} has no branch checked out; name one with --head.")
+    head = "HEAD" if head is None else head
+    tip = repository.resolve(head)
+    return _label(head, tip), list_commit(repository, tip)
+
+
+def _submission(name: str, files: list[SourceFile], revision: str) -> Submission:
     identity = identity_in(files)
-    return Submission(
-        name,
-        tuple(files),
-        agent=identity.id if identity else None,
-        baseline=Submission(name, tuple(old_files), revision=label),
-        is_change=True,
-        revision=revision,
-    )
+    agent = identity.id if identity else None
+    return Submission(name, tuple(files), agent=agent, revision=revision)
 
 
 def _label(revision: str, sha: ObjectID) -> str:
