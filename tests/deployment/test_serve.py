@@ -1,9 +1,11 @@
 import socket
+from contextlib import suppress
 
 import pytest
 
 from codeoptix_core.cli import main
-from codeoptix_core.deployment.server import allowed_hosts
+from codeoptix_core.deployment import repositories
+from codeoptix_core.deployment.server import Server, allowed_hosts
 from tests.deployment.test_access import TEAM
 
 
@@ -42,3 +44,12 @@ def test_a_port_in_use_is_named(capsys):
 def test_an_unusable_store_is_named_before_starting(capsys, monkeypatch):
     monkeypatch.setenv("CODEOPTIX_DATABASE_URL", "reviews.db")
     assert "CODEOPTIX_DATABASE_URL must look like" in refusal(capsys)
+
+
+def test_only_the_option_shares_a_folder_of_repositories(monkeypatch, tmp_path):
+    monkeypatch.setenv(repositories.VARIABLE, "/")
+    monkeypatch.setattr(Server, "run", lambda *_: None)
+    for options, expected in [([], None), (["--repos", str(tmp_path)], tmp_path.resolve())]:
+        with suppress(SystemExit):
+            main(["serve", *options])
+        assert repositories.shared() == expected

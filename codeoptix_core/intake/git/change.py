@@ -38,9 +38,8 @@ def change_in(repository: Repository, base: str, head: str | None = None) -> Sub
         if not items and not old_items:
             raise InputError(f"Git tracks no file in {name}; review it without --base.")
         files, old_files = _paired(_load(name, items), _load(name, old_items), items, old_items)
-        label = _label(
-            base if start == repository.resolve(base) else f"merge base with {base}", start
-        )
+        is_at_base = start == repository.resolve(base)
+    label = _label(base if is_at_base else f"merge base with {base}", start)
     baseline = Submission(name, tuple(old_files), revision=label)
     return replace(_submission(name, files, revision), baseline=baseline, is_change=True)
 
