@@ -7,7 +7,7 @@ from pathlib import Path
 from dulwich.objects import ObjectID
 
 from codeoptix_core.intake.agents import identity_in
-from codeoptix_core.intake.entries import Entry, tidy
+from codeoptix_core.intake.entries import Entry, folders_above, tidy
 from codeoptix_core.intake.git.objects import reporting_damage
 from codeoptix_core.intake.git.opening import open_path
 from codeoptix_core.intake.git.repository import Repository
@@ -114,8 +114,10 @@ def _paired(
 
 
 def _is_same(path: str, ids: _Ids, old_ids: _Ids) -> bool:
-    if path in ids and path in old_ids:
-        return bool(ids[path]() & old_ids[path]())
+    # A file in an archive is as unchanged as the archive.
+    for own in (path, *(folder[:-1] for folder in folders_above(path))):
+        if own in ids and own in old_ids:
+            return bool(ids[own]() & old_ids[own]())
     inside = {each for each in ids.keys() | old_ids.keys() if each.startswith(path)}
     return bool(inside) and all(
         each in ids and each in old_ids and ids[each]() & old_ids[each]() for each in inside

@@ -84,6 +84,15 @@ class Objects:
             found = self._find(sha)
             return found[0].size(found[1]) if isinstance(found, tuple) else _loose_header(found)[1]
 
+    def head(self, sha: ObjectID, size: int) -> bytes:
+        with reporting_damage(self.name):
+            found = self._find(sha)
+            if isinstance(found, tuple):
+                return found[0].head(found[1], size)
+            start = _loose_header(found)[2]
+            first = found[: PEEK_BYTES + 2 * size]
+            return zlib.decompressobj().decompress(first, start + size)[start:]
+
     def read(self, sha: ObjectID) -> tuple[int, bytes]:
         """Give an object's type and content. The caller has checked its size."""
         with reporting_damage(self.name):

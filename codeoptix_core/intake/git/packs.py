@@ -41,6 +41,13 @@ class Pack:
     def size(self, offset: int) -> int:
         return _sizes(self._content, offset, self._format)[1]
 
+    def head(self, offset: int, size: int) -> bytes:
+        """Give an object's first bytes. Only a delta has to be read whole."""
+        stream = io.BytesIO(self._content[offset : offset + PEEK_BYTES + 2 * size])
+        if _header(stream)[0] in DELTA_TYPES:
+            return self.read(offset)[1][:size]
+        return zlib.decompressobj().decompress(stream.read(), size)
+
     def read(self, offset: int) -> tuple[int, bytes]:
         """Give an object's type and content."""
         deltas: list[tuple[int, bytes]] = []
@@ -85,8 +92,7 @@ def index_pack(name: str, content: bytes, object_format: ObjectFormat) -> Pack:
 def _sizes(content: Buffer, offset: int, object_format: ObjectFormat) -> tuple[int, int]:
     """Give the size of what is stored at `offset`, and of the object that it stands for."""
     stream = io.BytesIO(content[offset : offset + PEEK_BYTES])
-    first, *rest = _number(stream.read)
-    kind, stored = first >> 4, (first & 0x0F) | (_value(rest) << 4)
+    kind, stored = _header(stream)
     if kind not in DELTA_TYPES:
         return stored, stored
     if kind == OFS_DELTA:
@@ -96,6 +102,11 @@ def _sizes(content: Buffer, offset: int, object_format: ObjectFormat) -> tuple[i
     delta = io.BytesIO(zlib.decompressobj().decompress(stream.read(), 32))
     _base_size, size = (_value(list(_number(delta.read))) for _ in range(2))
     return stored, size
+
+
+def _header(stream: io.BytesIO) -> tuple[int, int]:
+    first, *rest = _number(stream.read)
+    return first >> 4, (first & 0x0F) | (_value(rest) << 4)
 
 
 def _number(read: Callable[[int], bytes]) -> Iterator[int]:

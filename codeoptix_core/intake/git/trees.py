@@ -6,16 +6,19 @@ import stat
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from pathlib import PurePath
 
 from dulwich.objects import S_ISGITLINK, ObjectID, Tree, TreeEntry
 
 from codeoptix_core.intake import skipping
-from codeoptix_core.intake.entries import Entry, readable_name
+from codeoptix_core.intake.entries import HEAD_BYTES, Entry, readable_name
 from codeoptix_core.intake.git.objects import MissingObject
 from codeoptix_core.intake.git.repository import Repository
-from codeoptix_core.model.limits import MEGABYTE, Limit
+from codeoptix_core.intake.git.volumes import Kind, file_entry
+from codeoptix_core.model.limits import Limit
 
 SUBMODULE = "a submodule, which is a repository of its own"
+_POINTER_SIZES = range(120, 400)
 _LFS_POINTER = re.compile(
     rb"version https://git-lfs\S+\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize \d+\s*"
 )
@@ -65,35 +68,32 @@ def _tree(repository: Repository, sha: ObjectID) -> list[TreeEntry]:
 
 
 def stored_item(repository: Repository, path: str, mode: int, sha: ObjectID) -> Item:
-    path = readable_name(path)
+    path, objects = readable_name(path), repository.objects
     if S_ISGITLINK(mode):
         entry = Entry(f"{path}/", skip_reason=SUBMODULE)
     elif stat.S_ISLNK(mode):
-        entry = Entry(path, skip_reason=skipping.LINK)
+        target = readable_name(objects.head(sha, HEAD_BYTES))
+        entry = Entry(path, skip_reason=skipping.LINK, link=target)
     else:
         try:
-            size = repository.objects.size(sha)
+            peek = partial(objects.head, sha, HEAD_BYTES)
+            entry = Entry(path, objects.size(sha), lambda: objects.read(sha)[1], peek=peek)
+            entry = beyond_pointer(repository, entry)
         except MissingObject:
-            size = 0  # It is refused when it is read, which a picture never is.
-        entry = Entry(path, size, partial(_read_blob, repository, sha))
+            # A partial clone can do without its pictures.
+            if not skipping.is_named_as_binary(path):
+                raise
+            entry = Entry(path, skip_reason="not in this partial clone")
     return Item(entry, lambda: {sha})
 
 
-def _read_blob(repository: Repository, sha: ObjectID) -> bytes:
-    return beyond_pointer(repository, repository.objects.read(sha)[1])
-
-
-def beyond_pointer(repository: Repository, content: bytes) -> bytes:
-    """Give the file that a Git LFS pointer stands for. Other content is given as it is."""
-    pointer = _LFS_POINTER.fullmatch(content)
-    if pointer is None:
-        return content
-    name, stored = pointer[1].decode(), None
-    if repository.common_dir:
-        folder = repository.common_dir / "lfs" / "objects" / name[:2] / name[2:4]
-        stored = repository.volume.content(folder / name)
-    if stored is None:
-        raise OSError(0, "it is kept in Git LFS, so run `git lfs fetch`")
-    if len(stored) > Limit.FILE_MB.maximum * MEGABYTE:
-        raise OSError(0, f"it is {Limit.FILE_MB.excess}")
-    return stored[:]
+def beyond_pointer(repository: Repository, entry: Entry) -> Entry:
+    """Give the file that a Git LFS pointer stands for. Any other entry is given as it is."""
+    pointer = entry.size in _POINTER_SIZES and _LFS_POINTER.fullmatch(entry.read())
+    if not pointer:
+        return entry
+    name, volume = pointer[1].decode(), repository.volume
+    folder = (repository.common_dir or PurePath()) / "lfs" / "objects" / name[:2] / name[2:4]
+    if volume.children(folder).get(name) is not Kind.FILE:
+        return Entry(entry.path, skip_reason="kept in Git LFS, and not fetched")
+    return file_entry(volume, folder / name, entry.path)

@@ -5,12 +5,13 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from posixpath import normpath
 from typing import Protocol
 
 from codeoptix_core.intake import skipping
-from codeoptix_core.intake.entries import Entry, contained_path
+from codeoptix_core.intake.entries import HEAD_BYTES, Entry, contained_path
 from codeoptix_core.model.limits import MEGABYTE, Limit
 
 Buffer = bytes | mmap.mmap
@@ -29,6 +30,9 @@ class Volume(Protocol):
 
     def size(self, path: PurePath) -> int: ...
 
+    def head(self, path: PurePath) -> bytes:
+        """Give a regular file's first bytes."""
+
     def content(self, path: PurePath) -> Buffer | None:
         """Give a regular file's bytes, or None if there is no such file."""
 
@@ -41,6 +45,11 @@ def text_at(volume: Volume, path: PurePath) -> bytes:
     content = volume.content(path) or b""
     Limit.UPLOAD_MB.check(len(content) / MEGABYTE, path.name)
     return content[:]
+
+
+def file_entry(volume: Volume, place: PurePath, path: str) -> Entry:
+    read, peek = partial(text_at, volume, place), partial(volume.head, place)
+    return Entry(path, volume.size(place), read, peek=peek)
 
 
 class Disk:
@@ -60,6 +69,9 @@ class Disk:
 
     def size(self, path: PurePath) -> int:
         return os.lstat(path).st_size
+
+    def head(self, path: PurePath) -> bytes:
+        return (self.content(path) or b"")[:HEAD_BYTES]
 
     def content(self, path: PurePath) -> Buffer | None:
         if not os.path.isfile(path) or not self.allows(path):
@@ -111,16 +123,19 @@ class Archive:
     def size(self, path: PurePath) -> int:
         return self._files[normpath(path)].size
 
+    def head(self, path: PurePath) -> bytes:
+        return self._files[normpath(path)].head()
+
     def content(self, path: PurePath) -> Buffer | None:
         key = normpath(path)
         entry = self._files.get(key)
         if entry is None or entry.skip_reason:
             return None
-        if key not in self._contents:  # A tar's member can be read only once.
+        if key not in self._contents:
             self._unpacked += entry.size
             Limit.UNPACKED_MB.check(self._unpacked / MEGABYTE, self._name)
             self._contents[key] = entry.read()
         return self._contents[key]
 
     def target(self, link: PurePath) -> str | None:
-        return None
+        return self._files[normpath(link)].link

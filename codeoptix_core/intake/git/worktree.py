@@ -4,6 +4,7 @@ import io
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
@@ -24,7 +25,7 @@ from codeoptix_core.intake.git.trees import (
     stored_item,
     walk_tree,
 )
-from codeoptix_core.intake.git.volumes import Kind, text_at
+from codeoptix_core.intake.git.volumes import Kind, file_entry, text_at
 from codeoptix_core.model.limits import MEGABYTE, Limit
 
 # Each pattern with the folder that it applies to. The last one that matches decides.
@@ -116,20 +117,17 @@ class _Walk:
         if kind is Kind.SPECIAL:
             return Item(Entry(own, skip_reason=skipping.SPECIAL))
         if kind is Kind.LINK:
-            target = self._volume.target(place)
-            sha = tracked and tracked.sha
-            if target is not None:
-                sha = self._repository.objects.id_of(os.fsencode(target))
-            return Item(Entry(own, skip_reason=skipping.LINK), lambda: {sha} if sha else set())
-        ids, size = partial(self._file_ids, place), self._volume.size(place)
+            target = self._volume.target(place) or ""
+            entry = Entry(own, skip_reason=skipping.LINK, link=readable_name(target))
+            return Item(entry, lambda: {self._repository.objects.id_of(os.fsencode(target))})
+        entry, ids = file_entry(self._volume, place, own), partial(self._file_ids, place)
         # Where links cannot be made, git writes a file that holds the link's target.
-        was_link = tracked and stat.S_ISLNK(tracked.mode) and size < _LONGEST_LINK
+        was_link = tracked and stat.S_ISLNK(tracked.mode) and entry.size < _LONGEST_LINK
         if tracked and was_link and tracked.sha in ids():
             return stored_item(self._repository, own, tracked.mode, tracked.sha)
-        return Item(Entry(own, size, partial(self._read, place)), ids)
-
-    def _read(self, place: PurePath) -> bytes:
-        return beyond_pointer(self._repository, text_at(self._volume, place))
+        with suppress(OSError):  # Loading it will give the cause.
+            entry = beyond_pointer(self._repository, entry)
+        return Item(entry, ids)
 
     def _file_ids(self, place: PurePath) -> set[ObjectID]:
         try:

@@ -69,8 +69,11 @@ def test_the_working_tree_holds_what_git_would_add(repo):
 
 def test_line_ends_links_and_a_sparse_checkout_change_nothing(tmp_path):
     repo = start(tmp_path / "a", {"app.py": OLD, "far/deep/x.py": OLD})
-    (repo / "link.py").symlink_to("app.py")
-    commit(repo, {})
+    (repo / "link.py").symlink_to("app.txt")
+    (repo / "outside.py").symlink_to("../other.py")
+    commit(repo, {"app.txt": NEW, "logo.png": b"\x89PNG\0\0" * 2000, "hidden.png": OLD})
+    git(repo, "gc")
+    assert by_path(read_change(repo, "main", "HEAD"))["link.py"].text == NEW
     assert touched(read_change(repo, "HEAD")) == set()
     git(tmp_path, "clone", "-c", "core.autocrlf=true", "-c", "core.symlinks=false", repo, "b")
     for option in ("--no-sparse-index", "--sparse-index"):
