@@ -128,7 +128,6 @@ def test_a_change_is_picked_from_a_bundle_an_archive_or_the_server(server, page,
     give(page, "work", {"shop.zip": archive.read_bytes()})
     expect(page.get_by_text("to working tree: 2 files changed")).to_be_visible()
     settle(page)
-    page.screenshot(path="/tmp/git_1.png")
     choose(page, "Base", "None")
     expect(page.get_by_text("What changed")).to_have_count(0)
 
@@ -142,7 +141,6 @@ def test_a_change_is_picked_from_a_bundle_an_archive_or_the_server(server, page,
     page.get_by_role("combobox", name="Repository").click()
     expect(page.get_by_role("option")).to_have_text(["team/shop"])
     page.keyboard.press("Escape")
-    page.screenshot(path="/tmp/git_2.png")
     (stored,) = score(page, store)
     assert stored.is_change
     assert touched(stored) == {"src/app.py"}
@@ -155,7 +153,6 @@ def test_work_that_is_stored_is_recognised_and_can_be_the_base(server, page, sto
     visit(page, server.url("upload"))
     give(page, "work", {"app.py": OLD})
     expect(page.get_by_text("app.py is already stored.")).to_be_visible()
-    page.screenshot(path="/tmp/git_3.png")
 
     visit(page, server.url("upload"))
     give(page, "work", {"app.py": NEW})

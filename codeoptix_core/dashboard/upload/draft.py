@@ -84,7 +84,8 @@ class Draft:
             if corrections != Corrections() or self._was_corrected(one):
                 draft._earlier.append(_Earlier(one.name, _marks(one), is_alone, corrections))
         for index, one in enumerate(batch.submissions):
-            corrections, roles = Corrections(), {}
+            corrections = Corrections()
+            roles: dict[str, Role] = {}
             for earlier in draft._earlier:
                 if earlier.is_now(one, is_alone=len(batch.submissions) == 1):
                     corrections = earlier.corrections

@@ -106,7 +106,7 @@ class Objects:
     def id_of(self, content: Buffer, type_name: bytes = b"blob") -> ObjectID:
         digest = self.format.hash_func()
         digest.update(b"%s %d\0" % (type_name, len(content)))
-        digest.update(content)  # type: ignore[arg-type]
+        digest.update(content)
         return ObjectID(digest.hexdigest().encode())
 
     def starting_with(self, prefix: str) -> set[ObjectID]:

@@ -24,6 +24,7 @@ from codeoptix_core.model.limits import MEGABYTE, Limit
 
 _BUNDLE_MARKS = (b"# v2 git bundle\n", b"# v3 git bundle\n")
 _TOP_REFS = ("HEAD", "FETCH_HEAD", "ORIG_HEAD", "MERGE_HEAD")
+_CLUTTER = frozenset({"__MACOSX", ".DS_Store"})
 _SYMBOLIC = b"ref: "
 _LONGEST_REF_CHAIN = 5
 
@@ -66,8 +67,11 @@ def open_upload(name: str, content: bytes) -> Repository | None:
             return _open_bundle(name, content)
         if not archives.ARCHIVE_SUFFIX.search(name):
             return None
-        archive = Archive(name, archives.list_archive(name, content))
-        tops = archive.children(Archive.ROOT).keys() - {"__MACOSX", ".DS_Store"}
+        listing = list(archives.list_archive(name, content))
+        if not any(entry.path.endswith(("HEAD", ".git")) for entry in listing):
+            return None
+        archive = Archive(name, listing)
+        tops = archive.children(Archive.ROOT).keys() - _CLUTTER
         roots = [Archive.ROOT, *(Archive.ROOT / top for top in tops if len(tops) == 1)]
         stem = archives.ARCHIVE_SUFFIX.sub("", name) or name
         return next(filter(None, (open_at(stem, archive, root) for root in roots)), None)
@@ -85,7 +89,9 @@ def open_at(name: str, volume: Volume, root: PurePath) -> Repository | None:
             )
         return _open(name, volume, git_dir, root)
     if text_at(volume, root / ".git" / "HEAD"):
-        return _open(name, volume, root / ".git", root)
+        # Git's folder alone was never checked out. That is not a change which deletes every file.
+        has_files = volume.children(root).keys() - {".git", *_CLUTTER}
+        return _open(name, volume, root / ".git", root if has_files else None)
     if text_at(volume, root / "HEAD") and volume.children(root / "objects"):
         return _open(name, volume, root, None)
     return None

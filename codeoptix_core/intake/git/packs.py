@@ -86,7 +86,7 @@ def index_pack(name: str, content: bytes, object_format: ObjectFormat) -> Pack:
             Limit.UPLOAD_MB.check(size / MEGABYTE, f"An object in {name}")
             Limit.UNPACKED_MB.check(total / MEGABYTE, f"The history in {name}")
             _, offset = unpack_object_at(content, offset, object_format.hash_func)
-        return Pack(name, content, MemoryPackIndex(data.sorted_entries(), object_format))
+        return Pack(name, content, MemoryPackIndex([*data.sorted_entries()], object_format))
 
 
 def _sizes(content: Buffer, offset: int, object_format: ObjectFormat) -> tuple[int, int]:

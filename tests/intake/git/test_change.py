@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from codeoptix_core.intake.git import change_in, open_folder, open_upload, read_change
+from codeoptix_core.intake.git.choices import likely_base, likely_head
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.source import Omission
 from tests.intake.git.repos import NEW, OLD, branched, commit, git, start, touched
@@ -37,7 +38,9 @@ def test_every_form_of_a_repository_gives_the_same_change(tmp_path, object_forma
     for place in ("shop", "shop.bundle", "shop.git", "linked", *packed):
         for head in (None, "feature"):
             assert_is_the_feature(read_change(tmp_path / place, "main", head))
-    assert_is_the_feature(read_change(tmp_path / "shared", "origin/main"))
+    git(tmp_path, "clone", "--no-checkout", repo, "unchecked")
+    for place in ("shared", "unchecked"):
+        assert_is_the_feature(read_change(tmp_path / place, "origin/main"))
     for head in (None, "HEAD"):
         assert_is_the_feature(read_change(repo / "src", "main", head), "app.py")
 
@@ -80,6 +83,19 @@ def test_line_ends_links_and_a_sparse_checkout_change_nothing(tmp_path):
         git(tmp_path / "b", "sparse-checkout", "set", "--cone", option, "near")
         assert not (tmp_path / "b/far").exists()
         assert touched(read_change(tmp_path / "b", "HEAD")) == set()
+
+
+def test_the_likely_base_and_head_frame_the_agents_work(repo, tmp_path):
+    def likely(folder):
+        repository = open_folder(folder)
+        return likely_base(repository, likely_head(repository)), likely_head(repository)
+
+    assert likely(repo) == ("main", None)
+    git(repo, "checkout", "main")
+    assert likely(repo) == (None, None)
+    assert likely(repo / ".git") == ("main", "feature")
+    write(repo, {"src/app.py": NEW})
+    assert likely(repo) == ("HEAD", None)
 
 
 def test_a_renamed_file_knows_its_old_path(repo):
