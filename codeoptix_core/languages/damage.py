@@ -90,6 +90,9 @@ def unread_spans(
             # Where code has run into a string, the string's seeming end is an error.
             first, last = owner.start_point.row, owner.end_point.row
             is_lost = first < last and not broken_rows.isdisjoint((first, last))
+        elif owner.type.endswith("method_signature"):
+            members = owner.parent or owner
+            is_lost = members.type not in ("interface_body", "object_type") or members.has_error
         else:
             is_lost = leaf.type != "comment" and not (name[0] in defined and _has_body(owner))
         if is_lost:

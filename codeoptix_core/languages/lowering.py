@@ -104,7 +104,9 @@ class Grammar:
                 if len(tried) > most:
                     return source, root
                 tried.add(hash(respelt))
-                if damage(other := self._parse(respelt)) < damage(root):
+                other = self._parse(respelt)
+                # Where the whole file is one error, its size shows no progress.
+                if damage(other) < damage(root) or (root.is_error and self._keeps_offsets):
                     source, root = respelt, other
                     break
             else:

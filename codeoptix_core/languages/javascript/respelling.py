@@ -46,6 +46,7 @@ _RULES: list[tuple[re.Pattern[bytes], Callable[[bytes], bytes]]] = [
         (rb"(\\0)(?=\$\{)", _as_word),
         # Type arguments in a class's base, which the grammar takes for a comparison.
         (rb"\bextends [\w$.]+(<(?:[^`=]|=>){1,5000}?>)\(\)\(", blanked),
+        (rb"\b(?:let|const|var) (as|satisfies)(?= *[=:;])", _as_word),
         # Import attributes.
         (rb"""\bfrom\s*["'][^"'\n]*["'] *((?:with|assert) *\{[^{}]*\})""", blanked),
         # A type from another module: `import("./a").B<C>[]`.
