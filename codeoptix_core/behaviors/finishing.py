@@ -23,7 +23,9 @@ class Finisher:
     def __init__(self, program: Program, mask: Mask) -> None:
         self.program = program
         self.mask = mask
-        self._lines = cache(lambda path: mask.source(path, program.files[path].text).split("\n"))
+        self._lines = cache(
+            lambda path: mask.for_fingerprints.source(path, program.files[path].text).split("\n")
+        )
 
     def findings(self, behavior_name: str, findings: Iterable[Finding]) -> tuple[Finding, ...]:
         ordered = sorted(
@@ -85,7 +87,7 @@ class Finisher:
     def _anchor(self, finding: Finding) -> str:
         """Masked, so that a short secret cannot be guessed from its fingerprint."""
         if finding.anchor:
-            return self.mask.text(finding.anchor)
+            return self.mask.for_fingerprints.text(finding.anchor)
         if finding.line is None or finding.path not in self.program.files:
             return finding.message
         marked = self._lines(finding.path)[finding.line - 1 : finding.end_line or finding.line]

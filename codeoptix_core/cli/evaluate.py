@@ -4,7 +4,6 @@ import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -103,13 +102,13 @@ def evaluate(
         each=each,
         plans=plan,
         baseline=baseline,
+        new_only=new_only,
+        base=base,
+        head=head,
         profile=profile,
         agent=agent,
         task=task,
     )
-    if new_only:
-        changes = (replace(each, is_change=True) for each in batch.submissions)
-        batch = replace(batch, submissions=tuple(changes))
     for unread in batch.unread:
         warn(f"Not evaluated: {unread.message}")
     submissions = batch.submissions

@@ -44,6 +44,8 @@ def _file_changes(submission: Submission, mask: Mask) -> Iterator[FileChange]:
 def _differs(old: SourceFile, new: SourceFile) -> bool:
     if FileStatus.SKIPPED not in (old.status, new.status):
         return old.text != new.text or old.role != new.role
+    if old.digest and new.digest:
+        return old.digest != new.digest
     # With nothing to compare, code may have changed, and anything else does not matter.
     return old.status != new.status or new.omission is Omission.UNREADABLE
 

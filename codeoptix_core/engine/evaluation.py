@@ -12,12 +12,13 @@ from codeoptix_core.behaviors.program_behavior import ProgramBehavior
 from codeoptix_core.behaviors.scanning import FileScan, as_scanned, describe_failure
 from codeoptix_core.behaviors.snippets import as_agent_output
 from codeoptix_core.engine.changes import deleted_files, diff_of
+from codeoptix_core.engine.naming import with_names_masked
 from codeoptix_core.engine.settings import Settings
 from codeoptix_core.model.account import account_for
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
 from codeoptix_core.model.masking import Mask
-from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile
+from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile, content_digest
 from codeoptix_core.model.submission import Submission
 
 
@@ -40,12 +41,13 @@ def conclude(
     plans = [plan for plan in submission.plans if plan.path not in program.files]
     results = [_result(judge, name, behavior) for name, behavior in behaviors.items()]
     shown = [_shown(file, judge.mask) for file in (*files, *plans)]
-    return replace(
+    evaluation = replace(
         _evaluation(submission, settings, shown, results),
         problems=_manifest_problems(submission, judge.mask),
         account=account_for(files, diff, deleted if diff else ()),
         diff=diff,
     )
+    return with_names_masked(evaluation, (each for scan in file_scans for each in scan.secrets))
 
 
 def unscored(submission: Submission, settings: Settings, cause: str) -> Evaluation:
@@ -53,7 +55,8 @@ def unscored(submission: Submission, settings: Settings, cause: str) -> Evaluati
     files = [_withheld(file, cause) for file in submission.files]
     names = settings.chosen_behaviors()
     results = [Result(name, Status.ERROR, details=Details(cause)) for name in names]
-    return replace(_evaluation(submission, settings, files, results), account=account_for(files))
+    evaluation = _evaluation(submission, settings, files, results)
+    return with_names_masked(replace(evaluation, account=account_for(files)), ())
 
 
 def without(submission: Submission, paths: Collection[str], reason: str) -> Submission:
@@ -75,6 +78,7 @@ def _withheld(file: SourceFile, reason: str) -> SourceFile:
         reason=reason,
         omission=Omission.UNREADABLE if is_code else None,
         unread_lines=(),
+        digest=content_digest(file.text.encode(errors="replace")),
     )
 
 
@@ -119,7 +123,7 @@ def _masked(submission: Submission, mask: Mask) -> Submission:
 
 
 def _shown(file: SourceFile, mask: Mask) -> SourceFile:
-    return replace(file, text=mask.source(file.path, file.text))
+    return replace(file, text=mask.source(file.path, file.text), digest=None)
 
 
 def _manifest_problems(submission: Submission, mask: Mask) -> tuple[Problem, ...]:

@@ -6,7 +6,7 @@ from codeoptix_core.analysis.roles import settled
 from codeoptix_core.engine.renames import with_renames
 from codeoptix_core.engine.settings import Settings
 from codeoptix_core.model.errors import InputError
-from codeoptix_core.model.source import FileStatus, Omission, SourceFile
+from codeoptix_core.model.source import FileStatus, Omission, SourceFile, content_digest
 from codeoptix_core.model.submission import Submission
 
 _EXCLUDED = "The reviewer's settings exclude it."
@@ -42,6 +42,7 @@ def _without_excluded(submission: Submission, patterns: tuple[str, ...]) -> Subm
             status=FileStatus.SKIPPED,
             reason=_EXCLUDED,
             omission=Omission.EXCLUDED,
+            digest=file.digest or content_digest(file.text.encode(errors="replace")),
         )
 
     baseline = submission.baseline and _without_excluded(submission.baseline, patterns)

@@ -1,6 +1,7 @@
 """Turns a listing into source files, within the limits."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from posixpath import splitext
 
@@ -15,9 +16,10 @@ from codeoptix_core.intake.roles import role_of
 from codeoptix_core.intake.text import is_plain_text, text_of
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import MEGABYTE, Limit
-from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile
+from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile, content_digest
 
 _DEEPEST_ARCHIVE = 3
+_LARGEST_DIGESTED = 50 * MEGABYTE
 _APPLE_DOUBLE = b"\0\5\26\7"
 
 
@@ -91,6 +93,23 @@ def _reason_not_to_read(entry: Entry) -> str | None:
 
 
 def _read(entry: Entry) -> SourceFile:
+    file = _as_source(entry)
+    if file.status is FileStatus.SKIPPED and file.omission is Omission.UNREADABLE:
+        return replace(file, digest=_digest(entry))
+    return file
+
+
+def _digest(entry: Entry) -> str | None:
+    """Tell whether a change touched a file that cannot be read."""
+    if entry.link is not None:
+        return content_digest(entry.link.encode(errors="replace"))
+    with suppress(OSError, InputError):
+        if 0 < entry.size <= _LARGEST_DIGESTED and len(content := entry.read()) == entry.size:
+            return content_digest(content)
+    return None
+
+
+def _as_source(entry: Entry) -> SourceFile:
     if entry.skip_reason:
         return skipped(entry.path, entry.skip_reason)
     try:

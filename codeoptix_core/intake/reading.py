@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from codeoptix_core.intake.agents import identity_in, subfolders, with_profile
@@ -36,6 +37,9 @@ def read_paths(
     each: bool = False,
     plans: Sequence[Path] = (),
     baseline: Path | None = None,
+    new_only: bool = False,
+    base: str | None = None,
+    head: str | None = None,
     profile: str | None = None,
     agent: str | None = None,
     task: str | None = None,
@@ -44,7 +48,10 @@ def read_paths(
     given = tuple(file for plan in plans for file in as_plans(str(plan), _files_at(plan)))
     earlier = _baseline_at(baseline) if baseline else None
     grouping = Grouping.SUBFOLDERS if each else Grouping.MANIFESTS
-    found = Batch.join(_attempt(str(path), partial(_read_path, path, grouping)) for path in paths)
+    read = partial(_read_path, grouping=grouping)
+    if base is not None:
+        read = partial(_read_change, base=base, head=head)
+    found = Batch.join(_attempt(str(path), partial(read, path)) for path in paths)
     versions = subfolders(earlier.files) if earlier and len(found.submissions) > 1 else {}
 
     def label(one: Submission) -> Batch:
@@ -53,7 +60,8 @@ def read_paths(
         one = replace(
             one,
             plans=placed(given, one),
-            baseline=one.baseline if one.is_patch else own,
+            baseline=one.baseline if one.is_judged_as_change else own,
+            is_change=one.is_change or new_only,
             agent=agent or one.agent,
             # One agent's subfolders are its tasks.
             task=task or one.task or (one.name if each and agent else None),
@@ -130,6 +138,13 @@ def _read_path(path: Path, grouping: Grouping) -> Batch:
         return read_form(readable_name(path.name), _content_at(path), grouping)
 
 
+def _read_change(path: Path, base: str, head: str | None) -> Batch:
+    from codeoptix_core.intake.git import read_change  # dulwich is slow to import.
+
+    with _reading(path):
+        return Batch((read_change(path, base, head),))
+
+
 def _files_at(path: Path) -> list[SourceFile]:
     with _reading(path):
         if path.is_dir():
@@ -140,7 +155,9 @@ def _files_at(path: Path) -> list[SourceFile]:
 def _content_at(path: Path) -> bytes:
     Limit.UPLOAD_MB.check(path.stat().st_size / MEGABYTE, str(path))
     with path.open("rb") as stream:
-        return stream.read(Limit.UPLOAD_MB.maximum * MEGABYTE + 1)  # A pipe has no size.
+        # A pipe has no size, and asking for the limit's worth at once would reserve all of it.
+        chunks = iter(partial(stream.read, MEGABYTE), b"")
+        return b"".join(islice(chunks, Limit.UPLOAD_MB.maximum + 1))
 
 
 @contextmanager

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from hashlib import sha256
 
 from codeoptix_core.model.programming_languages import ANALYSED_LANGUAGES as ANALYSED_LANGUAGES
 from codeoptix_core.model.programming_languages import language_of as language_of
 from codeoptix_core.model.programming_languages import suffix_of as suffix_of
 
 TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__", "e2e", "cypress"})
+
+
+def content_digest(content: bytes) -> str:
+    return sha256(content).hexdigest()
 
 
 class Role(StrEnum):
@@ -64,6 +69,8 @@ class SourceFile:
     old_path: str | None = None
     # It holds tests, and the app imports it too, so the rest of its code is the product's.
     is_shipped: bool = False
+    # Of a skipped file's content, which tells whether a change touched it.
+    digest: str | None = field(default=None, repr=False)
 
     @property
     def language(self) -> str | None:

@@ -1,6 +1,7 @@
 """A pass means that the work was read, and a change answers only for what it brought."""
 
 import pytest
+from dulwich import porcelain
 
 from codeoptix_core.adapters import AgentOutput
 from codeoptix_core.behaviors import create_behavior
@@ -151,3 +152,30 @@ def test_approving_incomplete_work_records_what_was_unread(tmp_path, store):
     judged(tmp_path, SOUND | {"tax.rb": RUBY}, "--save")
     triage.conclude(store, 1, 0, Outcome.APPROVED, reviewer="kim")
     assert "Unread: tax.rb." in submissions.load_review(store, 1).approval.unread
+
+
+def test_a_file_that_cannot_be_read_counts_only_if_the_change_touches_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("CODEOPTIX_MAX_FILE_MB", "1")
+    before = SOUND | {"big.py": "x = 1\n" * 200_000}
+    assert changed(tmp_path, before, before | {"NOTES.md": "Hello\n"})["verdict"] == "passed"
+    assert changed(tmp_path, before, {"big.py": "x = 2\n" * 200_000})["verdict"] == "incomplete"
+
+
+def test_a_branch_is_reviewed_against_its_base(tmp_path):
+    def commit(files):
+        write(tmp_path, files)
+        porcelain.add(tmp_path, [str(tmp_path / path) for path in files])
+        person = b"Tester <tester@example.com>"
+        return porcelain.commit(tmp_path, b"Work", author=person, committer=person).decode()
+
+    porcelain.init(tmp_path)
+    base = commit(SOUND | {"web.py": PING})
+    commit({"NOTES.md": "Hello\n"})
+    write(tmp_path, {"more.py": PING.replace("ping", "trace")})
+    assert run("evaluate", tmp_path, "--base", base, "--head", "HEAD").code == 0
+    (submission,) = run("evaluate", tmp_path, "--base", base, "--format", "json").json[
+        "submissions"
+    ]
+    assert submission["verdict"] == "failed"
+    assert [each["path"] for each in submission["change"]["files"]] == ["NOTES.md", "more.py"]
+    assert run("evaluate", tmp_path, "--head", "HEAD").code == 2

@@ -22,8 +22,9 @@ _ORDINARY = re.compile(
 )
 # What a sentence about credentials often names: algorithms, sizes, standards and pieces of code.
 _TERM = re.compile(
-    r"(?i)(aes|argon|base|ed|es|hs|hmac|md|oauth|p|pbkdf|pkcs|ps|rfc|rs|rsa|sha|utf|uuid|v|x)[-#]?v?"
-    r"\d+(id|url)?([-_/+].*)?$|\d+([-+.]\d*)?-?[a-z]*$(?<!\d{4})|.*[(\[{<>=/|]|[a-z_]+\d?\.\w|\W"
+    r"(?i)(aes|argon|base|ed|es|hs|hmac|md|oauth|pbkdf|pkcs|ps|rfc|rs|rsa|sha|utf|uuid)[-#]?v?"
+    r"\d+(id|url)?([-_/+][a-z]+\d*)*$|[pvx]-?[\d.]+$"
+    r"|\d+([-+.]\d*)?-?[a-z]*$(?<!\d{4})|.*[(\[{<>=/|]|[a-z_]+\d?\.\w|\W"
     r"|(pass(word)?|token|key|secret)\d$|\d+[-.]\d|[a-z]+-\d+$(?<!\d{4})"
 )
 _ODD = re.compile(r"\d|\w[!#$%&*@^]")

@@ -6,7 +6,7 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.secrets import Secret, find_secrets
 from codeoptix_core.model.finding import Example, Finding, Rule
 from codeoptix_core.model.severity import Severity
-from codeoptix_core.model.source import SourceFile
+from codeoptix_core.model.source import SourceFile, content_digest
 
 RULE = Rule(
     id="hardcoded-secret",
@@ -37,7 +37,7 @@ _HARDCODED_PASSWORD, _HARDCODED_CRYPTOGRAPHIC_KEY = 259, 321
 
 
 def check_file(program: Program, file: SourceFile) -> Iterable[Finding]:
-    return [_finding(secret) for secret in find_secrets(program, file)]
+    return [_finding(secret) for secret in find_secrets(program, file) if secret.is_reported]
 
 
 def _finding(secret: Secret) -> Finding:
@@ -49,7 +49,10 @@ def _finding(secret: Secret) -> Finding:
         end_line=secret.end_line,
         severity=secret.severity,
         confidence=secret.confidence,
+        secret_digest=content_digest(secret.value.encode(errors="replace")),
         cwe=RULE.cwe + _narrower_cwe(secret.kind),
+        # Its line is not masked for fingerprints, and the value must not be guessable from one.
+        anchor="" if secret.shapes_fingerprints else f"{secret.kind} {secret.name}",
     )
 
 
