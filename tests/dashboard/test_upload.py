@@ -1,9 +1,15 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from codeoptix_core.dashboard.upload.draft import Draft
+from codeoptix_core.dashboard.upload.files import read_together, repositories_among
+from codeoptix_core.intake import Grouping
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.source import Role
 from tests.dashboard.app import open_page, rerun, words
+from tests.intake.git.repos import branched, git, touched
 from tests.intake.samples import CODE, TEST, manifest, only, upload, zipped
 from tests.intake.test_patches import EDIT
 
@@ -42,3 +48,14 @@ def test_a_file_corrected_to_a_manifest_names_the_agent_and_checks_the_profile(s
     draft.corrections[0].labels["profile"] = "bold"
     with pytest.raises(InputError, match="It declares shy"):
         draft.to_score(store, batch)
+
+
+def test_an_archive_beside_a_patch_is_the_patchs_project_even_with_its_git(tmp_path):
+    repo = branched(tmp_path / "shop")
+    patch = "fix.patch", f"{git(repo, 'diff', 'main...feature')}\n".encode()
+    git(repo, "checkout", "main")
+    archive = "shop.zip", Path(shutil.make_archive(repo, "zip", repo)).read_bytes()
+    assert repositories_among([archive])[0][0].head is None
+    assert repositories_among([archive, patch]) == ({}, {})
+    change = only(read_together([], [], [archive, patch], Grouping.GUESS))
+    assert (change.is_change, touched(change)) == (True, {"src/app.py"})
