@@ -9,7 +9,7 @@ import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool
 
 from codeoptix_core.behaviors import behavior_names
-from codeoptix_core.behaviors.custom.llm_client import OpenAICompatibleClient
+from codeoptix_core.behaviors.custom.llm_client import DEFAULT_MAX_TOKENS, OpenAICompatibleClient
 from codeoptix_core.behaviors.custom.rule_format import KEBAB_CASE, CustomRules
 from codeoptix_core.behaviors.registry import BUILT_IN, is_definition
 from codeoptix_core.engine.preparing import checked_pattern
@@ -37,6 +37,7 @@ class _Server(_Strict):
     model: str = Field(min_length=1)
     timeout: float = Field(120, gt=0, le=3600)
     structured: StrictBool = True
+    max_tokens: int = Field(DEFAULT_MAX_TOKENS, ge=1, strict=True)
 
 
 class _File(_Strict):

@@ -1,7 +1,10 @@
 """The LLM judge, against a stand-in client and against a server on this machine."""
 
+import asyncio
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -59,6 +62,38 @@ def test_a_citation_of_code_that_is_not_there_is_dropped(wrong):
     assert places(result) == ["app.py:4"]
     assert "not there: 1" in result.details.summary
     assert judged(Canned({"findings": [BREACH | wrong]})).status == "not-applicable"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("./src/app.py", "/src/app.py", ".\\src\\app.py", "src//app.py", "b/src/app.py", "app.py"),
+        *("/home/me/src/app.py", "`src/app.py`", "src/app.py:4", "src/app.py#L4-L5", "SRC/App.py"),
+    ],
+)
+def test_a_citation_is_kept_however_its_path_is_spelt(path):
+    files = {"src/app.py": WORK["app.py"], "old/app.py": "x = 1\n"}
+    assert places(judged(Canned({"findings": [BREACH | {"path": path}]}), files)) == [
+        "src/app.py:4"
+    ]
+
+
+def test_a_citation_that_fits_two_files_is_not_guessed():
+    files = dict.fromkeys(["one/app.py", "two/app.py"], WORK["app.py"])
+    assert judged(Canned({"findings": [BREACH]}), files).status == "not-applicable"
+
+
+def test_a_line_too_long_to_show_is_not_called_read():
+    result = judged(Canned({"findings": []}), {"app.py": f"x = [{'1, ' * 200}]\n"})
+    assert "Lines that are longer: 1" in result.details.caveat
+
+
+def test_a_reply_that_another_client_says_was_cut_off_is_an_error():
+    class Theirs:
+        def chat_completion(self, messages, model):
+            return json.loads(completion(CLEAN, "length"))
+
+    assert judged(Theirs()).status == "error"
 
 
 def test_code_goes_in_as_masked_data_within_the_budget():
@@ -141,7 +176,7 @@ def test_nothing_is_called_missing_from_code_that_the_model_did_not_see():
 
 @pytest.fixture
 def server(monkeypatch):
-    pytest.importorskip("openai")
+    pytest.importorskip("httpx2")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     finished = threading.Event()
 
@@ -149,13 +184,19 @@ def server(monkeypatch):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             listening.requests.append((self.headers, body))
+            listening.path = self.path
             status, text = listening.answer
             if status is None:
                 finished.wait()
+            elif status == "trickle":
+                with suppress(OSError):
+                    self.wfile.write(text.encode())
+                    while not finished.wait(0.01):
+                        self.wfile.write(b" ")
             elif status:
                 self.send_response(status)
                 self.send_header("Content-Type", "application/json")
-                self.send_header("Retry-After-Ms", "1")
+                self.send_header("Location", f"{listening.url}/elsewhere")
                 self.end_headers()
                 self.wfile.write(text.encode())
 
@@ -170,8 +211,12 @@ def server(monkeypatch):
         listening.shutdown()
 
 
-def completion(content):
-    return json.dumps({"choices": [{"message": {"role": "assistant", "content": content}}]})
+def completion(content, finish_reason="stop", **message):
+    choice = {"message": {"content": content, **message}, "finish_reason": finish_reason}
+    return json.dumps({"choices": [choice]})
+
+
+CLEAN = '{"findings": []}'
 
 
 def test_the_operators_server_is_asked_with_its_own_key(server, tmp_path, monkeypatch):
@@ -189,10 +234,55 @@ def test_the_operators_server_is_asked_with_its_own_key(server, tmp_path, monkey
     assert SECRET not in str(body)
 
 
+def test_nothing_meant_for_openai_reaches_the_server(server, monkeypatch):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: private\nAuthorization: Bearer private")
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/private")
+    server.answer = 200, completion(CLEAN)
+    assert judged(OpenAICompatibleClient(server.url, "small")).score == 1
+    ((headers, body),) = server.requests
+    assert "private" not in f"{headers} {body} {server.path}"
+
+
+def test_the_longest_reply_is_a_setting(server, tmp_path):
+    server.answer = 200, completion(CLEAN)
+    (tmp_path / "c.yaml").write_text(f"llm: {{base_url: '{server.url}/', model: m, max_tokens: 9}}")
+    judged(read_settings(tmp_path / "c.yaml").llm_client)
+    assert server.requests[0][1]["max_completion_tokens"] == 9
+    assert server.path == "/v1/chat/completions"
+
+
+def test_it_can_be_called_where_an_event_loop_runs(server):
+    async def in_a_notebook():
+        return OpenAICompatibleClient(server.url, "small").chat_completion([])
+
+    server.answer = 200, completion(CLEAN)
+    # Playwright, if it has run, keeps a loop in the main thread.
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(asyncio.run, in_a_notebook()).result() == CLEAN
+
+
+@pytest.mark.parametrize(("status", "tries"), [(503, 2), (429, 2), (400, 1), (307, 1)])
+def test_only_a_passing_fault_is_tried_again(server, status, tries):
+    server.answer = status, ""
+    judged(OpenAICompatibleClient(server.url, "small"))
+    assert len(server.requests) == tries
+
+
 @pytest.mark.parametrize(
     ("status", "text", "words"),
     [
         (None, "", "did not answer in 0.2 seconds"),
+        ("trickle", "HTTP/1.1 200 OK\r\n\r\n", "did not answer in 0.2 seconds"),
+        ("trickle", "HTTP/1.1 200 OK\r\nServer: slow", "did not answer in 0.2 seconds"),
+        (307, "", "not sent on"),
+        (200, completion(CLEAN, "length"), "cut off"),
+        (200, completion(None, "length"), "cut off"),
+        (200, completion(CLEAN, "content_filter"), "content filter"),
+        (200, completion(CLEAN, refusal="No."), "refused"),
+        (200, completion(CLEAN, "error"), "did not finish"),
+        (200, completion(f"<think>Perhaps {CLEAN}, but"), "cut off"),
         (0, "", "could not be reached"),
         (429, "{}", "rate limit"),
         (401, '{"error": "wrong key abc"}', KEY_VARIABLE),
@@ -206,6 +296,6 @@ def test_the_operators_server_is_asked_with_its_own_key(server, tmp_path, monkey
 )
 def test_a_fault_of_the_server_is_an_error_and_never_a_score(server, status, text, words):
     server.answer = status, text
-    result = judged(OpenAICompatibleClient(server.url, "small", 0.2 if status is None else 60))
+    result = judged(OpenAICompatibleClient(server.url, "small", 0.2 if "0.2" in words else 60))
     assert (result.status, result.score) == ("error", None)
     assert words in result.details.summary
