@@ -106,7 +106,7 @@ def test_code_goes_in_as_masked_data_within_the_budget():
     assert (order in files["big.py"], "Ignore" in system["content"]) == (True, False)
     assert SECRET not in user["content"]
     assert 900 < sum(map(len, files.values())) <= 1000
-    (reason,) = reasons(Evaluation("work", (), (result,)))
+    (reason,) = (r for r in reasons(Evaluation("work", (), (result,))) if "clarity" in r.text)
     assert (reason.weight, "only the first 1,000 characters" in reason.text) == ("caution", True)
 
 

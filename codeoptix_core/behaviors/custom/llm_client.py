@@ -68,9 +68,11 @@ class OpenAICompatibleClient:
         exchange = thread.submit(asyncio.run, self._exchange(json.dumps(request)))
         thread.shutdown(wait=False)
         try:
-            reply = json.loads(exchange.result())
+            body = exchange.result()
         except TimeoutError as error:
             raise ModelError(f"The model did not answer in {self.timeout:g} seconds.") from error
+        try:
+            reply = json.loads(body)
         except (ValueError, RecursionError) as error:
             raise ModelError("The model's server did not answer with a chat completion.") from error
         return text_of(reply)
