@@ -117,6 +117,8 @@ def read_form(name: str, content: bytes, grouping: Grouping) -> Batch:
 def unpack(name: str, content: bytes) -> list[SourceFile]:
     """Give an archive's files, or else the file itself, which must be readable."""
     Limit.UPLOAD_MB.check(len(content) / MEGABYTE, name)
+    if content.startswith((b"# v2 git bundle\n", b"# v3 git bundle\n")):
+        raise InputError(f"{name} is a git bundle; name the revision to compare with in --base.")
     if _is_archive(name, content):
         return read_archive(name, content)
     if name.lower().endswith(".gz"):
