@@ -33,6 +33,15 @@ def pytest_make_collect_report(collector):
     return _fail_if_skipped((yield), collector.config)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def key_file(tmp_path_factory):
+    """No test, nor a fixture of any scope, reads or makes the user's own key."""
+    path = tmp_path_factory.mktemp("key") / "store.key"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CODEOPTIX_KEY_FILE", str(path))
+        yield path
+
+
 @pytest.fixture(autouse=True)
 def database_url(tmp_path_factory, monkeypatch):
     """Every test, and whatever it starts, has a store of its own and never sees the user's."""

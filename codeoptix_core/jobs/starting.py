@@ -23,29 +23,29 @@ def start_scoring(store: Store, batch: Batch) -> int:
     """Score and store an upload with the stored settings. Returns the job's id at once."""
     count = len(batch.submissions)
     subject = batch.submissions[0].name if count == 1 else plural(count, "submission")
-    return _start(store, subject, pack(Work, Work(uploaded=batch)))
+    return _start(store, subject, Work(uploaded=batch))
 
 
 def start_samples(store: Store) -> int:
-    return _start(store, "the samples", pack(Work, Work(uploaded=read_samples())))
+    return _start(store, "the samples", Work(uploaded=read_samples()))
 
 
 def start_rescoring(store: Store, submission_ids: Sequence[int] | None = None) -> int:
     """Score these stored submissions again, or all of them."""
     ids = tuple(summaries.all_ids(store) if submission_ids is None else submission_ids)
     subject = summaries.get(store, ids[0]).name if len(ids) == 1 else plural(len(ids), "submission")
-    return _start(store, f"{subject} again", pack(Work, Work(stored_ids=ids)))
+    return _start(store, f"{subject} again", Work(stored_ids=ids))
 
 
 def run_again(store: Store, job_id: int) -> int:
-    """Replace a failed or interrupted job with a new one."""
-    new_id = _start(store, jobs.get(store, job_id).label, jobs.work_of(store, job_id))
-    jobs.dismiss(store, job_id)
+    """Replace an unfinished job with a new one, which goes on from where it stopped."""
+    new_id = jobs.renew(store, job_id)
+    _spawn(store, new_id)
     return new_id
 
 
-def _start(store: Store, label: str, work: bytes) -> int:
-    job_id = jobs.create(store, label, work)
+def _start(store: Store, label: str, work: Work) -> int:
+    job_id = jobs.create(store, label, pack(Work, work), work.size)
     _spawn(store, job_id)
     return job_id
 

@@ -1,7 +1,8 @@
 """What a job does. Doing it twice stores the same as doing it once."""
 
 import os
-from collections.abc import Generator
+from collections import Counter
+from collections.abc import Generator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
@@ -12,11 +13,15 @@ from codeoptix_core.jobs.settings import from_operator, in_force
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.reports.sarif_import import read_enclosed_sarif
-from codeoptix_core.store import NotFound, Store, arena, settings, submissions
+from codeoptix_core.review.wording import plural
+from codeoptix_core.store import NotFound, Store, arena, jobs, settings, submissions
+from codeoptix_core.store.errors import KeyUnavailable
+from codeoptix_core.store.jobs import Step
 from codeoptix_core.store.rows import chunks
 
 # How many stored submissions are in memory at once while they are scored again.
 _CHUNK = 100
+_Steps = Mapping[int, Step | None]  # By position in the work.
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,41 +29,72 @@ class Work:
     uploaded: Batch = field(default_factory=Batch)
     stored_ids: tuple[int, ...] = ()
 
-    def do(self, store: Store, progress: Progress) -> tuple[list[int], list[str]]:
-        """Score with the settings now in force.
+    @property
+    def size(self) -> int:
+        return len(self.stored_ids or self.uploaded.submissions)
+
+    def do(
+        self, store: Store, progress: Progress, job_id: int | None = None
+    ) -> tuple[list[int], list[str]]:
+        """Score what the job has not stored yet, with the settings now in force.
 
         Returns the ids of what was stored, and a sentence for each input that could not be read.
         """
-        if self.stored_ids:
-            return self._score_again(store, progress), []
+        stored = jobs.stored_by(store, job_id) if job_id else {}
+        left = {
+            position: Step(job_id, position) if job_id else None
+            for position in range(self.size)
+            if position not in stored
+        }
+        score = self._score_again if self.stored_ids else self._score_upload
+        faults = score(store, progress, left, stored)
+        return [stored[position] for position in sorted(stored)], faults
+
+    def _score_upload(
+        self, store: Store, progress: Progress, left: _Steps, stored: dict[int, int]
+    ) -> list[str]:
         batch = self.uploaded
         faults = [unread.message for unread in batch.unread]
         faults += arena.save_files(store, batch.beside)
-        saved = []
-        with closing(_evaluate(store, batch.submissions, progress)) as scored:
-            for submission, evaluation in zip(batch.submissions, scored, strict=True):
+        waiting = tuple(batch.submissions[position] for position in left)
+        with closing(_evaluate(store, waiting, progress)) as scored:
+            for position, submission in enumerate(batch.submissions):
                 attached, bad_logs = read_enclosed_sarif(submission)
                 faults += bad_logs
-                saved.append(submissions.save(store, submission, evaluation, attached))
-        return saved, faults
+                if position in left:
+                    stored[position] = submissions.save(
+                        store, submission, next(scored), attached, step=left[position]
+                    )
+        return faults
 
-    def _score_again(self, store: Store, progress: Progress) -> list[int]:
-        replaced = []
-        for chunk in chunks(self.stored_ids, _CHUNK):
+    def _score_again(
+        self, store: Store, progress: Progress, left: _Steps, stored: dict[int, int]
+    ) -> list[str]:
+        locked: Counter[str] = Counter()
+        for chunk in chunks(left, _CHUNK):
             originals = {}
-            # A reviewer may delete a submission at any moment.
-            for stored_id in chunk:
-                with suppress(NotFound):
-                    originals[stored_id] = submissions.load_original(store, stored_id)
-            lone = len(self.stored_ids) == 1
+            for position in chunk:
+                try:
+                    originals[position] = submissions.load_original(
+                        store, self.stored_ids[position]
+                    )
+                except NotFound:  # A reviewer may delete a submission at any moment.
+                    continue
+                except KeyUnavailable as error:
+                    locked[str(error)] += 1
+            lone = self.size == 1
             scored = _evaluate(store, tuple(originals.values()), progress if lone else None)
             with closing(scored):
-                for stored_id, evaluation in zip(originals, scored, strict=True):
+                for position, evaluation in zip(originals, scored, strict=True):
                     with suppress(NotFound):
-                        submissions.replace_scores(store, stored_id, evaluation)
-                        replaced.append(stored_id)
-                    progress(len(replaced), len(self.stored_ids))
-        return replaced
+                        id_ = self.stored_ids[position]
+                        submissions.replace_scores(store, id_, evaluation, step=left[position])
+                        stored[position] = id_
+                    progress(len(stored), self.size)
+        return [
+            f"{plural(count, 'submission')} could not be scored again. {cause}"
+            for cause, count in locked.items()
+        ]
 
 
 def _evaluate(

@@ -25,7 +25,7 @@ def run(store: Store, job_id: int) -> None:
     try:
         with _reporting(store, job_id) as progress:
             work: Work = unpack(Work, jobs.work_of(store, job_id))
-            submission_ids, faults = work.do(store, progress)
+            submission_ids, faults = work.do(store, progress, job_id)
         jobs.finish(store, job_id, submission_ids, "\n".join(faults))
     except StoreError as error:
         jobs.abandon(store, job_id, JobState.INTERRUPTED, str(error))

@@ -1,4 +1,4 @@
-"""Arena's agents, scenarios and matches. A later upload replaces the one with the same id."""
+"""Arena's agents, scenarios and matches. Only a match is never replaced by a later upload."""
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
@@ -37,20 +37,36 @@ def records_of(catalog: Catalog) -> dict[tuple[Kind, str], BaseModel]:
 def save_files(store: Store, files: Collection[SourceFile]) -> list[str]:
     """Keep what can be read, masked, and return a sentence for each error in the rest.
 
-    A manifest's errors are left out, because its submission shows them.
+    A manifest's errors are left out, because its submission shows them. So is a match that differs
+    from the stored one with its id, since a win could otherwise take the place of a loss.
     """
     catalog = read_catalog(files)
+    refusals = []
     with store.writing() as connection:
         for (kind, key), record in records_of(catalog).items():
+            if kind is Kind.MATCH and _is_another_match(connection, key, record):
+                refusals.append(
+                    f"The report of match '{key}' was not stored, because a different report with "
+                    "that id is stored already. To replace it, remove it on the Profiles page."
+                )
+                continue
             _delete(connection, kind, key)
             row = {"kind": kind, "key": key, "body": record.model_dump(mode="json")}
             connection.execute(insert(arena_records), row)
     manifests = {file.path for file in files if file.role is Role.MANIFEST}
-    return [
+    return refusals + [
         f"{place_text(error.path, error.line)}: {error.message}"
         for error in catalog.errors
         if error.path not in manifests
     ]
+
+
+def _is_another_match(connection: Connection, key: str, match: BaseModel) -> bool:
+    query = select(_column.body).where(_column.kind == Kind.MATCH, _column.key == key)
+    stored = connection.scalar(query)
+    return stored is not None and (
+        MatchReport.model_validate(stored).model_dump(mode="json") != match.model_dump(mode="json")
+    )
 
 
 def load(store: Store) -> Catalog:

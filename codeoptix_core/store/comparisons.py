@@ -127,5 +127,5 @@ def _work_of(agent: Agent) -> tuple[ColumnElement[bool], ...]:
     return column.lineage == agent.lineage, column.profile.is_not_distinct_from(agent.profile)
 
 
-def _contents(submission_id: int) -> Select[str, str]:
-    return select(files.c.path, files.c.text).where(files.c.submission_id == submission_id)
+def _contents(submission_id: int) -> Select[str, int]:
+    return select(files.c.path, files.c.text_id).where(files.c.submission_id == submission_id)

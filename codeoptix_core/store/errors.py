@@ -13,3 +13,11 @@ class NotFound(StoreError):
 
 class Conflict(StoreError):
     """Another reviewer decided first."""
+
+
+class DiskFull(StoreError):
+    """There was no room to write."""
+
+
+class KeyUnavailable(StoreError):
+    """The key file is missing or unusable, or does not hold the key that is needed."""

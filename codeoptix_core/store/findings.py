@@ -4,15 +4,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, select
 
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.triage import Decision, Triage
 from codeoptix_core.store import rows
 from codeoptix_core.store.database import Store
+from codeoptix_core.store.reviewed import COUNTED, CURRENT_DECISION
+from codeoptix_core.store.searching import any_contains
 from codeoptix_core.store.tables import decisions, findings, submissions
-from codeoptix_core.store.triage import CURRENT_DECISION
 
 Field = Literal["submission_id", "behavior_name", "rule", "severity", "path", "origin", "state"]
 
@@ -25,7 +26,7 @@ class StoredFinding:
     submission_id: int
     submission_name: str
     behavior_name: str | None  # None if it was attached from another tool: see `finding.origin`.
-    counted: bool
+    counted: bool  # False for advice that nobody has confirmed.
     finding: Finding
     decision: Decision
 
@@ -62,14 +63,11 @@ class FindingFilter:
             chosen.in_(values) for chosen, values in choices if values
         ]
         if not self.advice:
-            conditions.append(column.counted)
+            conditions.append(COUNTED)
         if not self.old:
             conditions.append(column.is_new.is_not(False))
         if self.search:
-            searched = (column.message, column.path, column.rule)
-            conditions.append(
-                or_(*(text.icontains(self.search, autoescape=True) for text in searched))
-            )
+            conditions.append(any_contains(self.search, column.message, column.path, column.rule))
         return conditions
 
 
@@ -79,7 +77,8 @@ def page(
     """The gravest first, and otherwise in the engine's order."""
     query = (
         select(
-            *findings.c["submission_id", "behavior_name", "counted", "finding"],
+            *findings.c["submission_id", "behavior_name", "finding"],
+            COUNTED.label("counted"),
             submissions.c.name.label("submission_name"),
             *decisions.c["state", "note", "reviewer", "decided_at", "revision"],
         )
@@ -130,24 +129,30 @@ def attached_counts(store: Store, submission_ids: Collection[int] = ()) -> dict[
         return dict(sorted(map(tuple, connection.execute(query.group_by(findings.c.origin)))))
 
 
-def attach(store: Store, submission_id: int, attached: Sequence[Finding]) -> None:
+def attach(
+    store: Store, submission_id: int, attached: Sequence[Finding], tools: Collection[str] = ()
+) -> None:
     """Keep other tools' findings beside ours, in place of earlier ones from the same tools.
 
     They must already be masked and fingerprinted. They change no score.
+    `tools` names those that ran, so that one which found nothing replaces its findings too.
     """
     with store.writing() as connection:
         rows.submission_row(connection, submission_id)
-        replace_attached(connection, submission_id, attached)
+        replace_attached(connection, submission_id, attached, tools)
 
 
 def replace_attached(
-    connection: Connection, submission_id: int, attached: Sequence[Finding]
+    connection: Connection,
+    submission_id: int,
+    attached: Sequence[Finding],
+    tools: Collection[str] = (),
 ) -> None:
     connection.execute(
         delete(findings).where(
             findings.c.submission_id == submission_id,
             findings.c.behavior_name.is_(None),
-            findings.c.origin.in_({finding.origin for finding in attached}),
+            findings.c.origin.in_({*tools, *(finding.origin for finding in attached)}),
         )
     )
     new_rows = (rows.finding_row(finding, submission_id, None) for finding in attached)

@@ -4,6 +4,7 @@ from sqlalchemy import Select, func, select
 
 from codeoptix_core.store import summaries
 from codeoptix_core.store.database import Store
+from codeoptix_core.store.reviewed import COUNTED
 from codeoptix_core.store.summaries import SubmissionFilter, Summary
 from codeoptix_core.store.tables import findings, submissions
 
@@ -43,7 +44,7 @@ def fingerprints_only_in(store: Store, submission_id: int, other_id: int) -> lis
     others = select(column.fingerprint).where(column.submission_id == other_id)
     query = (
         select(column.fingerprint)
-        .where(column.submission_id == submission_id, column.counted)
+        .where(column.submission_id == submission_id, COUNTED)
         .where(column.fingerprint.not_in(others))
         .order_by(column.severity_rank.desc(), column.id)
     )

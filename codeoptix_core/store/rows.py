@@ -14,6 +14,7 @@ from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.verdict import charged
 from codeoptix_core.store import tables
 from codeoptix_core.store.errors import NotFound
+from codeoptix_core.store.keys import current_key
 
 T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
@@ -45,6 +46,8 @@ def insert_all(connection: Connection, table: Table, rows: Iterable[Mapping[str,
 
 
 def finding_row(finding: Finding, submission_id: int, result: Result | None) -> dict[str, object]:
+    # The anchor, and a digest with no key, could give a secret away.
+    digest = finding.secret_digest and current_key().digest(finding.secret_digest)
     return row_of(
         finding,
         tables.findings,
@@ -54,8 +57,8 @@ def finding_row(finding: Finding, submission_id: int, result: Result | None) -> 
         rule=finding.rule[:_LONGEST_INDEXED],
         path=finding.path and finding.path[:_LONGEST_INDEXED],
         severity_rank=finding.severity.rank,
-        # These two could give a secret away.
-        finding=replace(finding, anchor="", secret_digest=""),
+        secret_digest=digest,
+        finding=replace(finding, anchor="", secret_digest=digest),
     )
 
 

@@ -1,7 +1,6 @@
 """Saving, loading, renaming and deleting one submission."""
 
-from collections.abc import Sequence
-from typing import cast
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, delete, insert, select, update
 
@@ -14,49 +13,65 @@ from codeoptix_core.model.submission import Submission
 from codeoptix_core.review.review import Review
 from codeoptix_core.review.triage import Outcome, Triage
 from codeoptix_core.review.verdict import charged, verdict_of
-from codeoptix_core.store import rows, triage
+from codeoptix_core.store import contents, jobs, rows, triage
 from codeoptix_core.store.columns import now
 from codeoptix_core.store.database import Store
+from codeoptix_core.store.deleting import delete_submissions
 from codeoptix_core.store.findings import replace_attached
-from codeoptix_core.store.packing import digest, pack, unpack
-from codeoptix_core.store.tables import files, findings, originals, results, submissions
+from codeoptix_core.store.keys import current_key
+from codeoptix_core.store.packing import digest
+from codeoptix_core.store.tables import files, findings, masked_texts, results, submissions
+
+_WITH_TEXT = select(files, masked_texts.c.content.label("text")).join(
+    masked_texts, masked_texts.c.id == files.c.text_id
+)
 
 
 def save(
-    store: Store, submission: Submission, evaluation: Evaluation, attached: Sequence[Finding] = ()
+    store: Store,
+    submission: Submission,
+    evaluation: Evaluation,
+    attached: Sequence[Finding] = (),
+    *,
+    step: jobs.Step | None = None,
 ) -> int:
     """Store a scored submission and return its id. An upload seen before gets the new scores."""
-    content = digest(Submission, submission)
-    packed = pack(Submission, submission)
+    key = current_key()
+    content = key.digest(digest(Submission, submission))
     with store.writing() as connection:
         known = connection.scalar(select(submissions.c.id).where(submissions.c.digest == content))
         if known is None:
-            submission_id = _insert(connection, evaluation, content, packed)
+            submission_id = _insert(connection, evaluation, content)
+            contents.save_original(connection, submission_id, submission, key)
         else:
             submission_id = known
             _replace_scores(connection, submission_id, evaluation)
         if attached:
             replace_attached(connection, submission_id, attached)
+        if step:
+            jobs.record(connection, step, submission_id)
         return submission_id
 
 
-def replace_scores(store: Store, submission_id: int, evaluation: Evaluation) -> None:
+def replace_scores(
+    store: Store, submission_id: int, evaluation: Evaluation, *, step: jobs.Step | None = None
+) -> None:
     """Its name, decisions, approval and attached findings stay."""
     with store.writing() as connection:
         rows.submission_row(connection, submission_id)
         _replace_scores(connection, submission_id, evaluation)
+        if step:
+            jobs.record(connection, step, submission_id)
 
 
 def load(store: Store, submission_id: int, *, with_text: bool = True) -> Evaluation:
     """The masked evaluation. Without their text, the files of a large one load much faster."""
-    columns = [column for column in files.c if with_text or column is not files.c.text]
+    query = _WITH_TEXT if with_text else select(files)
     blank = {} if with_text else {"text": ""}
     with store.reading() as connection:
         row = rows.submission_row(connection, submission_id, *submissions.c["account", "diff"])
         file_rows = connection.execute(
-            select(*columns)
-            .where(files.c.submission_id == submission_id)
-            .order_by(files.c.position)
+            query.where(files.c.submission_id == submission_id).order_by(files.c.position)
         )
         return rows.from_row(
             Evaluation,
@@ -91,7 +106,7 @@ def load_diff(store: Store, submission_id: int) -> Diff | None:
 
 def load_file(store: Store, submission_id: int, path: str) -> SourceFile | None:
     """One masked file."""
-    query = select(files).where(files.c.submission_id == submission_id, files.c.path == path)
+    query = _WITH_TEXT.where(files.c.submission_id == submission_id, files.c.path == path)
     with store.reading() as connection:
         row = connection.execute(query.order_by(files.c.position).limit(1)).first()
     return None if row is None else rows.from_row(SourceFile, row)
@@ -101,10 +116,7 @@ def load_original(store: Store, submission_id: int) -> Submission:
     """The upload with its secrets: give it to the engine, and never show or export it."""
     with store.reading() as connection:
         rows.submission_row(connection, submission_id)
-        packed = connection.execute(
-            select(originals.c.packed).where(originals.c.submission_id == submission_id)
-        ).scalar_one()
-    return cast(Submission, unpack(Submission, packed))
+        return contents.load_original(connection, submission_id)
 
 
 def rename(store: Store, submission_id: int, name: str) -> None:
@@ -119,17 +131,14 @@ def rename(store: Store, submission_id: int, name: str) -> None:
 
 def remove(store: Store, *submission_ids: int) -> None:
     """Delete submissions. Decisions on their findings stay, for the agents' other uploads."""
-    with store.writing() as connection:
-        for ids in rows.chunks(submission_ids):
-            connection.execute(delete(submissions).where(submissions.c.id.in_(ids)))
+    delete_submissions(store, submission_ids)
 
 
-def _insert(connection: Connection, evaluation: Evaluation, content: str, packed: bytes) -> int:
+def _insert(connection: Connection, evaluation: Evaluation, content: str) -> int:
     row = rows.row_of(evaluation, submissions) | _verdict_columns(evaluation)
     row |= {"digest": content, "lineage": _lineage(connection, evaluation)}
     new_id: int = connection.scalars(insert(submissions).returning(submissions.c.id), row).one()
-    connection.execute(insert(originals), {"submission_id": new_id, "packed": packed})
-    _insert_scores(connection, new_id, evaluation)
+    _insert_scores(connection, new_id, evaluation, {})
     return new_id
 
 
@@ -164,6 +173,8 @@ def _replace_scores(connection: Connection, submission_id: int, evaluation: Eval
     row = rows.row_of(evaluation, submissions) | _verdict_columns(evaluation)
     del row["name"]
     connection.execute(update(submissions).where(submissions.c.id == submission_id), row)
+    text_ids = contents.MASKED.used_by(connection, [submission_id])
+    digests = triage.secret_digests(connection, submission_id)
     for table in (files, results):
         connection.execute(delete(table).where(table.c.submission_id == submission_id))
     connection.execute(
@@ -171,12 +182,20 @@ def _replace_scores(connection: Connection, submission_id: int, evaluation: Eval
             findings.c.submission_id == submission_id, findings.c.behavior_name.is_not(None)
         )
     )
-    _insert_scores(connection, submission_id, evaluation)
+    _insert_scores(connection, submission_id, evaluation, digests)
+    contents.MASKED.free(connection, text_ids)
 
 
-def _insert_scores(connection: Connection, submission_id: int, evaluation: Evaluation) -> None:
+def _insert_scores(
+    connection: Connection,
+    submission_id: int,
+    evaluation: Evaluation,
+    former_digests: Mapping[str, str],
+) -> None:
+    text_ids = contents.add_masked(connection, (file.text for file in evaluation.files))
     file_rows = (
         rows.row_of(file, files, submission_id=submission_id, position=position)
+        | {"text_id": text_ids[file.text]}
         for position, file in enumerate(evaluation.files)
     )
     result_rows = (
@@ -192,5 +211,6 @@ def _insert_scores(connection: Connection, submission_id: int, evaluation: Evalu
     rows.insert_all(connection, files, file_rows)
     rows.insert_all(connection, results, result_rows)
     rows.insert_all(connection, findings, finding_rows)
-    triage.follow_moves(connection, submission_id, evaluation)
+    paths = {file.path for file in evaluation.files}
+    triage.follow_moves(connection, submission_id, paths, former_digests)
     triage.apply_decisions(connection, submission_id)

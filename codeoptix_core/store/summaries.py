@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, case, func, or_, select
+from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from codeoptix_core.model.evaluation import Status
 from codeoptix_core.model.severity import Severity
@@ -14,6 +14,7 @@ from codeoptix_core.review.triage import Outcome
 from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.store import rows
 from codeoptix_core.store.database import Store
+from codeoptix_core.store.searching import any_contains
 from codeoptix_core.store.tables import results, submissions
 
 
@@ -71,10 +72,7 @@ class SubmissionFilter:
         if self.ids is not None:
             conditions.append(column.id.in_(self.ids))
         if self.search:
-            searched = (column.name, column.agent, column.task)
-            conditions.append(
-                or_(*(text.icontains(self.search, autoescape=True) for text in searched))
-            )
+            conditions.append(any_contains(self.search, column.name, column.agent, column.task))
         return conditions
 
 

@@ -56,7 +56,7 @@ submissions = Table(
     "submissions",
     metadata,
     Column("id", Integer, primary_key=True),
-    # Of everything that was uploaded, so that the same upload is stored once.
+    # Of everything that was uploaded, so that the same upload is stored once. It is keyed.
     Column("digest", String(64), nullable=False, unique=True),
     # Shared by all the uploads of one agent: a hash of the agent, or else of the first name.
     Column("lineage", String(64), nullable=False, index=True),
@@ -83,7 +83,29 @@ submissions = Table(
     sqlite_autoincrement=True,
 )
 
-# The Submission as uploaded, secrets and all. It is read for scoring, and for nothing else.
+
+def _texts(name: str, content: Any) -> Table:
+    return Table(
+        name,
+        metadata,
+        Column("id", Integer, primary_key=True),
+        Column("digest", String(64), nullable=False, unique=True),
+        Column("content", content, nullable=False),
+    )
+
+
+# Submissions share these, and `contents` frees each with the last that holds it.
+masked_texts = _texts("masked_texts", AnyText)
+original_texts = _texts("original_texts", LargeBinary)  # Encrypted, with keyed digests.
+
+original_files = Table(
+    "original_files",
+    metadata,
+    _submission_id(primary_key=True),
+    Column("text_id", Integer, primary_key=True, index=True),
+)
+
+# The Submission as uploaded, encrypted, with the id of each text in the text's place.
 originals = Table(
     "originals",
     metadata,
@@ -106,7 +128,7 @@ files = Table(
     Column("omission", one_of(Omission)),
     Column("unread_lines", Document(tuple[Span, ...]), nullable=False),
     Column("old_path", AnyText),
-    Column("text", AnyText, nullable=False),
+    Column("text_id", Integer, nullable=False, index=True),
 )
 
 results = Table(
@@ -147,6 +169,7 @@ findings = Table(
     Column("confidence", one_of(Confidence), nullable=False),
     Column("origin", AnyText, nullable=False),
     Column("fingerprint", AnyText, nullable=False, index=True),
+    Column("secret_digest", String(64), nullable=False),  # Keyed. Empty if it is no secret.
     Column("path", AnyText),
     Column("line", Integer),
     Column("message", AnyText, nullable=False),
@@ -159,6 +182,8 @@ decisions = Table(
     metadata,
     Column("lineage", String(64), primary_key=True),
     Column("fingerprint", AnyText, primary_key=True),
+    # A fingerprint says nothing of a secret's value, and a decision is about one value.
+    Column("secret_digest", String(64), primary_key=True),
     Column("state", one_of(Triage), nullable=False),
     Column("is_current", Boolean, nullable=False),
     *_signature(),
@@ -204,15 +229,25 @@ jobs = Table(
     Column("total", Integer, nullable=False, default=0),
     Column("message", AnyText, nullable=False, default=""),
     Column("submission_ids", Document(tuple[int, ...]), nullable=False, default=()),
+    Column("size", Integer, nullable=False),  # In submissions.
     sqlite_autoincrement=True,
 )
 
-# What a job has to do, kept until it is done so that it can be run again. It is not masked.
+# What a job has to do, kept until it is done so that it can be run again. It is encrypted.
 job_work = Table(
     "job_work",
     metadata,
     Column("job_id", Integer, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
     Column("packed", LargeBinary, nullable=False),
+)
+
+# What an unfinished job has stored, by each submission's place in its work.
+job_results = Table(
+    "job_results",
+    metadata,
+    Column("job_id", Integer, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    _submission_id(index=True),
 )
 
 Index("ix_submissions_agent_profile", submissions.c.agent, submissions.c.profile)

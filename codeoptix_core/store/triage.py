@@ -1,26 +1,20 @@
 """Reviewers' decisions. Each names the revision that it replaces, so none is lost unseen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping
 
-from sqlalchemy import Connection, and_, bindparam, func, insert, select, update
+from sqlalchemy import Connection, func, insert, select, tuple_, update
 
-from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.matching import moved_findings
-from codeoptix_core.review.triage import Approval, Decision, Outcome, Triage, reviewed
-from codeoptix_core.review.verdict import charged, how_much_was_read, verdict_of
-from codeoptix_core.store import rows
+from codeoptix_core.review.triage import Approval, Decision, Outcome, Triage
+from codeoptix_core.review.verdict import how_much_was_read
+from codeoptix_core.store import reviewed, rows
 from codeoptix_core.store.database import Store
 from codeoptix_core.store.errors import Conflict
-from codeoptix_core.store.tables import approvals, decisions, findings, results, submissions
+from codeoptix_core.store.tables import approvals, decisions, findings, submissions
 
-# Joins a finding, and the submission that it is in, to the decision in force.
-CURRENT_DECISION = and_(
-    decisions.c.lineage == submissions.c.lineage,
-    decisions.c.fingerprint == findings.c.fingerprint,
-    decisions.c.is_current,
-)
-_DECIDED = findings.join(submissions).join(decisions, CURRENT_DECISION)
+# What a decision is about, within a lineage.
+_SUBJECT = (decisions.c.fingerprint, decisions.c.secret_digest)
 
 
 def decide(
@@ -40,41 +34,58 @@ def decide(
     signed = {"state": state, "note": note, "reviewer": reviewer}
     with store.writing() as connection:
         lineage = rows.submission_row(connection, submission_id).lineage
+        digests = secret_digests(connection, submission_id)
         affected: set[int] = set()
         for fingerprints in rows.chunks(seen):
-            in_force = and_(
+            subjects = {key: digests.get(key, "") for key in fingerprints}
+            in_force = (
                 decisions.c.lineage == lineage,
                 decisions.c.fingerprint.in_(fingerprints),
                 decisions.c.is_current,
             )
-            for row in connection.execute(select(decisions).where(in_force)).all():
-                _require_unchanged(rows.from_row(Decision, row), seen[row.fingerprint])
-            connection.execute(update(decisions).where(in_force).values(is_current=False))
+            revisions = dict.fromkeys(fingerprints, 0)
+            for row in connection.execute(select(decisions).where(*in_force)).all():
+                if subjects.get(row.fingerprint) != row.secret_digest:
+                    continue
+                latest = rows.from_row(Decision, row)
+                if _repeats(latest, state, reviewer, note):
+                    del subjects[row.fingerprint]
+                else:
+                    _require_unchanged(latest, seen[row.fingerprint])
+                    revisions[row.fingerprint] = latest.revision
+            if not subjects:
+                continue
+            changed = (*in_force, tuple_(*_SUBJECT).in_(list(subjects.items())))
+            connection.execute(update(decisions).where(*changed).values(is_current=False))
             connection.execute(
                 insert(decisions).values(lineage=lineage, is_current=True, **signed),
-                [{"fingerprint": key, "revision": seen[key] + 1} for key in fingerprints],
+                [
+                    {"fingerprint": key, "secret_digest": digest, "revision": revisions[key] + 1}
+                    for key, digest in subjects.items()
+                ],
             )
-            affected.update(
-                connection.scalars(
-                    select(findings.c.submission_id).select_from(_DECIDED).where(in_force)
-                )
-            )
+            holders = select(findings.c.submission_id).select_from(reviewed.DECIDED)
+            affected.update(connection.scalars(holders.where(*in_force)))
         for submission_ids in rows.chunks(affected):
-            _update_reviewed_scores(connection, submission_ids)
+            reviewed.update_scores(connection, submission_ids)
 
 
 def current(store: Store, submission_id: int) -> dict[str, Decision]:
     """The decisions in force on a submission's findings, by fingerprint."""
     with store.reading() as connection:
-        return _current(connection, [submission_id])
+        return reviewed.decisions_on(connection, [submission_id])[submission_id]
 
 
 def history(store: Store, submission_id: int, fingerprint: str) -> list[Decision]:
     """Every decision on a finding, newest first."""
+    digest = select(func.max(findings.c.secret_digest)).where(
+        findings.c.submission_id == submission_id, findings.c.fingerprint == fingerprint
+    )
     query = (
         select(decisions)
         .join(submissions, submissions.c.lineage == decisions.c.lineage)
         .where(submissions.c.id == submission_id, decisions.c.fingerprint == fingerprint)
+        .where(decisions.c.secret_digest == func.coalesce(digest.scalar_subquery(), ""))
         .order_by(decisions.c.revision.desc())
     )
     with store.reading() as connection:
@@ -89,9 +100,12 @@ def conclude(
         account = rows.submission_row(connection, submission_id, submissions.c.account).account
         is_blind = state is Outcome.APPROVED and not account.is_complete
         latest = next(iter(_approvals(connection, submission_id)), Approval())
+        unread = how_much_was_read(account) if is_blind else ""
+        if latest.revision and latest.unread == unread and _repeats(latest, state, reviewer, note):
+            return
         _require_unchanged(latest, seen)
         signed = {"state": state, "note": note, "reviewer": reviewer, "revision": seen + 1}
-        signed["unread"] = how_much_was_read(account) if is_blind else ""
+        signed["unread"] = unread
         connection.execute(insert(approvals), {"submission_id": submission_id, **signed})
         connection.execute(
             update(submissions).where(submissions.c.id == submission_id), {"outcome": state}
@@ -104,26 +118,45 @@ def approval_history(store: Store, submission_id: int) -> list[Approval]:
         return _approvals(connection, submission_id)
 
 
-def follow_moves(connection: Connection, submission_id: int, evaluation: Evaluation) -> None:
-    """Give a finding whose file was renamed the decisions that were made under the old name."""
+def secret_digests(connection: Connection, submission_id: int) -> dict[str, str]:
+    """Give the keyed digest of each finding's secret, or an empty one, by fingerprint."""
+    query = select(*findings.c["fingerprint", "secret_digest"])
+    own = connection.execute(query.where(findings.c.submission_id == submission_id))
+    return {row.fingerprint: row.secret_digest for row in own}
+
+
+def follow_moves(
+    connection: Connection, submission_id: int, paths: Container[str], before: Mapping[str, str]
+) -> None:
+    """Give a finding whose file was renamed the decisions that were made under the old name.
+
+    `before` is what `secret_digests` gave before this upload was scored again. Its secrets are
+    the same, so their decisions follow too if the digests have changed, as under a new key.
+    """
     row = rows.submission_row(connection, submission_id)
     of_lineage = decisions.c.lineage == row.lineage
-    decided = set(connection.scalars(select(decisions.c.fingerprint).where(of_lineage).distinct()))
+    decided = set(map(tuple, connection.execute(select(*_SUBJECT).where(of_lineage).distinct())))
     if not decided:
         return
-    found = [finding for result in evaluation.results for finding in result.findings]
-    paths = {file.path for file in evaluation.files}
+    own = select(findings.c.finding).where(findings.c.submission_id == submission_id)
+    found: list[Finding] = list(connection.scalars(own.order_by(findings.c.id)))
     moved = moved_findings(_previous_findings(connection, row), found, paths)
-    former = {key: earlier.fingerprint for key, earlier in moved.items()}
-    former |= {f.fingerprint: f.former_fingerprint for f in found if f.former_fingerprint}
-    for fingerprint, old in former.items():
-        if old in decided and fingerprint not in decided:
-            earlier = select(decisions).where(of_lineage, decisions.c.fingerprint == old)
+    for finding in found:
+        subject = fingerprint, digest = finding.fingerprint, finding.secret_digest
+        former = (
+            (fingerprint, before.get(fingerprint)),
+            (finding.former_fingerprint, digest),
+            (moved.get(fingerprint, finding).fingerprint, digest),
+        )
+        old = next((each for each in former if each in decided), None)
+        if old and subject not in decided:
+            earlier = select(decisions).where(of_lineage, tuple_(*_SUBJECT) == old)
             copies = (
-                {**each._mapping, "fingerprint": fingerprint}
+                {**each._mapping, "fingerprint": fingerprint, "secret_digest": digest}
                 for each in connection.execute(earlier).all()
             )
             rows.insert_all(connection, decisions, copies)
+            decided.add(subject)
 
 
 def _previous_findings(connection: Connection, row: rows.AnyRow) -> list[Finding]:
@@ -140,8 +173,15 @@ def _previous_findings(connection: Connection, row: rows.AnyRow) -> list[Finding
 
 def apply_decisions(connection: Connection, submission_id: int) -> None:
     """Give freshly stored scores the benefit of decisions made earlier."""
-    if _current(connection, [submission_id]):
-        _update_reviewed_scores(connection, [submission_id])
+    if reviewed.decisions_on(connection, [submission_id])[submission_id]:
+        reviewed.update_scores(connection, [submission_id])
+
+
+def _repeats(
+    latest: Decision | Approval, state: Triage | Outcome, reviewer: str, note: str
+) -> bool:
+    """A double click sends a decision twice, and its form may be empty the second time."""
+    return (latest.state, latest.reviewer) == (state, reviewer) and note in ("", latest.note)
 
 
 def _require_unchanged(latest: Decision | Approval, seen: int) -> None:
@@ -152,42 +192,7 @@ def _require_unchanged(latest: Decision | Approval, seen: int) -> None:
         )
 
 
-def _current(connection: Connection, submission_ids: Sequence[int]) -> dict[str, Decision]:
-    query = (
-        select(decisions).select_from(_DECIDED).where(findings.c.submission_id.in_(submission_ids))
-    )
-    return {row.fingerprint: rows.from_row(Decision, row) for row in connection.execute(query)}
-
-
 def _approvals(connection: Connection, submission_id: int) -> list[Approval]:
     query = select(approvals).where(approvals.c.submission_id == submission_id)
     found = connection.execute(query.order_by(approvals.c.revision.desc()))
     return [rows.from_row(Approval, row) for row in found]
-
-
-def _update_reviewed_scores(connection: Connection, submission_ids: Sequence[int]) -> None:
-    """The submissions must be of one lineage, and so share their decisions."""
-    decided = _current(connection, submission_ids)
-    scored = rows.load_results(connection, submission_ids)
-    result_rows, submission_rows = [], []
-    query = select(*rows.SMALL_COLUMNS, submissions.c.account)
-    for row in connection.execute(query.where(submissions.c.id.in_(submission_ids))):
-        after = tuple(charged(reviewed(result, decided)) for result in scored[row.id])
-        result_rows += [
-            {"of": row.id, "at": at, "reviewed_status": each.status, "reviewed_score": each.score}
-            for at, each in enumerate(after)
-        ]
-        verdict = verdict_of(rows.from_row(Evaluation, row, files=(), results=after))
-        submission_rows.append(
-            {"of": row.id, "reviewed_verdict": verdict, "reviewed_score": rows.lowest_score(after)}
-        )
-    connection.execute(
-        update(submissions).where(submissions.c.id == bindparam("of")), submission_rows
-    )
-    if result_rows:
-        connection.execute(
-            update(results).where(
-                results.c.submission_id == bindparam("of"), results.c.position == bindparam("at")
-            ),
-            result_rows,
-        )

@@ -154,7 +154,7 @@ def test_a_full_disk_interrupts_the_job_until_there_is_room(store, monkeypatch):
     def limit(connection, *_):
         connection.execute(f"PRAGMA max_page_count = {room['pages']}")
 
-    event.listen(store._engine, "checkout", limit)
+    event.listen(store.backend.engine, "checkout", limit)
     monkeypatch.setattr(starting, "_spawn", worker.run)
     monkeypatch.setattr(os, "cpu_count", lambda: 1)
 

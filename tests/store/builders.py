@@ -1,5 +1,7 @@
 """Evaluations made by hand, so that the store's tests do not depend on any rule."""
 
+from alembic.migration import MigrationContext
+
 from codeoptix_core.model.account import account_for
 from codeoptix_core.model.evaluation import Evaluation, Result, Status
 from codeoptix_core.model.finding import Finding
@@ -7,7 +9,7 @@ from codeoptix_core.model.scoring import DEFAULT_THRESHOLD, counted, score_of, w
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.model.submission import Submission
-from codeoptix_core.store import submissions
+from codeoptix_core.store import submissions, upgrading
 
 
 def finding(fingerprint, severity=Severity.HIGH, **fields):
@@ -28,6 +30,11 @@ def scored(name="bot", findings=(), *, code="x = 1\n", **identity):
         name, files, (result(findings),), **identity, account=account_for(files)
     )
     return Submission(name, files, **identity), evaluation
+
+
+def migration_context(connection):
+    options = {"version_table": upgrading.version_table(connection)}
+    return MigrationContext.configure(connection, opts=options)
 
 
 def save(store, *args, **kwargs):

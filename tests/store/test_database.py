@@ -5,13 +5,12 @@ import sys
 
 import pytest
 from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from codeoptix_core.store import Conflict, StoreError, database, open_store, settings, summaries
 from codeoptix_core.store.tables import metadata
 from tests.browser.server import free_port
-from tests.store.builders import save
+from tests.store.builders import migration_context, save
 
 
 def reopen(store):
@@ -21,7 +20,7 @@ def reopen(store):
 
 def test_the_migrations_build_exactly_the_tables(store):
     with store.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        assert compare_metadata(migration_context(connection), metadata) == []
 
 
 def test_a_restart_loses_nothing(store):
@@ -33,7 +32,7 @@ def test_a_restart_loses_nothing(store):
 
 def test_a_store_from_a_newer_version_is_refused(store):
     with store.writing() as connection:
-        connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+        connection.execute(text("UPDATE codeoptix_version SET version_num = '9999'"))
     with pytest.raises(StoreError, match="newer version"):
         reopen(store)
 
@@ -49,7 +48,8 @@ def test_only_its_owner_can_read_the_store(tmp_path):
     folder = tmp_path / "data"
     save(open_store(f"sqlite:///{folder}/store.db"))
     modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in [folder, *folder.iterdir()]}
-    assert modes == {"data": 0o700, "store.db": 0o600, "store.db-wal": 0o600, "store.db-shm": 0o600}
+    assert modes.pop("data") == 0o700
+    assert modes == {f"store.db{ending}": 0o600 for ending in ("", "-wal", "-shm", "-spare")}
 
 
 def test_the_default_store_is_in_the_users_data_folder(tmp_path, monkeypatch):

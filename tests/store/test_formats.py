@@ -4,15 +4,13 @@ formats/ holds a dump for each migration. After adding one, run `python -m tests
 to add its dump. A released dump is never changed.
 """
 
-import sqlite3
+import os
 import tempfile
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
 from codeoptix_core.intake import Batch
 from codeoptix_core.jobs import run_again, starting, worker
@@ -35,9 +33,10 @@ from codeoptix_core.review.triage import Outcome, Triage
 from codeoptix_core.store import arena, jobs, open_store, settings, submissions, summaries, triage
 from codeoptix_core.store.packing import pack
 from codeoptix_core.store.tables import metadata
-from tests.store.builders import finding
+from tests.store.builders import finding, migration_context
 
 FORMATS = Path(__file__).parent / "formats"
+KEY = "0123456789abcdef" * 4  # What the dumps are encrypted with.
 MANIFEST = """
 id: billing-bot
 name: Billing bot
@@ -102,12 +101,10 @@ def fill(store):
 
 
 @pytest.fixture(params=sorted(FORMATS.glob("*.sql")), ids=lambda path: path.stem)
-def old(request, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
-        connection.executescript(request.param.read_text("utf-8"))
-    store = open_store(f"sqlite:///{tmp_path / 'old.db'}")
-    yield store
-    store.close()
+def old(request, restore, tmp_path, monkeypatch):
+    (tmp_path / "key").write_text(KEY)
+    monkeypatch.setenv("CODEOPTIX_KEY_FILE", str(tmp_path / "key"))
+    return restore(request.param.read_text("utf-8"))
 
 
 def test_the_current_format_has_a_dump(store):
@@ -117,7 +114,7 @@ def test_the_current_format_has_a_dump(store):
 
 def test_an_old_store_gets_the_current_tables(old):
     with old.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == [], __doc__
+        assert compare_metadata(migration_context(connection), metadata) == [], __doc__
 
 
 def test_an_old_store_gives_back_all_that_it_was_given(old):
@@ -139,11 +136,13 @@ def test_an_old_job_runs_again_and_knows_its_upload_for_the_stored_one(old, monk
 
 
 def revision_of(connection):
-    return MigrationContext.configure(connection).get_current_revision()
+    return migration_context(connection).get_current_revision()
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "key").write_text(KEY)
+        os.environ["CODEOPTIX_KEY_FILE"] = f"{folder}/key"
         store = open_store(f"sqlite:///{folder}/store.db")
         fill(store)
         with store.reading() as connection:

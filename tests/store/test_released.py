@@ -1,24 +1,19 @@
 """A store that the first release wrote from real uploads, with a decision on every finding."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from codeoptix_core.jobs.work import Work
-from codeoptix_core.store import open_store, submissions, summaries, triage
+from codeoptix_core.store import submissions, summaries, triage
 
+DUMP = Path(__file__).with_name("released_0001.sql").read_text("utf-8")
 FLAWED = 6
 
 
 @pytest.fixture
-def released(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
-        connection.executescript(Path(__file__).with_name("released_0001.sql").read_text("utf-8"))
-    store = open_store(f"sqlite:///{tmp_path / 'old.db'}")
-    yield store
-    store.close()
+def released(restore):
+    return restore(DUMP)
 
 
 def test_what_passed_unread_is_incomplete(released):

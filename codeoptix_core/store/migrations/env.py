@@ -1,6 +1,7 @@
-"""Alembic runs this with the connection that `open_store` hands it."""
+"""Alembic runs this with the connection that `upgrading` hands it."""
 
 from alembic import context
 
-context.configure(connection=context.config.attributes["connection"])
+given = context.config.attributes
+context.configure(connection=given["connection"], version_table=given["version_table"])
 context.run_migrations()
