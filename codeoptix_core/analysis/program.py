@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from codeoptix_core.analysis.names import Names
 from codeoptix_core.languages import lower
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.errors import Unanalysable
-from codeoptix_core.model.source import Role, SourceFile, language_of
+from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.constants import Constants
+from codeoptix_core.semantic.symbols import SymbolTable
 
 Fact = TypeVar("Fact")
 
@@ -55,11 +56,16 @@ class Program:
         return cast(Fact, self._facts[build])
 
     @cached_property
-    def names(self) -> Names:
-        files = [file for file in self.files.values() if file.is_analysed]
-        scripts = [f.path for f in files if f.language == "python" and not language_of(f.path)]
-        paths = [file.path for file in files]
-        return Names(paths, self.module, self.submission.shares_names, python_scripts=scripts)
+    def symbols(self) -> SymbolTable:
+        return SymbolTable(self.files, self.module, self.submission.shares_names)
+
+    @cached_property
+    def names(self) -> SymbolTable:  # Superseded.
+        return self.symbols
+
+    @cached_property
+    def constants(self) -> Constants:
+        return Constants(self.symbols)
 
     @cached_property
     def baseline(self) -> "Program | None":

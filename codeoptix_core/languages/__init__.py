@@ -1,7 +1,34 @@
-"""Source text in each language, lowered to one shared tree."""
+"""The analysed languages. Each is a folder that implements `Language`, listed in `LANGUAGES`."""
 
+from codeoptix_core.languages.javascript import JavaScript
+from codeoptix_core.languages.language import Language
+from codeoptix_core.languages.python import Python
 from codeoptix_core.languages.tree import Module
-from codeoptix_core.model.source import language_of
+from codeoptix_core.model.source import SourceFile, language_of
+
+__all__ = [
+    "LANGUAGES",
+    "PAGE_LANGUAGE",
+    "Language",
+    "find_language",
+    "language_for",
+    "lower",
+    "lower_page",
+]
+
+PAGE_LANGUAGE: Language = JavaScript()  # Of the scripts in an HTML page.
+LANGUAGES: tuple[Language, ...] = (Python(), PAGE_LANGUAGE)
+_BY_DIALECT = {dialect: language for language in LANGUAGES for dialect in language.dialects}
+
+
+def language_for(code: Module | SourceFile) -> Language:
+    """Return the language of a module, or of a file that is analysed."""
+    return _BY_DIALECT[code.language or ""]
+
+
+def find_language(path: str, text: str = "") -> Language | None:
+    """Return the analysed language that a file is in, if it is in one."""
+    return _BY_DIALECT.get(language_of(path, text) or "")
 
 
 def lower(path: str, text: str, *, is_fragment: bool = False) -> Module:
@@ -9,21 +36,14 @@ def lower(path: str, text: str, *, is_fragment: bool = False) -> Module:
 
     A fragment is a file as a patch shows it, with blank lines in place of what is unseen.
     """
-    # Each grammar loads only when a file needs it.
-    if language_of(path, text) == "python":
-        from codeoptix_core.languages.python import lower_python
-
-        return lower_python(path, text, is_fragment)
-    from codeoptix_core.languages.javascript import lower_javascript
-
-    return lower_javascript(path, text, is_fragment)
+    return (find_language(path, text) or PAGE_LANGUAGE).lower(path, text, is_fragment)
 
 
 def lower_page(path: str, text: str) -> Module | None:
     """Lower the scripts inside an HTML page or template, if it has any, at the page's own lines."""
     if "<script" not in text.lower():
         return None
-    from codeoptix_core.languages.javascript import lower_scripts
+    from codeoptix_core.languages.javascript.grammar import lower_scripts
 
     module = lower_scripts(path, text)
     return module if module.body else None

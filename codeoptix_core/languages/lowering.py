@@ -24,15 +24,16 @@ from codeoptix_core.model.errors import Unanalysable
 Syntax = tree_sitter.Node
 ExpressionHandler = Callable[["Lowering", Syntax], Node]
 ExpressionHandlers = Mapping[str, ExpressionHandler]
-StatementHandlers = Mapping[str, Callable[["Lowering", Syntax], list[Node]]]
+StatementHandler = Callable[["Lowering", Syntax], list[Node]]
+StatementHandlers = Mapping[str, StatementHandler]
 
 TOO_DEEP = "Its code is nested too deeply to analyse."
 TOO_TANGLED = "Its code would take too long to parse."
 _ERROR_ID = 0xFFFF
 _BYTES_PER_READ = 8192
 _SPARE_READS = 20_000
-# How many bytes may be parsed again in trying to mend one file, beyond three attempts.
-_MENDING_BYTES = 2_000_000
+# How many bytes may be parsed again in trying to recover one file, beyond three attempts.
+_RETRY_BYTES = 2_000_000
 
 
 class Grammar:
@@ -86,6 +87,7 @@ class Grammar:
         comments = [*self._comments(root, parsed), *lowering.docstrings]
         comments.sort(key=lambda comment: comment.start)
         module = Module(path, language, source, body, lowering.imports, comments)
+        module.blocks = lowering.blocks
         if root.has_error:
             lost += unread_spans(root, module, self._long_text, parsed)
         if lost:
@@ -96,7 +98,7 @@ class Grammar:
 
     def _respelt(self, source: bytes, root: Syntax) -> tuple[bytes, Syntax]:
         """Take each respelling that lessens the damage, until none does."""
-        tried, most = {hash(source)}, 3 + min(40, _MENDING_BYTES // (len(source) + 1))
+        tried, most = {hash(source)}, 3 + min(40, _RETRY_BYTES // (len(source) + 1))
         while root.has_error:
             for respelt in self._respellings(source, root):
                 if hash(respelt) in tried:
@@ -170,12 +172,21 @@ class _Spellings(dict[bytes, str]):
 class Lowering:
     """One file on its way to the shared tree."""
 
-    __slots__ = ("_statements", "docstrings", "handlers", "imports", "source", "spellings")
+    __slots__ = (
+        "_statements",
+        "blocks",
+        "docstrings",
+        "handlers",
+        "imports",
+        "source",
+        "spellings",
+    )
 
     def __init__(self, source: bytes, grammar: Grammar) -> None:
         self.source = source
         self.spellings = _Spellings()
         self.imports: list[Import] = []
+        self.blocks: list[Node] = []
         self.docstrings: list[Node] = []
         self.handlers = grammar.expressions
         self._statements = grammar.statements

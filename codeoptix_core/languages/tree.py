@@ -9,8 +9,16 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from itertools import accumulate
 from typing import Any
+
+
+class Extent(Enum):
+    """How far a declaration reaches."""
+
+    BLOCK = auto()
+    FUNCTION = auto()
 
 
 @dataclass(slots=True, eq=False)
@@ -166,6 +174,7 @@ class Assign(Node):
     value: Node | None
     op: str | None = None
     annotation: Node | None = None
+    declares: Extent | None = field(default=None, repr=False)
 
 
 @dataclass(slots=True, eq=False)
@@ -261,6 +270,7 @@ class For(Node):
     iterable: Node
     body: list[Node]
     otherwise: list[Node]
+    declares: Extent | None = field(default=None, repr=False)
 
 
 @dataclass(slots=True, eq=False)
@@ -341,6 +351,7 @@ class Module:
     comments: list[Node]  # Spans of the comments and docstrings, in order.
     error_line: int | None = None  # The first syntax error, if any.
     unread_lines: tuple[tuple[int, int], ...] = ()  # (first, last) of each run that did not parse.
+    blocks: list[Node] = field(default_factory=list)  # Spans of the blocks that are scopes.
     _line_starts: list[int] = field(default_factory=list, repr=False)
 
     def line_at(self, offset: int) -> int:

@@ -5,13 +5,14 @@ from dataclasses import fields
 
 from codeoptix_core.languages.tree import Attribute, Call, Class, Function, Name, Node
 
-_PLAIN_TYPES = {"int", "str", "bool", "Any", "str | None", "list[str]"}
+_PLAIN_TYPES = {"int", "str", "bool", "Any", "str | None", "list[str]", "Extent | None"}
 _KINDS: list[type[Node]] = [Node, *Node.__subclasses__()]
 _CHILD_FIELDS = {
     kind: tuple(field.name for field in fields(kind) if field.type not in _PLAIN_TYPES)
     for kind in _KINDS
 }
-_CONTENT_FIELDS = {kind: tuple(field.name for field in fields(kind)[2:]) for kind in _KINDS}
+# Fingerprints are made from `shape`, so a new field must stay out of it, with `repr=False`.
+_CONTENT_FIELDS = {kind: tuple(f.name for f in fields(kind)[2:] if f.repr) for kind in _KINDS}
 
 
 def children(node: Node) -> list[Node]:

@@ -21,6 +21,6 @@ def spell(value):
         part = getattr(value, field.name)
         if field.default is MISSING:
             shown.append(spell(part))
-        elif part != field.default:
+        elif field.repr and part != field.default:
             shown.append(f"{field.name}={spell(part)}")
     return f"{type(value).__name__}({', '.join(shown)})"

@@ -1,83 +1,76 @@
-"""JavaScript, JSX, TypeScript and TSX, lowered to the shared tree."""
+"""JavaScript and TypeScript, with JSX and the scripts of components."""
 
 import re
-from functools import cache
+from collections.abc import Mapping
 
-import tree_sitter_javascript
-import tree_sitter_typescript
+from codeoptix_core.languages.javascript import imports
+from codeoptix_core.languages.javascript.folding import JavaScriptFolder
+from codeoptix_core.languages.language import ImportResolver, Language, ScopeRules
+from codeoptix_core.languages.tree import Import, Module
+from codeoptix_core.model.programming_languages import COMPONENT_LANGUAGES
+from codeoptix_core.model.source import SourceFile
 
-from codeoptix_core.languages.components import scripts_in
-from codeoptix_core.languages.javascript import (
-    definitions,
-    expressions,
-    mending,
-    modules,
-    respelling,
-    statements,
+_TEST = re.compile(
+    r"""(?<![\w.$])(?:Deno\.)?(?:it|test|describe|suite)(?:\.\w+)*(?:\(\s*["'`]|\.each\b)"""
 )
-from codeoptix_core.languages.lowering import Grammar
-from codeoptix_core.languages.tree import Module
-from codeoptix_core.model.programming_languages import COMPONENT_LANGUAGES, language_of
-
-_DIALECTS = {
-    "javascript": tree_sitter_javascript.language,
-    # `<T>x` is a cast in one of these, and an element in the other.
-    "typescript": tree_sitter_typescript.language_typescript,
-    "tsx": tree_sitter_typescript.language_tsx,
-}
-_LONG_TEXT = re.compile(
-    rb"""(?P<opener>/\*|`)(?:(?<=`)(?:[^`\\]|\\.)*+`|(?<!`).*?\*/|(?P<cut>.*))"""
-    rb"""|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|//[^\n]*|\\."""
-    rb"|(?<=[(=,])[ ]?/(?![/*])(?:[^/\\\n]|\\.){1,200}+/",
-    re.DOTALL,
-)
-_SCRIPT_TAG = re.compile(r"<script\b|\A\s*---$", re.I | re.M)
-_HUNK_OF_MARKUP = re.compile(r"^\s*(?:</?[a-zA-Z]|[\w-]+: [^;\n]*;$)", re.M)
+_GLOBALS = """
+    AbortController Array ArrayBuffer BigInt Blob Boolean Buffer Date Error File FormData Function
+    Headers Infinity Intl JSON Map Math NaN Number Object Promise Proxy RangeError Reflect RegExp
+    Request Response Set String Symbol SyntaxError TextDecoder TextEncoder TypeError URL
+    URLSearchParams Uint8Array WeakMap WeakSet WebSocket __dirname __filename atob btoa
+    clearInterval clearTimeout console crypto decodeURI decodeURIComponent document encodeURI
+    encodeURIComponent eval exports fetch global globalThis isFinite isNaN localStorage location
+    module navigator parseFloat parseInt performance process queueMicrotask require sessionStorage
+    setImmediate setInterval setTimeout structuredClone window
+"""
+_NODE_MODULES = """
+    assert async_hooks buffer child_process cluster console constants crypto dgram
+    diagnostics_channel dns domain events fs http http2 https inspector module net os path
+    perf_hooks process punycode querystring readline repl sqlite stream string_decoder test timers
+    tls trace_events tty url util v8 vm wasi worker_threads zlib
+"""
 
 
-def lower_javascript(path: str, text: str, is_fragment: bool = False) -> Module:
-    language = language_of(path, text) or "javascript"
-    if language in COMPONENT_LANGUAGES:
-        # A patch may show a part of the script without its tags.
-        if not is_fragment or _SCRIPT_TAG.search(text) or _HUNK_OF_MARKUP.search(text):
-            return lower_scripts(path, text, is_fragment)
-        language = "typescript"
-    language = "typescript" if language == "typescript" else "javascript"
-    dialect = "tsx" if path.lower().endswith(".tsx") else language
-    module = _grammar(dialect).lower(path, language, text, is_fragment)
-    if module.error_line and dialect == "javascript" and not is_fragment:
-        # Flow's types, and decorators on parameters, are written as TypeScript's are.
-        typed = _grammar("tsx").lower(path, language, text, is_fragment)
-        return module if typed.error_line else typed
-    return module
+class JavaScript(Language):
+    name = "javascript"
+    dialects = frozenset({"javascript", "typescript"}) | COMPONENT_LANGUAGES
 
+    scope_rules = ScopeRules(assignment_declares=False, hoists_functions=True)
+    builtins = frozenset(_GLOBALS.split())
+    receiver = "this"
+    has_receiver_parameter = False
+    constructor = "constructor"
 
-def lower_scripts(path: str, text: str, is_fragment: bool = False) -> Module:
-    """Lower the scripts of a page or component. Offsets and lines are the whole file's."""
-    source = text.encode(errors="replace")
-    scripts = scripts_in(source, has_front_matter=language_of(path) == "Astro")
-    grammar = _grammar("tsx" if scripts.has_elements else "typescript")
-    module = grammar.lower(path, "typescript", scripts.code.decode(), False)
-    if module.error_line and is_fragment:
-        lines = (line.rstrip() for line in scripts.code.decode().split("\n"))
-        return grammar.lower(path, "typescript", "\n".join(lines), True)
-    module.source = source
-    return module
+    folding = JavaScriptFolder()
 
+    exports_object = "module.exports"
+    manifest = re.compile(r"(^|/)package\.json$")
+    scan_imports = staticmethod(imports.scan_imports)
+    package_of = staticmethod(imports.package_of)
+    declared_packages = staticmethod(imports.declared_packages)
 
-@cache
-def _grammar(dialect: str) -> Grammar:
-    return Grammar(
-        _DIALECTS[dialect](),
-        expressions={
-            **expressions.EXPRESSIONS,
-            **definitions.EXPRESSIONS,
-            **statements.EXPRESSIONS,
-        },
-        statements={**statements.STATEMENTS, **definitions.STATEMENTS, **modules.STATEMENTS},
-        comment_opener=b"/[/*]",
-        completer=mending.completions,
-        long_text=_LONG_TEXT,
-        respellings=respelling.respellings,
-        keeps_offsets=True,
-    )
+    test_file = re.compile(r"(\.(test|spec|cy)|(^|/)__tests__/.*)\.[cm]?[jt]sx?$")
+
+    def lower(self, path: str, text: str, is_fragment: bool) -> Module:
+        from codeoptix_core.languages.javascript.grammar import lower_javascript  # Slow to load.
+
+        return lower_javascript(path, text, is_fragment)
+
+    def import_resolver(self, files: Mapping[str, SourceFile]) -> ImportResolver:
+        code = [f for f in files.values() if f.is_analysed and f.language in self.dialects]
+        return imports.JavaScriptResolver(code, files)
+
+    def bound_module(self, node: Import) -> str:
+        return node.module
+
+    def submodule(self, specifier: str, name: str) -> str | None:
+        return None
+
+    def is_package_index(self, path: str) -> bool:
+        return path.rpartition("/")[2].startswith("index.")
+
+    def is_standard(self, package: str) -> bool:
+        return package in _NODE_MODULES.split()
+
+    def holds_tests(self, text: str) -> bool:
+        return bool(_TEST.search(text))

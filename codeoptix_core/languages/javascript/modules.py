@@ -14,6 +14,7 @@ from codeoptix_core.languages.tree import (
     Const,
     Dictionary,
     Entry,
+    Extent,
     Function,
     Import,
     Name,
@@ -122,6 +123,7 @@ def _bound_names(node: Node) -> Iterator[Name]:
 def _declaration(lowering: Lowering, node: Syntax) -> list[Node]:
     body: list[Node] = []
     start = node.start_byte
+    extent = Extent.FUNCTION if node.type == "variable_declaration" else Extent.BLOCK
     for declarator in parts(node):
         if declarator.type != "variable_declarator":
             body += lowering.statement(declarator)
@@ -134,7 +136,7 @@ def _declaration(lowering: Lowering, node: Syntax) -> list[Node]:
         annotation = annotation_of(lowering, declarator)
         value = value and named_after(target, value)
         first = declarator.start_byte if body else start
-        body.append(Assign(first, declarator.end_byte, [target], value, None, annotation))
+        body.append(Assign(first, declarator.end_byte, [target], value, None, annotation, extent))
     return body
 
 

@@ -4,6 +4,7 @@ from codeoptix_core.languages import common
 from codeoptix_core.languages.lowering import (
     ExpressionHandlers,
     Lowering,
+    StatementHandler,
     StatementHandlers,
     Syntax,
     parts,
@@ -13,6 +14,7 @@ from codeoptix_core.languages.tree import (
     Branch,
     Case,
     Const,
+    Extent,
     For,
     Handler,
     If,
@@ -34,6 +36,16 @@ def _body(lowering: Lowering, node: Syntax | None, field: str = "body") -> list[
     return lowering.statement(node.child_by_field_name(field)) if node else []
 
 
+def _scoped(handler: StatementHandler) -> StatementHandler:
+    """Mark syntax whose declarations reach no further than it does."""
+
+    def lower(lowering: Lowering, node: Syntax) -> list[Node]:
+        lowering.blocks.append(Node(*node.byte_range))
+        return handler(lowering, node)
+
+    return lower
+
+
 def _if(lowering: Lowering, node: Syntax) -> list[Node]:
     ladder = If(node.start_byte, node.end_byte, [], [])
     rest = [node]
@@ -49,7 +61,9 @@ def _if(lowering: Lowering, node: Syntax) -> list[Node]:
 
 def _for_each(lowering: Lowering, node: Syntax) -> list[Node]:
     target, iterable = lowering.field(node, "left"), lowering.field(node, "right")
-    return [For(node.start_byte, node.end_byte, target, iterable, _body(lowering, node), [])]
+    keyword = lowering.text(node.child_by_field_name("kind"))
+    extent = Extent.FUNCTION if keyword == "var" else Extent.BLOCK if keyword else None
+    return [For(*node.byte_range, target, iterable, _body(lowering, node), [], extent)]
 
 
 def _for(lowering: Lowering, node: Syntax) -> list[Node]:
@@ -150,13 +164,15 @@ def _try(lowering: Lowering, node: Syntax) -> list[Node]:
 
 def _catch(lowering: Lowering, node: Syntax) -> Handler:
     handler = Handler(node.start_byte, node.end_byte, None, None, _body(lowering, node))
+    lowering.blocks.append(Node(handler.start, handler.end))
     target = lowering.optional(node, "parameter")
     if type(target) is Name:
         handler.name = target.id
     elif target:
         handler.name = "<error>"
         error = Name(target.start, target.end, handler.name)
-        handler.body.insert(0, Assign(target.start, target.end, [target], error))
+        unpacking = Assign(target.start, target.end, [target], error, declares=Extent.BLOCK)
+        handler.body.insert(0, unpacking)
     return handler
 
 
@@ -171,19 +187,19 @@ EXPRESSIONS: ExpressionHandlers = {
     "continue_statement": common.jump,
 }
 STATEMENTS: StatementHandlers = {
-    "statement_block": Lowering.block,
+    "statement_block": _scoped(Lowering.block),
     "expression_statement": Lowering.block,
     "sequence_expression": Lowering.block,
     "empty_statement": Lowering.block,
     "debugger_statement": Lowering.block,
     "hash_bang_line": Lowering.block,
     "if_statement": _if,
-    "for_in_statement": _for_each,
-    "for_statement": _for,
+    "for_in_statement": _scoped(_for_each),
+    "for_statement": _scoped(_for),
     "while_statement": _while,
     "do_statement": _do_while,
     "labeled_statement": _labelled,
-    "switch_statement": _switch,
+    "switch_statement": _scoped(_switch),
     "try_statement": _try,
     "with_statement": _with,
     "ERROR": Lowering.recovered,

@@ -1,34 +1,77 @@
-"""Python, lowered to the shared tree."""
+"""Python."""
 
-import tree_sitter_python
+import builtins
+import re
+import sys
+from collections.abc import Mapping
 
-from codeoptix_core.languages.lowering import Grammar
-from codeoptix_core.languages.python import (
-    definitions,
-    expressions,
-    literals,
-    mending,
-    patterns,
-    statements,
-)
-from codeoptix_core.languages.tree import Module
+from codeoptix_core.languages.language import ImportResolver, Language, ScopeRules
+from codeoptix_core.languages.python import imports
+from codeoptix_core.languages.python.folding import PythonFolder
+from codeoptix_core.languages.tree import Import, Module
+from codeoptix_core.model.source import SourceFile, language_of
 
-_GRAMMAR = Grammar(
-    tree_sitter_python.language(),
-    expressions={
-        **literals.EXPRESSIONS,
-        **expressions.EXPRESSIONS,
-        **definitions.EXPRESSIONS,
-        **statements.EXPRESSIONS,
-        **patterns.EXPRESSIONS,
-    },
-    statements=statements.STATEMENTS,
-    comment_opener=b"#",
-    completer=mending.completions,
-    long_text=mending.LONG_TEXT,
-    respellings=mending.respellings,
+_TEST = re.compile(r"^[ \t]*(?:async +)?def +test|^class +\w+\([\w., ]*TestCase", re.M)
+_VIEW = re.compile(
+    r"""^[ \t]*@\w+\.(?:route|api_route|websocket|get|post|put|patch|delete)\(\s*["']/"""
+    r".*\n(?:[ \t]*@.*\n){0,9}.*def \w+",
+    re.M,
 )
 
 
-def lower_python(path: str, text: str, is_fragment: bool = False) -> Module:
-    return _GRAMMAR.lower(path, "python", text, is_fragment)
+class Python(Language):
+    name = "python"
+    dialects = frozenset({"python"})
+
+    scope_rules = ScopeRules(
+        assignment_declares=True,
+        hoists_functions=False,
+        outer_declarations={"global_statement": True, "nonlocal_statement": False},
+    )
+    builtins = frozenset({*dir(builtins), "__file__"} - {"_"})
+    receiver = "self"
+    has_receiver_parameter = True
+    constructor = "__init__"
+
+    folding = PythonFolder()
+
+    exports_object = None
+    manifest = re.compile(
+        r"(^|/)(pyproject\.toml|Pipfile|([^/]*requirements[^/]*|requirements/[^/]+)\.(txt|in))$"
+    )
+    scan_imports = staticmethod(imports.scan_imports)
+    declared_packages = staticmethod(imports.declared_packages)
+
+    test_file = re.compile(r"(^|/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$")
+
+    def lower(self, path: str, text: str, is_fragment: bool) -> Module:
+        from codeoptix_core.languages.python.grammar import lower_python  # Slow to load.
+
+        return lower_python(path, text, is_fragment)
+
+    def import_resolver(self, files: Mapping[str, SourceFile]) -> ImportResolver:
+        # Python imports no file that only its shebang shows to be Python.
+        paths = (path for path, file in files.items() if file.is_analysed)
+        return imports.PythonResolver(path for path in paths if language_of(path) in self.dialects)
+
+    def bound_module(self, node: Import) -> str:
+        is_plain = node.name is None and node.alias == node.module
+        return node.module.partition(".")[0] if is_plain else node.module
+
+    def submodule(self, specifier: str, name: str) -> str | None:
+        return specifier + name if specifier.endswith(".") else f"{specifier}.{name}"
+
+    def is_package_index(self, path: str) -> bool:
+        return path.rpartition("/")[2] in ("__init__.py", "__init__.pyi")
+
+    def package_of(self, specifier: str) -> str:
+        return specifier.partition(".")[0]
+
+    def is_standard(self, package: str) -> bool:
+        return package in sys.stdlib_module_names
+
+    def holds_tests(self, text: str) -> bool:
+        # A view may be called `test_connection`, and so may any function that checks nothing.
+        text = _VIEW.sub("", text)
+        is_checking = any(word in text for word in ("assert", "pytest", "unittest", "TestCase"))
+        return is_checking and bool(_TEST.search(text))

@@ -1,0 +1,84 @@
+"""What a language must say for itself. The rest of the engine asks nothing else about it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from codeoptix_core.languages.folding import ConstantFolder
+from codeoptix_core.languages.tree import Import, Module
+from codeoptix_core.model.source import SourceFile
+
+
+@dataclass(frozen=True, slots=True)
+class ScopeRules:
+    """How names bind. The lowering marks declarations and blocks, where a language has them."""
+
+    assignment_declares: bool  # Whether assigning to a name makes it local.
+    hoists_functions: bool  # Whether a function can be used above its declaration.
+    methods_see_members: bool = False  # Whether a method can name its class's members bare.
+    # The kinds of `Opaque` statement that give names to an outer scope, and whether that scope
+    # is the module's.
+    outer_declarations: Mapping[str, bool] = field(default_factory=dict)
+
+
+class ImportResolver(Protocol):
+    """Finds the submitted files that one language's imports name."""
+
+    def find(self, importer: str, specifier: str) -> str | None:
+        """Return the file that `specifier`, as written in the file `importer`, names."""
+
+    def is_namespace(self, specifier: str) -> bool:
+        """Whether a specifier that names no file may name a folder of submitted modules."""
+
+
+class Language(Protocol):
+    name: str  # The key of its library data.
+    dialects: frozenset[str]  # What `SourceFile.language` calls the files that it reads.
+
+    # Names.
+    scope_rules: ScopeRules
+    builtins: frozenset[str]
+    receiver: str  # What a method calls its own object.
+    has_receiver_parameter: bool  # Whether that object is the method's first parameter.
+    constructor: str
+
+    # Constants.
+    folding: ConstantFolder
+
+    # Modules and packages.
+    exports_object: str | None  # The top-level name that holds a file's exports, if one does.
+    manifest: re.Pattern[str]  # Matches the path of a file that declares packages.
+
+    # Tests.
+    test_file: re.Pattern[str]  # Matches the path of a file that its test runners collect.
+
+    def lower(self, path: str, text: str, is_fragment: bool) -> Module:
+        """Lower a file to the shared tree."""
+
+    def import_resolver(self, files: Mapping[str, SourceFile]) -> ImportResolver:
+        """Index all of a submission's files, settings included, without parsing any code."""
+
+    def scan_imports(self, text: str) -> Iterator[tuple[str, int]]:
+        """Yield each specifier that a file may load, and its offset, without parsing it."""
+
+    def bound_module(self, node: Import) -> str:
+        """Return the specifier of the module that an import binds, or takes its member from."""
+
+    def submodule(self, specifier: str, name: str) -> str | None:
+        """Spell the module that a member of a package may be, if packages have such members."""
+
+    def is_package_index(self, path: str) -> bool:
+        """Whether a file stands for its folder, and so may only pass other files' names on."""
+
+    def package_of(self, specifier: str) -> str:
+        """Return the package that a specifier starts with, or nothing for a relative one."""
+
+    def is_standard(self, package: str) -> bool:
+        """Whether a package comes with the language."""
+
+    def declared_packages(self, path: str, text: str) -> set[str]:
+        """Return the packages that a manifest asks for. One that cannot be read asks for none."""
+
+    def holds_tests(self, text: str) -> bool:
+        """Whether a file's text defines tests, whatever its name."""

@@ -1,0 +1,241 @@
+"""The scopes of one file, and the names that each binds, by the rules of the file's language."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from codeoptix_core.languages import language_for, tree
+from codeoptix_core.languages.tree import Extent, Module, Node
+from codeoptix_core.languages.walking import children
+
+
+class ScopeKind(Enum):
+    MODULE = auto()
+    CLASS = auto()
+    FUNCTION = auto()
+    BLOCK = auto()
+    COMPREHENSION = auto()
+
+
+class Write(NamedTuple):
+    """One place that gives a name a value."""
+
+    node: Node  # A parameter, an import, a definition, an assignment, a loop and so on.
+    value: Node | None  # What the name then holds, if the code spells that out.
+
+
+@dataclass(slots=True, eq=False)
+class Binding:
+    """A variable. Its `writes` are in the order of the source, those in inner scopes included."""
+
+    name: str
+    scope: Scope = field(repr=False)
+    writes: list[Write] = field(default_factory=list)
+
+    @property
+    def value(self) -> Node | None:
+        """The expression, definition or import that it holds, if it is written only once."""
+        return self.writes[0].value if len(self.writes) == 1 else None
+
+
+@dataclass(slots=True, eq=False)
+class Scope:
+    kind: ScopeKind
+    node: Node | None  # None for the module's.
+    parent: Scope | None = field(default=None, repr=False)
+    bindings: dict[str, Binding] = field(default_factory=dict)
+    # Names that `global` or `nonlocal` give to an outer scope, and whether that is the module's.
+    outer_names: dict[str, bool] = field(default_factory=dict)
+
+    def chain(self) -> Iterator[Scope]:
+        """Yield this scope and those around it."""
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+    def nearest(self, *kinds: ScopeKind) -> Scope:
+        """Return the innermost scope of one of these kinds, or else the module's."""
+        return next(each for each in self.chain() if each.kind in kinds or not each.parent)
+
+
+_SCOPE_KINDS = {
+    tree.Function: ScopeKind.FUNCTION,
+    tree.Class: ScopeKind.CLASS,
+    tree.Comprehension: ScopeKind.COMPREHENSION,
+}
+_HOLDS_STATEMENTS = {
+    *(tree.Function, tree.Class, tree.If, tree.Branch, tree.For, tree.While),
+    *(tree.Try, tree.Handler, tree.With, tree.Case),
+}
+_MAY_BIND = {*_HOLDS_STATEMENTS, tree.Comprehension, tree.Assign, tree.Import, tree.Opaque}
+_WHOLE_BODIES = (ScopeKind.FUNCTION, ScopeKind.CLASS)
+
+
+class Scopes:
+    """Built in one walk. A node's scope is then found from its position."""
+
+    def __init__(self, module: Module) -> None:
+        self._rules = language_for(module).scope_rules
+        self.top = Scope(ScopeKind.MODULE, None)
+        self.definitions: dict[Node, Scope] = {}  # Of each function and class, outermost first.
+        self.references: list[tree.Name | tree.Attribute] = []  # Only the whole of `a.b.c`.
+        self.callees: set[Node] = set()  # The references that are called.
+        self._offsets, self._scopes = [-1], [self.top]  # Each scope holds from its offset on.
+        binders = self._walk(module)
+        self._lay_out(module, binders)
+        self._bind(module, binders)
+
+    def scope_at(self, node: Node) -> Scope:
+        """Return the scope in which a node is evaluated."""
+        return self._scopes[bisect_right(self._offsets, node.start) - 1]
+
+    def binding(self, name: tree.Name) -> Binding | None:
+        """Return the variable that a name refers to, or None if this file does not bind it."""
+        return self.lookup(self.scope_at(name), name.id)
+
+    def lookup(self, start: Scope, name: str) -> Binding | None:
+        scope: Scope | None = start
+        while scope:
+            if name in scope.bindings:
+                is_hidden = scope.kind is ScopeKind.CLASS and not (
+                    self._rules.methods_see_members
+                    or (scope is start and self._rules.assignment_declares)
+                )
+                if not is_hidden:
+                    return scope.bindings[name]
+            scope = self.top if scope.outer_names.get(name) and scope.parent else scope.parent
+        return None
+
+    def _walk(self, module: Module) -> list[Node]:
+        binders, pending = [], module.body[:]
+        while pending:
+            node = pending.pop()
+            if type(node) is tree.Name:
+                self.references.append(node)
+            elif type(node) is tree.Attribute:
+                self.references.append(node)
+                root = node.value
+                while type(root) is tree.Attribute:
+                    root = root.value
+                if type(root) is not tree.Name:
+                    pending.append(root)
+            elif type(node) is tree.Call:
+                self.callees.add(node.func)
+                pending += (node.func, *node.args, *node.keywords)
+            elif type(node) is not tree.Const:
+                pending += children(node)
+                if type(node) in _MAY_BIND:
+                    binders.append(node)
+        # A `case` that falls through shares its statements with the next.
+        return sorted(dict.fromkeys(binders), key=lambda node: (node.start, -node.end))
+
+    def _lay_out(self, module: Module, binders: list[Node]) -> None:
+        """Nest the scopes by their spans. A span with no scope belongs to the one outside."""
+        spans: list[tuple[int, int, Scope | None]] = []
+        for node in binders:
+            if type(node) is tree.Comprehension and node.clauses:
+                spans.append((node.start, node.end, Scope(ScopeKind.COMPREHENSION, node)))
+                spans.append((node.clauses[0].iterable.start, node.clauses[0].iterable.end, None))
+            elif type(node) is tree.Function or type(node) is tree.Class:
+                self.definitions[node] = Scope(_SCOPE_KINDS[type(node)], node)
+                # Defaults, annotations and bases are evaluated outside.
+                start = _first_offset(node.body[0]) if node.body else node.end
+                spans.append((start, node.end, self.definitions[node]))
+        spans += [(each.start, each.end, Scope(ScopeKind.BLOCK, each)) for each in module.blocks]
+        open_spans = [(len(module.source) + 1, self.top)]
+        for start, end, scope in sorted(spans, key=lambda span: (span[0], -span[1])):
+            self._close(open_spans, start)
+            outer_end, outer = open_spans[-1]
+            if scope:
+                scope.parent = outer
+            open_spans.append((min(end, outer_end), scope or outer.parent or outer))
+            self._offsets.append(start)
+            self._scopes.append(open_spans[-1][1])
+        self._close(open_spans, len(module.source) + 1)
+        for node, scope in self.definitions.items():
+            if isinstance(node, tree.Function | tree.Class) and not node.body:
+                scope.parent = self.scope_at(node)
+
+    def _close(self, open_spans: list[tuple[int, Scope]], offset: int) -> None:
+        while len(open_spans) > 1 and open_spans[-1][0] <= offset:
+            self._offsets.append(open_spans.pop()[0])
+            self._scopes.append(open_spans[-1][1])
+
+    def _bind(self, module: Module, binders: list[Node]) -> None:
+        """Declare every name first, since an assignment may stand above its declaration."""
+        statements = set(module.body)
+        assignments = []
+        for node in binders:
+            if type(node) in _HOLDS_STATEMENTS:
+                for part in ("body", "otherwise", "final"):
+                    statements.update(getattr(node, part, ()))
+            if type(node) is tree.Opaque and node.kind in self._rules.outer_declarations:
+                names = (each.id for each in node.children if type(each) is tree.Name)
+                is_global = self._rules.outer_declarations[node.kind]
+                self.scope_at(node).outer_names |= dict.fromkeys(names, is_global)
+            for scope, declares, name, write in self._writes(node, node in statements):
+                if declares and name not in scope.outer_names and name not in scope.bindings:
+                    scope.bindings[name] = Binding(name, scope)
+                assignments.append((scope, name, write))
+        for scope, name, write in assignments:
+            binding = scope.bindings.get(name) or self.lookup(scope, name)
+            binding = binding or self.top.bindings.setdefault(name, Binding(name, self.top))
+            if type(write.node) is not tree.Assign or write.node.value:
+                binding.writes.append(write)
+
+    def _writes(self, node: Node, is_statement: bool) -> Iterator[tuple[Scope, bool, str, Write]]:
+        """Yield each name that a node writes, its scope, and whether it is declared there."""
+        if type(node) is tree.Function:
+            for parameter in node.parameters:
+                for name in bound_names(parameter.pattern or parameter):
+                    yield self.definitions[node], True, name, Write(parameter, None)
+        here = self.scope_at(node)
+        targets: list[tuple[Node | None, Node | None]] = []
+        match node:
+            case tree.Assign():
+                targets = [(target, None if node.op else node.value) for target in node.targets]
+            case tree.For():
+                targets = [(node.target, None)]
+            case tree.With():
+                targets = [(item.target, None) for item in node.items]
+            case tree.Function() | tree.Class() if is_statement and node.name:
+                yield here, True, node.name, Write(node, node)
+            case tree.Import() if node.alias not in ("", "*"):
+                yield here, True, node.alias.partition(".")[0], Write(node, node)
+            case tree.Handler(name=str(name)):
+                yield here, True, name, Write(node, None)
+            case tree.Case():
+                yield from ((here, True, name, Write(node, None)) for name in node.captures)
+            case tree.Comprehension():
+                for clause in node.clauses:
+                    for name in bound_names(clause.target):
+                        yield here, True, name, Write(clause, None)
+        extent = getattr(node, "declares", None)
+        if targets and extent is not Extent.BLOCK and (extent or self._rules.assignment_declares):
+            here = here.nearest(*_WHOLE_BODIES)
+        declares = bool(extent) or self._rules.assignment_declares or here.kind is ScopeKind.CLASS
+        for target, value in targets:
+            write = Write(node, value if type(target) is tree.Name else None)
+            yield from ((here, declares, name, write) for name in bound_names(target))
+
+
+def bound_names(target: Node | None) -> Iterator[str]:
+    """Yield the names in the target of an assignment, which may be a pattern."""
+    match target:
+        case tree.Name(id=name) | tree.Parameter(name=name):
+            yield name
+        case tree.Collection(items=parts) | tree.Dictionary(entries=parts):
+            for part in parts:
+                yield from bound_names(part)
+        case tree.Entry(value=inner) | tree.Unary(operand=inner) | tree.Assign(targets=[inner]):
+            yield from bound_names(inner)
+
+
+def _first_offset(node: Node) -> int:
+    """A definition's decorators stand before it."""
+    return min([node.start, *(each.start for each in getattr(node, "decorators", ()))])
