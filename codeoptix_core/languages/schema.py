@@ -14,6 +14,7 @@ from codeoptix_core.model.evaluation import Problem
 
 Model = TypeVar("Model", bound=BaseModel)
 Keys = Sequence[str | int]
+Fault = tuple[Keys, str]
 
 _PLAIN_VALUE = re.compile(r"[\d.]+|true|false", re.IGNORECASE)
 # What follows the field's name, by pydantic's error type. Braces take the error's context.
@@ -52,11 +53,17 @@ def check(
     data = document.data
     for key in at:
         data = data[key]
+    instance, faults = check_data(data, model, at)
+    problems = [problem_at(document, keys, message) for keys, message in faults]
+    return instance, sorted(problems, key=lambda problem: problem.line or 0)
+
+
+def check_data(data: Any, model: type[Model], at: Keys = ()) -> tuple[Model | None, list[Fault]]:
+    """Check data that comes from no file. `at` is put before the name of each field."""
     try:
         return model.model_validate(data), []
     except ValidationError as failure:
-        problems = [_worded(document, model, at, error) for error in failure.errors()]
-        return None, sorted(problems, key=lambda problem: problem.line or 0)
+        return None, [_worded(model, at, error) for error in failure.errors()]
 
 
 def require(document: Document, model: type[Model], at: Keys = ()) -> Model:
@@ -80,7 +87,7 @@ def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.7) -> str:
     return f" Did you mean '{close[0]}'?" if close else ""
 
 
-def _worded(document: Document, model: type[BaseModel], at: Keys, error: ErrorDetails) -> Problem:
+def _worded(model: type[BaseModel], at: Keys, error: ErrorDetails) -> Fault:
     location = [key for key in error["loc"] if key != "[key]"]
     keys = [*at, *location]
     name = _field_name(keys)
@@ -88,8 +95,8 @@ def _worded(document: Document, model: type[BaseModel], at: Keys, error: ErrorDe
     if error["type"] == "extra_forbidden":
         known = _keys_at(model, location[:-1])
         hint = did_you_mean(str(keys[-1]), known) or f" The keys are {', '.join(known)}."
-        return problem_at(document, keys, f"{subject} is not a known key.{hint}")
-    return problem_at(document, keys, f"{subject} {_fault(error)}.{_hint(error)}")
+        return keys, f"{subject} is not a known key.{hint}"
+    return keys, f"{subject} {_fault(error)}.{_hint(error)}"
 
 
 def _fault(error: ErrorDetails) -> str:

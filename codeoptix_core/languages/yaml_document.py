@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -83,9 +84,12 @@ class Document:
         try:
             if self._is_json:
                 # With no aliases, the size of the file already bounds that of its data.
-                return _Builder(self.path, _json_events(self._text), max_nodes=inf).build()
+                events = _within_limits(self.path, _json_events(self._text), max_nodes=inf)
+                return _Builder(self.path, events).build()
+            # Counting is many times quicker than building, so a refusal comes first.
             events = yaml.parse(self._text, _PARSER)
-            return _Builder(self.path, events, Limit.YAML_NODES.maximum).build()
+            deque(_within_limits(self.path, events, Limit.YAML_NODES.maximum), maxlen=0)
+            return _Builder(self.path, yaml.parse(self._text, _PARSER)).build()
         except RecursionError as error:
             raise DocumentError(self.path, None, "The file is nested too deeply.") from error
         except (yaml.YAMLError, UnicodeError) as error:
@@ -121,34 +125,75 @@ class _Value:
     data: Any
     line: int
     children: dict[str | int, _Value] = field(default_factory=dict)
-    # What the value amounts to with its aliases expanded.
-    nodes: int = 1
-    characters: int = 0
-    height: int = 0
+
+
+@dataclass(slots=True)
+class _Collection:
+    """A list or mapping that is still open, with the counts from before it."""
+
+    anchor: str | None
+    is_mapping: bool
+    nodes: int
+    characters: int
+    height: int = 1
+    at_key: bool = False
+
+
+def _within_limits(path: str, events: Iterator[Any], max_nodes: float) -> Iterator[Any]:
+    """Pass the events on until one is past a limit. An alias counts at its anchor's full size."""
+    max_depth, max_characters = Limit.DEPTH.maximum, Limit.UPLOAD_MB.maximum * MEGABYTE
+    nodes = characters = 0
+    sizes: dict[str | None, tuple[int, int, int]] = {}
+    stack = [_Collection(None, False, 0, 0)]
+    for event in events:
+        height, parent = 0, stack[-1]
+        if isinstance(event, yaml.CollectionEndEvent):
+            height = stack.pop().height
+            sizes[parent.anchor] = (nodes - parent.nodes, characters - parent.characters, height)
+        elif isinstance(event, yaml.NodeEvent):
+            parent.at_key = parent.is_mapping and not parent.at_key
+            nodes += not parent.at_key
+            if isinstance(event, yaml.ScalarEvent):
+                characters += len(event.value)
+                sizes[event.anchor] = (0, len(event.value), 0)
+            elif isinstance(event, yaml.AliasEvent):
+                inner_nodes, inner_characters, height = sizes.get(event.anchor, (0, 0, 0))
+                nodes += inner_nodes
+                characters += inner_characters
+            else:
+                is_mapping = isinstance(event, yaml.MappingStartEvent)
+                stack.append(_Collection(event.anchor, is_mapping, nodes, characters))
+        if height:
+            stack[-1].height = max(stack[-1].height, height + 1)
+        if len(stack) - 1 + height > max_depth:
+            raise DocumentError(path, _line(event), f"The file is {Limit.DEPTH.excess}.")
+        if nodes > max_nodes:
+            raise DocumentError(path, _line(event), f"The file is {Limit.YAML_NODES.excess}.")
+        if characters > max_characters:
+            reason = f"With aliases expanded it is {Limit.UPLOAD_MB.excess}."
+            raise DocumentError(path, _line(event), reason)
+        yield event
 
 
 class _Builder:
-    """Turns events into values. An alias shares its anchor's value, but counts at full size."""
+    """Turns events into values. An alias shares its anchor's value."""
 
-    def __init__(self, path: str, events: Iterator[Any], max_nodes: float) -> None:
+    def __init__(self, path: str, events: Iterator[Any]) -> None:
         self._path = path
         self._events = (event for event in events if _is_content(event))
         self._anchors: dict[str, _Value] = {}
         self._resolver: Any = Resolver()
         self._constructor = SafeConstructor()
-        self._max_depth = Limit.DEPTH.maximum
-        self._max_nodes = max_nodes
-        self._max_characters = Limit.UPLOAD_MB.maximum * MEGABYTE
 
     def build(self) -> _Value:
-        documents = (self._value(event, depth=0) for event in self._events)
+        documents = map(self._value, self._events)
         filled = (document for document in documents if document.data is not None)
         root = next(filled, _Value(None, 1))
         if second := next(filled, None):
             raise self._error(second.line, "A second document starts here: keep one in a file.")
         return root
 
-    def _value(self, event: Any, depth: int) -> _Value:
+    def _value(self, event: Any) -> _Value:
         line = _line(event)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
@@ -157,17 +202,14 @@ class _Builder:
                     f"*{event.anchor} needs a complete &{event.anchor} above it. "
                     "If it is text, put it in quotes.",
                 )
-            value = replace(self._anchors[event.anchor], line=line)
-            self._check_depth(depth + value.height, line)
-            return value
+            return replace(self._anchors[event.anchor], line=line)
         if event.tag and event.tag.removeprefix(_TAG) not in _KNOWN_TAGS:
             raise self._error(line, f"The tag {event.tag.replace(_TAG, '!!')} is not supported.")
         if isinstance(event, yaml.ScalarEvent):
-            value = _Value(self._scalar(event), line, characters=len(event.value))
+            value = _Value(self._scalar(event), line)
         else:
-            self._check_depth(depth + 1, line)
             is_list = isinstance(event, yaml.SequenceStartEvent)
-            value = (self._sequence if is_list else self._mapping)(line, depth + 1)
+            value = (self._sequence if is_list else self._mapping)(line)
         if event.anchor:
             self._anchors[event.anchor] = value
         return value
@@ -183,33 +225,32 @@ class _Builder:
             reason = "This value cannot be read as its type. If it is text, put it in quotes."
             raise self._error(_line(event), reason) from error
 
-    def _sequence(self, line: int, depth: int) -> _Value:
-        sequence = _Value([], line, height=1)
+    def _sequence(self, line: int) -> _Value:
+        sequence = _Value([], line)
         for index, event in enumerate(self._until_end()):
-            item = sequence.children[index] = self._value(event, depth)
+            item = sequence.children[index] = self._value(event)
             sequence.data.append(item.data)
-            self._grow(sequence, item)
         return sequence
 
-    def _mapping(self, line: int, depth: int) -> _Value:
-        mapping = _Value({}, line, height=1)
+    def _mapping(self, line: int) -> _Value:
+        mapping = _Value({}, line)
         own = mapping.children
         merges = False
         for event in self._until_end():
-            key = self._key(event, depth)
+            key = self._key(event)
             if key in own:
                 reason = f"The key '{key}' is already set on line {own[key].line}: keep one."
                 raise self._error(_line(event), reason)
-            own[key] = replace(self._value(next(self._events), depth), line=_line(event))
-            self._grow(mapping, own[key])
+            own[key] = self._value(next(self._events))
+            own[key].line = _line(event)
             merges |= key == _MERGE_KEY and _is_unquoted(event)
         if merges:
             mapping.children = self._merged(own.pop(_MERGE_KEY)) | own
         mapping.data = {key: child.data for key, child in mapping.children.items()}
         return mapping
 
-    def _key(self, event: Any, depth: int) -> str:
-        key = self._value(event, depth)
+    def _key(self, event: Any) -> str:
+        key = self._value(event)
         if isinstance(key.data, list | dict):
             reason = "A key must be plain text. Put a value that starts with { or [ in quotes."
             raise self._error(key.line, reason)
@@ -225,19 +266,6 @@ class _Builder:
     def _until_end(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             yield event
-
-    def _grow(self, parent: _Value, child: _Value) -> None:
-        parent.nodes += child.nodes
-        parent.characters += child.characters
-        parent.height = max(parent.height, child.height + 1)
-        if parent.nodes > self._max_nodes:
-            raise self._error(child.line, f"The file is {Limit.YAML_NODES.excess}.")
-        if parent.characters > self._max_characters:
-            raise self._error(child.line, f"With aliases expanded it is {Limit.UPLOAD_MB.excess}.")
-
-    def _check_depth(self, depth: int, line: int) -> None:
-        if depth > self._max_depth:
-            raise self._error(line, f"The file is {Limit.DEPTH.excess}.")
 
     def _error(self, line: int, reason: str) -> DocumentError:
         return DocumentError(self._path, line, reason)

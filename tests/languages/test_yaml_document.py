@@ -162,3 +162,10 @@ def test_what_must_be_json_is_read_as_json_under_any_name():
     assert read_document("report.txt", '{"a": 1e3}', as_json=True).data == {"a": 1000.0}
     with pytest.raises(DocumentError, match="not valid JSON"):
         read_document("report.txt", "a: b: c", as_json=True)
+
+
+def test_too_many_values_are_refused_before_any_is_built(monkeypatch):
+    monkeypatch.setenv("CODEOPTIX_MAX_YAML_NODES", "5")
+    assert read_document("a.yaml", "a: 1\nb: [2, 3]\n").data == {"a": 1, "b": [2, 3]}
+    error = refusal("a: !!int unbuildable\nb: [2, 3]\nc: 4\n")
+    assert (error.line, "CODEOPTIX_MAX_YAML_NODES" in error.reason) == (3, True)
