@@ -17,6 +17,7 @@ with toolbar:
     settings_file.menu(shared)
 with st.container():
     tuning.offer_rescoring(shared)
+    tuning.show_exclusions(shared)
 
 if view == "write":
     editor.show(shared)

@@ -1,6 +1,6 @@
 """Behaviors by name."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pkgutil import resolve_name
 from typing import Any, TypeVar, overload
 
@@ -23,6 +23,7 @@ _DEFINED_BY = {
     "custom_rules": "codeoptix_core.behaviors.custom.declared:DeclaredBehavior",
     "rubric": "codeoptix_core.behaviors.custom.rubric:RubricBehavior",
 }
+_ONLY_FROM_PYTHON = ("llm_client", "model")
 _registered: dict[str, type[BehaviorSpec]] = {}
 
 
@@ -34,23 +35,49 @@ def is_definition(config: Mapping[str, Any]) -> bool:
     return not _DEFINED_BY.keys().isdisjoint(config)
 
 
+def kind_of(name: str, config: Mapping[str, Any]) -> str:
+    """Say which keys a config may have: a built-in's name, "plugin", or the key that defines it."""
+    if name in BUILT_IN and name not in _registered:
+        return name
+    if name in behavior_names():
+        return "plugin"
+    if is_definition(config):
+        return next(key for key in _DEFINED_BY if key in config)
+    raise InputError(f"Unknown behavior {name!r}. Known: {', '.join(behavior_names())}.")
+
+
 def create_behavior(name: str, config: dict[str, Any] | None = None) -> BehaviorSpec:
-    """Make a known behavior, or a new one from a config with `custom_rules` or a `rubric`."""
+    """Make a known behavior, or a new one from a config with `custom_rules` or a `rubric`.
+
+    A key or value that a config file could not hold raises a ValueError that names it.
+    """
     config = dict(config or {})
-    threshold = config.get("threshold")
-    if name in BUILT_IN and isinstance(threshold, int | float) and not 0 <= threshold <= 1:
-        raise InputError(f"The threshold of {name} must be between 0 and 1, not {threshold}.")
+    kind = kind_of(name, config)
+    written = {key: value for key, value in config.items() if key not in _ONLY_FROM_PYTHON}
+    if not written:
+        return _built(name, kind, config)
+    from codeoptix_core.behaviors import config_format  # pydantic is slow to import.
+
+    _refuse(name, config_format.key_faults(kind, written))
+    behavior = _built(name, kind, config)
+    _refuse(name, config_format.rule_faults(name, behavior, written))
+    return behavior
+
+
+def _built(name: str, kind: str, config: dict[str, Any]) -> BehaviorSpec:
     spec: type[BehaviorSpec]
-    if name in _registered or name in BUILT_IN:
-        spec = _registered.get(name) or resolve_name(BUILT_IN[name])
-    elif name in plugins.installed():
-        spec = plugins.load_installed(name)
-    elif is_definition(config):
-        spec = resolve_name(next(path for key, path in _DEFINED_BY.items() if key in config))
-        config["name"] = name
+    if kind in _DEFINED_BY:
+        spec, config = resolve_name(_DEFINED_BY[kind]), config | {"name": name}
+    elif kind in BUILT_IN:
+        spec = resolve_name(BUILT_IN[name])
     else:
-        raise InputError(f"Unknown behavior {name!r}. Known: {', '.join(behavior_names())}.")
+        spec = _registered.get(name) or plugins.load_installed(name)
     return spec(config)
+
+
+def _refuse(name: str, faults: Iterable[tuple[object, str]]) -> None:
+    if messages := [message for _, message in faults]:
+        raise InputError(f"In the config of {name}: {' '.join(messages)}")
 
 
 @overload

@@ -6,9 +6,13 @@ from typing import Any, Self
 
 from codeoptix_core.adapters.base import AgentOutput
 from codeoptix_core.behaviors import BehaviorResult, BehaviorSpec, behavior_names, create_behavior
-from codeoptix_core.behaviors.registry import is_definition, register_file
+from codeoptix_core.behaviors.registry import BUILT_IN, is_definition, register_file
 from codeoptix_core.behaviors.scanning import describe_failure
 from codeoptix_core.model.errors import InputError
+
+
+def asks_a_model(config: Mapping[str, Any]) -> bool:
+    return "rubric" in config or bool(config.get("use_llm"))
 
 
 @dataclass(frozen=True)
@@ -16,7 +20,7 @@ class Settings:
     """`behaviors` maps a name to its config. Those named in `only` run, enabled or not.
 
     `plugins` are Python files to run, and `llm_client` is sent submitted code. Only the operator
-    may name them, so they are no part of the data that is stored and shown.
+    may name them, so they are never stored, and never read from what is.
     """
 
     behaviors: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -31,7 +35,13 @@ class Settings:
             for name, config in self.behaviors.items()
         }
         excluded = {"exclude": list(self.exclude)} if self.exclude else {}
-        return {"behaviors": behaviors, "only": list(self.only), **excluded}
+        data: dict[str, Any] = {"behaviors": behaviors, "only": list(self.only), **excluded}
+        # A new model or plugin changes scores too, so that stored ones are then out of date.
+        if self.llm_client and any(map(asks_a_model, behaviors.values())):
+            data["model"] = str(getattr(self.llm_client, "model", ""))
+        if added := sorted(set(self.known_names()) - {*BUILT_IN, *behaviors}):
+            data["plugin_behaviors"] = added
+        return data
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
@@ -55,7 +65,7 @@ class Settings:
     def create(self, name: str) -> BehaviorSpec:
         """Make a behavior. One that cannot be made gives errors, and the others still run."""
         config = dict(self.behaviors.get(name, {}))
-        if self.llm_client and ("rubric" in config or config.get("use_llm")):
+        if self.llm_client and asks_a_model(config):
             config.setdefault("llm_client", self.llm_client)
         try:
             return create_behavior(name, config)

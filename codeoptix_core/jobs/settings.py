@@ -1,8 +1,10 @@
 """The settings that the dashboard scores with: the operator's file, under the reviewers' edits."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from codeoptix_core.behaviors.registry import is_definition
 from codeoptix_core.engine import Settings
@@ -23,11 +25,11 @@ def from_operator() -> Settings:
         return Settings()
     from codeoptix_core.engine.config_file import read_settings  # pydantic is slow to import.
 
-    return read_settings(Path(path))
+    return read_settings(Path(path), needs_server=False)  # The Behaviors page says what is idle.
 
 
 def in_force(operators: Settings, saved: SavedSettings) -> Settings:
-    """Saved keys win over the file's. Those of a plugin that has since been removed are idle."""
+    """Saved keys win over the file's. Those of a plugin or rule that is gone are idle."""
     known = operators.known_names()
     behaviors = dict(operators.behaviors)
     for name, config in Settings.from_data(saved.data).behaviors.items():
@@ -35,4 +37,14 @@ def in_force(operators: Settings, saved: SavedSettings) -> Settings:
             behaviors[name] = config
         elif name in known:
             behaviors[name] = {**behaviors.get(name, {}), **config}
-    return replace(operators, behaviors=behaviors)
+    return replace(
+        operators, behaviors={name: _with_live_switches(name, c) for name, c in behaviors.items()}
+    )
+
+
+def _with_live_switches(name: str, config: Mapping[str, Any]) -> Mapping[str, Any]:
+    if not config.get("rules"):
+        return config
+    rules = Settings({name: {**config, "rules": {}}}).create(name).get_rules()
+    live = {rule.id for rule in rules}
+    return {**config, "rules": {rule: on for rule, on in config["rules"].items() if rule in live}}

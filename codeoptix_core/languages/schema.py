@@ -96,7 +96,8 @@ def _worded(model: type[BaseModel], at: Keys, error: ErrorDetails) -> Fault:
         known = _keys_at(model, location[:-1])
         hint = did_you_mean(str(keys[-1]), known) or f" The keys are {', '.join(known)}."
         return keys, f"{subject} is not a known key.{hint}"
-    return keys, f"{subject} {_fault(error)}.{_hint(error)}"
+    fault = _fault(error)
+    return keys, f"{subject} {fault}{'' if fault.endswith('?') else '.'}{_hint(error)}"
 
 
 def _fault(error: ErrorDetails) -> str:

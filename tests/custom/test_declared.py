@@ -124,6 +124,7 @@ def test_a_rule_reports_at_most_a_hundred_lines_of_a_file():
         ({"call": "a", "text": "a"}, 4, "exactly one of text, call, import and flow"),
         ({"call": "a", "id": "No Print"}, 4, "joined by hyphens"),
         ({"flow": {"sources": "a", "sinks": "db.*"}}, 8, "spell out its last part"),
+        ({"flow": {"sources": "comand-line", "sinks": "a"}}, 7, "Did you mean 'command-line'?"),
         ({"flow": {"sources": "a"}}, 6, "sinks' is required"),
     ],
 )
@@ -156,3 +157,9 @@ def test_each_starter_survives_being_saved(kind):
     behaviors = read_behaviors("starter", STARTERS[kind][1])
     assert behaviors
     assert read_behaviors("saved", as_yaml(behaviors)) == behaviors
+
+
+def test_a_flow_says_which_of_its_names_the_code_never_uses():
+    code = {"a.py": "import logging\nlogging.info(input())\n"}
+    result = run(code, flow={"sources": ["input", "request"], "sinks": ["loging.info", "*.warn"]})
+    assert result.details.summary.endswith("no code names loging.info, *.warn.")

@@ -106,11 +106,23 @@ def test_a_behavior_that_raises_is_an_error_and_the_others_run(broken):
 def test_the_engine_imports_no_dashboard_or_database():
     code = (
         "import sys, codeoptix_core.engine as e; e.Settings().chosen_behaviors();"
-        "print(sorted({'streamlit', 'pandas', 'plotly', 'sqlalchemy'} & set(sys.modules)))"
+        "print(sorted({'streamlit', 'pandas', 'plotly', 'sqlalchemy', 'pydantic'}"
+        " & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
 
-def test_a_threshold_that_no_score_could_meet_is_refused():
-    with pytest.raises(ValueError, match="between 0 and 1, not 70"):
-        create_behavior("insecure-code", {"threshold": 70})
+@pytest.mark.parametrize(
+    ("name", "config", "words"),
+    [
+        ("insecure-code", {"threshold": 70}, "'threshold' must be 1(.0)? or less"),
+        ("insecure-code", {"treshold": 0.9}, "Did you mean 'threshold'"),
+        ("insecure-code", {"enabled": "false"}, "'enabled' must be true or false"),
+        ("insecure-code", {"rules": {"sql-injections": False}}, "Did you mean 'sql-injection'"),
+        ("clear", {"rubric": "Be clear.", "strict_mode": "no"}, "must be true or false"),
+        ("house", {"custom_rules": [{"id": "no-x", "text": "x"}]}, "message' is required"),
+    ],
+)
+def test_a_config_is_checked_as_a_file_is(name, config, words):
+    with pytest.raises(ValueError, match=words):
+        create_behavior(name, config)

@@ -1,13 +1,13 @@
 """A behavior made of rules written in YAML."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.custom import named
-from codeoptix_core.behaviors.custom.flows import FlowFinder
+from codeoptix_core.behaviors.custom.flows import FlowFinder, absent_names
 from codeoptix_core.behaviors.custom.rule_format import (
     CustomRule,
     CustomRules,
@@ -54,7 +54,23 @@ class DeclaredBehavior(ProgramBehavior[list[Finding]]):
         distinct: dict[object, Finding] = {}
         for finding in sorted(found, key=lambda finding: len(finding.trace)):
             distinct.setdefault((finding.rule, finding.path, finding.line), finding)
-        return Assessment(list(distinct.values()), Details(f"Files read: {len(scans):,}."))
+        summary = f"Files read: {len(scans):,}."
+        fired = {finding.rule for finding in found}
+        for rule, names in self.absent_names(program.files.values(), but=fired).items():
+            summary += f" The rule {rule} found nothing, and no code names {', '.join(names)}."
+        return Assessment(list(distinct.values()), Details(summary))
+
+    def absent_names(
+        self, files: Collection[SourceFile], but: Collection[str] = ()
+    ) -> dict[str, list[str]]:
+        """For each flow rule but these, give the sources and sinks that the files never name."""
+        return {
+            check.rule.id: names
+            for check in self._checks
+            if check.written.flow
+            and check.rule.id not in but
+            and (names := absent_names(check.written.flow, files))
+        }
 
 
 class _Check:

@@ -1,5 +1,7 @@
 """Follows a custom rule's sources to its sinks, with the analysis behind insecure-code."""
 
+import re
+from collections.abc import Iterable
 from functools import cache
 
 from codeoptix_core.analysis.program import Program
@@ -10,17 +12,29 @@ from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.targets import Routine
 from codeoptix_core.analysis.taint.values import Value
 from codeoptix_core.behaviors.custom import named
-from codeoptix_core.behaviors.custom.rule_format import Flow
+from codeoptix_core.behaviors.custom.rule_format import KINDS_OF_SOURCE, Flow
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.finding import Finding, Rule
+from codeoptix_core.model.source import SourceFile
 
 _KIND = Origin.CUSTOM.value
 # Sources that need no name, since the analysis knows them in every library that it knows.
-_KNOWN_SOURCES = {
-    "request": Origin.REQUEST,
-    "command-line": Origin.COMMAND_LINE,
-    "model-output": Origin.MODEL,
-}
+_KNOWN_SOURCES = dict(
+    zip(KINDS_OF_SOURCE, (Origin.REQUEST, Origin.COMMAND_LINE, Origin.MODEL), strict=True)
+)
+_WORD = re.compile(r"[\w$*]+")
+
+
+def absent_names(flow: Flow, files: Iterable[SourceFile]) -> list[str]:
+    """Give the sources and sinks with a part that no code spells, which may well be misspelt."""
+    texts = [f"{file.path} {file.text}" for file in files if file.is_analysed]
+    words = {word for text in texts for word in re.findall(r"[\w$]+", text)}
+    names = [*(name for name in flow.sources if name not in _KNOWN_SOURCES), *flow.sinks]
+    return [
+        name
+        for name in names
+        if any("*" not in part and part not in words for part in _WORD.findall(name))
+    ]
 
 
 class FlowFinder:

@@ -7,9 +7,11 @@ import re2
 from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from codeoptix_core.languages.schema import did_you_mean
 from codeoptix_core.model.severity import Severity
 
 KEBAB_CASE = re.compile(r"(?=.{2,64}$)[a-z0-9]+(-[a-z0-9]+)*")
+KINDS_OF_SOURCE = ("request", "command-line", "model-output")
 _NAME = re.compile(r"([\w$@/.*-]|\(\)){1,200}")
 # Matching costs at worst the pattern's size for each character.
 _LARGEST_PROGRAM = 5000
@@ -59,6 +61,14 @@ def _checked_end(name: str) -> str:
     return name
 
 
+def _checked_source(name: str) -> str:
+    """A hyphen is in no variable's name, so a near miss with one is a slip."""
+    is_odd = "-" in name and "." not in name and name not in KINDS_OF_SOURCE
+    if is_odd and (hint := did_you_mean(name, KINDS_OF_SOURCE)):
+        raise ValueError(f"is not a known kind of source.{hint}")
+    return name
+
+
 def _checked_path(pattern: str) -> str:
     try:
         path_filter([pattern])
@@ -77,14 +87,16 @@ _LISTED = BeforeValidator(_as_list)
 _FEW = Field(min_length=1, max_length=100)
 _Texts = Annotated[list[Annotated[_Words, AfterValidator(_checked_text)]], _FEW, _LISTED]
 _Names = Annotated[list[_Name], _FEW, _LISTED]
-_Ends = Annotated[list[Annotated[_Name, AfterValidator(_checked_end)]], _FEW, _LISTED]
+_End = Annotated[_Name, AfterValidator(_checked_end)]
+_Ends = Annotated[list[_End], _FEW, _LISTED]
+_Sources = Annotated[list[Annotated[_End, AfterValidator(_checked_source)]], _FEW, _LISTED]
 _Paths = Annotated[list[Annotated[_Words, AfterValidator(_checked_path)]], _FEW, _LISTED]
 
 
 class Flow(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    sources: _Ends
+    sources: _Sources
     sinks: _Ends
     sanitizers: _Ends = []
 

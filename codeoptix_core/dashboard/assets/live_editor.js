@@ -10,6 +10,11 @@ export default function ({ data, parentElement, setStateValue }) {
   const box = add(root, "textarea", "");
   Object.assign(box, { value: data.text, ariaLabel: data.label, maxLength: data.longest });
   Object.assign(box, { spellcheck: false, wrap: "off" });
+  // The file is made here, because the server may not have the last keystrokes yet.
+  add(root, "button", "", "Download").onclick = () => {
+    const href = `data:application/yaml;charset=utf-8,${encodeURIComponent(box.value)}`;
+    Object.assign(document.createElement("a"), { href, download: data.file }).click();
+  };
 
   const number = () => {
     numbers.textContent = box.value.split("\n").map((_, index) => index + 1).join("\n");

@@ -5,8 +5,10 @@ from typing import Any
 import streamlit as st
 
 from codeoptix_core.behaviors import BehaviorSpec
+from codeoptix_core.behaviors.program_behavior import ProgramBehavior
 from codeoptix_core.behaviors.registry import BUILT_IN, is_definition
 from codeoptix_core.dashboard import notices, palette
+from codeoptix_core.dashboard.behaviors import outcomes
 from codeoptix_core.dashboard.behaviors.shared_settings import SharedSettings
 from codeoptix_core.dashboard.item_list import Item, item_list, opened
 from codeoptix_core.dashboard.navigation import select
@@ -14,7 +16,7 @@ from codeoptix_core.dashboard.text import literal, severity_label
 from codeoptix_core.jobs import start_rescoring
 from codeoptix_core.model.scoring import DEFAULT_THRESHOLD
 from codeoptix_core.model.severity import Severity
-from codeoptix_core.review.wording import plural
+from codeoptix_core.review.wording import listed, plural
 from codeoptix_core.store import jobs, settings
 
 _NO_SERVER = "It needs a model's server, which the operator names under `llm` in the config file."
@@ -54,11 +56,15 @@ def form(shared: SharedSettings, name: str, behavior: BehaviorSpec) -> None:
     has_server = shared.in_force.llm_client is not None
     if name == "plan-drift":
         shown["use_llm"] = bool(config.get("use_llm"))
-    keys = {setting: f"{setting}-{name}-{shared.saved.revision}" for setting in shown}
+    # What is typed stays until that very setting is saved with another value.
+    keys = {setting: f"{setting}-{name}-{value}" for setting, value in shown.items()}
+
+    def unsaved() -> dict[str, Any]:
+        chosen = {setting: st.session_state[key] for setting, key in keys.items()}
+        return {key: value for key, value in chosen.items() if value != shown[key]}
 
     def save() -> None:
-        chosen = {setting: st.session_state[key] for setting, key in keys.items()}
-        if changes := {key: value for key, value in chosen.items() if value != shown[key]}:
+        if changes := unsaved():
             with notices.attempt("Saved"):
                 shared.change(name, **changes)
 
@@ -66,7 +72,7 @@ def form(shared: SharedSettings, name: str, behavior: BehaviorSpec) -> None:
         with notices.attempt("Reset"):
             shared.forget(name)
 
-    with st.form("behavior-settings", enter_to_submit=False):
+    with st.container(border=True, key="behavior-settings"):
         with st.container(gap="xxsmall"):
             st.markdown(f"**{literal(name)}**")
             st.text(behavior.get_description())
@@ -107,16 +113,29 @@ def form(shared: SharedSettings, name: str, behavior: BehaviorSpec) -> None:
             placeholder="Worst finding's",
             key=keys["severity"],
         )
-        with st.container(horizontal=True, gap="xsmall"):
-            st.form_submit_button("Save", type="primary", on_click=save)
+        typed = shown | unsaved()
+        # With no threshold, a plugin that gives its own verdict keeps it.
+        if isinstance(behavior, ProgramBehavior) or "threshold" in config | unsaved():
+            outcomes.show(
+                outcomes.at_threshold(shared.store, name, typed["threshold"], typed["strict_mode"])
+            )
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.button("Save", type="primary", on_click=save)
             if is_definition(config):
-                st.form_submit_button("Edit", icon=":material/edit:", on_click=_edit, args=(name,))
+                st.button("Edit", icon=":material/edit:", on_click=_edit, args=(name,))
             if name in shared.edits and not shared.is_written_here(name):
-                st.form_submit_button("Reset", type="tertiary", on_click=forget)
+                st.button("Reset", type="tertiary", on_click=forget)
+            if unsaved():
+                st.caption("Not saved yet.", width="content")
 
 
 def _edit(name: str) -> None:
     select(view="write", behavior=name, start=f"edit-{name}", rule=None)
+
+
+def show_exclusions(shared: SharedSettings) -> None:
+    if patterns := shared.in_force.exclude:
+        st.caption(f"The operator leaves these paths unread: {listed(map(literal, patterns))}.")
 
 
 def offer_rescoring(shared: SharedSettings) -> None:
