@@ -1,6 +1,6 @@
 """Settings as YAML: the operator's file that `--config` names, or what a reviewer writes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,16 +9,16 @@ import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool
 
 from codeoptix_core.behaviors import behavior_names
+from codeoptix_core.behaviors.config_format import key_faults, rule_faults
 from codeoptix_core.behaviors.custom.llm_client import DEFAULT_MAX_TOKENS, OpenAICompatibleClient
-from codeoptix_core.behaviors.custom.rule_format import KEBAB_CASE, CustomRules
-from codeoptix_core.behaviors.registry import BUILT_IN, is_definition
+from codeoptix_core.behaviors.custom.rule_format import KEBAB_CASE
+from codeoptix_core.behaviors.registry import is_definition, kind_of
 from codeoptix_core.engine.preparing import checked_pattern
-from codeoptix_core.engine.settings import Settings
+from codeoptix_core.engine.settings import Settings, asks_a_model
 from codeoptix_core.intake import read_files
-from codeoptix_core.languages.schema import Keys, did_you_mean, require
+from codeoptix_core.languages.schema import Fault, Keys, did_you_mean, require
 from codeoptix_core.languages.yaml_document import Document, DocumentError, read_document
 from codeoptix_core.model.errors import InputError
-from codeoptix_core.model.scoring import DEFAULT_THRESHOLD
 from codeoptix_core.model.severity import Severity
 
 
@@ -47,50 +47,11 @@ class _File(_Strict):
     llm: _Server | None = None
 
 
-class _Config(_Strict):
-    enabled: StrictBool = True
-    threshold: float = Field(DEFAULT_THRESHOLD, ge=0, le=1, strict=True)
-    severity: Severity | None = None
-    strict_mode: StrictBool = False
-    rules: dict[str, StrictBool] = {}
+def read_settings(path: Path, *, needs_server: bool = True) -> Settings:
+    """Read the operator's file. An InputError names each wrong key with its line.
 
-
-_Budget = Annotated[int | None, Field(ge=1000, le=1_000_000, strict=True)]
-
-
-class _PlanDrift(_Config):
-    use_llm: StrictBool = False
-    budget: _Budget = None
-
-
-class _CodeStyle(_Config):
-    max_line_length: int = Field(100, ge=20, strict=True)
-
-
-class _Declared(_Config):
-    description: str = ""
-    custom_rules: CustomRules
-
-
-class _Rubric(_Config):
-    description: str = ""
-    rubric: str = Field(min_length=1, max_length=10_000)
-    budget: _Budget = None
-
-
-class _Plugin(_Config):
-    """A plugin may read keys of its own."""
-
-    model_config = ConfigDict(extra="allow")
-
-    use_llm: StrictBool = False
-
-
-_MODELS: dict[str, type[_Config]] = {"plan-drift": _PlanDrift, "code-style": _CodeStyle}
-
-
-def read_settings(path: Path) -> Settings:
-    """Read the operator's file. An InputError names each wrong key with its line."""
+    With `needs_server`, a behavior that asks a model is refused if the file names none.
+    """
     if not path.is_file():
         raise InputError(
             f"The config {path} {'is not a file' if path.exists() else 'does not exist'}."
@@ -110,22 +71,30 @@ def read_settings(path: Path) -> Settings:
         exclude=tuple(top.exclude or ()),
     )
     settings.known_names()  # Runs the plugins, whose behaviors the file may go on to configure.
-    return replace(settings, behaviors=_behaviors(document, top))
+    behaviors = _behaviors(document, top)
+    for name, config in behaviors.items():
+        if needs_server and not top.llm and asks_a_model(config) and config.get("enabled", True):
+            way_out = "enabled: false" if "rubric" in config else "use_llm: false"
+            reason = f"'{name}' needs a model. Name a server under 'llm', or write '{way_out}'."
+            raise _error(document, ("behaviors", name), reason)
+    return replace(settings, behaviors=behaviors)
 
 
-def read_behaviors(name: str, text: str) -> dict[str, dict[str, Any]]:
-    """Read what a reviewer typed or uploaded, which may name no Python and no server."""
+def read_behaviors(
+    name: str, text: str, operators: Mapping[str, Any] | None = None
+) -> dict[str, dict[str, Any]]:
+    """Read what a reviewer typed or uploaded. It may repeat the `operators` keys, to no effect."""
     document = read_document(name, text)
     top = _top_level(document)
     for key in ("plugins", "llm", "exclude"):
-        if getattr(top, key):
-            reason = f"Only the file given to `serve --config` may have '{key}'. Take it out."
+        if getattr(top, key) and document.data[key] != (operators or {}).get(key):
+            reason = f"Only the file given to `serve --config` may set '{key}'. Take it out."
             raise _error(document, (key,), reason)
     return _behaviors(document, top)
 
 
-def as_yaml(behaviors: Mapping[str, Mapping[str, Any]]) -> str:
-    data = {"behaviors": {name: dict(config) for name, config in behaviors.items()}}
+def as_yaml(behaviors: Mapping[str, Mapping[str, Any]], **operators: Any) -> str:
+    data = operators | {"behaviors": {name: dict(config) for name, config in behaviors.items()}}
     return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=100)
 
 
@@ -136,21 +105,25 @@ def _top_level(document: Document) -> _File:
 def _behaviors(document: Document, top: _File) -> dict[str, dict[str, Any]]:
     configs = {name: config or {} for name, config in (top.behaviors or {}).items()}
     for name, config in configs.items():
-        model = _model_for(document, name, config)
-        if config:
-            checked = require(document, model, ("behaviors", name))
-            _check_keys(document, name, checked)
-            if checked.severity:
-                configs[name] = config | {"severity": checked.severity.value}
+        at = ("behaviors", name)
+        _check_name(document, name, config)
+        _refuse(document, key_faults(kind_of(name, config), config, at))
+        if "llm_client" in config:
+            raise _error(document, (*at, "llm_client"), "For a model, write 'use_llm: true' here.")
+        if config.get("rules"):
+            behavior = Settings({name: config | {"rules": {}}}).create(name)
+            _refuse(document, rule_faults(name, behavior, config, at))
+        if config.get("severity"):
+            configs[name] = config | {"severity": Severity(config["severity"]).value}
     return configs
 
 
-def _model_for(document: Document, name: str, config: Mapping[str, Any]) -> type[_Config]:
+def _check_name(document: Document, name: str, config: Mapping[str, Any]) -> None:
     at, known = ("behaviors", name), behavior_names()
     if name in known and is_definition(config):
         raise _error(document, at, f"'{name}' is taken. Give your behavior a name of its own.")
     if name in known:
-        return _MODELS.get(name, _Config) if name in BUILT_IN else _Plugin
+        return
     if not is_definition(config):
         new = " A new behavior needs 'custom_rules' or 'rubric'."
         hint = did_you_mean(name, known) or f"{new} Known: {', '.join(known)}."
@@ -158,23 +131,12 @@ def _model_for(document: Document, name: str, config: Mapping[str, Any]) -> type
     if not KEBAB_CASE.fullmatch(name):
         reason = "A behavior's name must be lower-case words joined by hyphens: house-rules."
         raise _error(document, at, reason)
-    return _Declared if "custom_rules" in config else _Rubric
 
 
-def _check_keys(document: Document, name: str, config: _Config) -> None:
-    at = ("behaviors", name)
-    for key in config.model_extra or ():
-        if key == "llm_client":
-            raise _error(document, (*at, key), "For a model, write 'use_llm: true' here.")
-        if hint := did_you_mean(key, _Config.model_fields, cutoff=0.85):
-            raise _error(document, (*at, key), f"'{key}' is not a known key.{hint}")
-    if config.rules:
-        behavior = Settings({name: document.data["behaviors"][name]}).create(name)
-        known = [rule.id for rule in behavior.get_rules()]
-        for rule in (rule for rule in config.rules if rule not in known):
-            hint = did_you_mean(rule, known) or f" Known: {', '.join(known) or 'none'}."
-            reason = f"'{rule}' is not a known rule of {name}.{hint}"
-            raise _error(document, (*at, "rules", rule), reason)
+def _refuse(document: Document, faults: Iterable[Fault]) -> None:
+    errors = sorted((_error(document, *fault) for fault in faults), key=lambda e: e.line or 0)
+    if errors:
+        raise InputError("\n".join(map(str, errors)))
 
 
 def _error(document: Document, keys: Keys, reason: str) -> DocumentError:
