@@ -44,7 +44,7 @@ def _trouble(store: Store, job: Job) -> None:
         JobState.INTERRUPTED: "was interrupted",
         JobState.STOPPED: "was stopped",
         JobState.FAILED: "failed",
-        JobState.DONE: "left something out",
+        JobState.DONE: "is done, but met problems in its input",
     }[job.state]
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap="xsmall"):

@@ -14,6 +14,10 @@ from codeoptix_core.store.errors import DiskFull, StoreError
 _LOCK_TIMEOUT_SECONDS = 60
 _CONNECT_TIMEOUT_SECONDS = 10
 _SPARE_BYTES = 1024 * 1024
+_TABLES_OF_UPLOADS = (
+    *("originals", "original_texts", "job_work"),
+    *("masked_texts", "submissions", "files", "findings"),
+)
 
 
 class Backend:
@@ -127,7 +131,7 @@ class SQLite(Backend):
                 with self._spare.open("ab") as file:
                     file.write(bytes(missing))
 
-    def _connection(self, timeout: float = _LOCK_TIMEOUT_SECONDS) -> "closing[sqlite3.Connection]":
+    def _connection(self, timeout: float = _LOCK_TIMEOUT_SECONDS) -> closing[sqlite3.Connection]:
         connection = sqlite3.connect(self._path, timeout=timeout, isolation_level=None)
         connection.execute("PRAGMA secure_delete=ON")
         return closing(connection)
@@ -173,8 +177,8 @@ class PostgreSQL(Backend):
         return getattr(error, "sqlstate", None) == "53100"
 
     def _vacuum(self, options: str) -> None:
-        tables = "originals, original_texts, masked_texts, job_work, submissions, files, findings"
-        # If this fails, autovacuum frees the rows later.
-        with suppress(DBAPIError), self.engine.connect() as connection:
-            connection.execution_options(isolation_level="AUTOCOMMIT")
-            connection.exec_driver_sql(f"VACUUM ({options}) {tables}")
+        for table in _TABLES_OF_UPLOADS:
+            # If this fails, as for want of room, autovacuum frees the rows later.
+            with suppress(DBAPIError), self.engine.connect() as connection:
+                connection.execution_options(isolation_level="AUTOCOMMIT")
+                connection.exec_driver_sql(f"VACUUM ({options}) {table}")

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.store.database import Store
+from codeoptix_core.store.keys import current_key
 from codeoptix_core.store.packing import digest
 from codeoptix_core.store.tables import submissions
 
@@ -13,7 +14,8 @@ _AT_ONCE = 500  # Databases limit the values in one statement.
 
 
 def digest_of(submission: Submission) -> str:
-    return digest(Submission, submission)
+    """It is keyed, because a short secret in the upload could be guessed from a plain one."""
+    return current_key().digest(digest(Submission, submission))
 
 
 def names_by_digest(store: Store, digests: Sequence[str]) -> dict[str, str]:

@@ -7,6 +7,8 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from codeoptix_core.analysis.secrets import secrets_in_text
+from codeoptix_core.model.masking import Mask
 from codeoptix_core.store import rows
 from codeoptix_core.store.columns import now
 from codeoptix_core.store.database import Store
@@ -56,7 +58,7 @@ class Job:
 
 
 def create(store: Store, label: str, work: bytes, size: int = 0) -> int:
-    row = {"label": label, "state": JobState.RUNNING, "size": size}
+    row = {"label": _masked(label), "state": JobState.RUNNING, "size": size}
     encrypted = current_key().encrypt(work)
     with store.writing() as connection:
         job_id: int = connection.execute(insert(jobs).returning(jobs.c.id), row).scalar_one()
@@ -128,6 +130,7 @@ def report(store: Store, job_id: int, done: int, total: int) -> bool:
 
 
 def finish(store: Store, job_id: int, submission_ids: Sequence[int], message: str) -> None:
+    message = _masked(message)
     values = {"state": JobState.DONE, "message": message, "submission_ids": tuple(submission_ids)}
     with store.writing() as connection:
         connection.execute(update(jobs).where(jobs.c.id == job_id), values)
@@ -140,7 +143,7 @@ def abandon(store: Store, job_id: int, state: JobState, message: str) -> None:
     with store.writing() as connection:
         connection.execute(
             update(jobs).where(jobs.c.id == job_id, jobs.c.state == JobState.RUNNING),
-            {"state": state, "message": message},
+            {"state": state, "message": _masked(message)},
         )
 
 
@@ -153,6 +156,11 @@ def dismiss(store: Store, job_id: int) -> None:
     """Forget a job, which stops it if it is running. What it has saved stays."""
     with store.writing() as connection:
         connection.execute(delete(jobs).where(jobs.c.id == job_id))
+
+
+def _masked(text: str) -> str:
+    """Labels and messages quote the names in an upload, which no engine has masked yet."""
+    return Mask(()).including(secrets_in_text(text)).text(text)
 
 
 def _job(row: rows.AnyRow) -> Job:

@@ -17,6 +17,7 @@ from codeoptix_core.store import contents, jobs, rows, triage
 from codeoptix_core.store.columns import now
 from codeoptix_core.store.database import Store
 from codeoptix_core.store.deleting import delete_submissions
+from codeoptix_core.store.duplicates import digest_of
 from codeoptix_core.store.findings import replace_attached
 from codeoptix_core.store.keys import current_key
 from codeoptix_core.store.packing import digest
@@ -36,13 +37,12 @@ def save(
     step: jobs.Step | None = None,
 ) -> int:
     """Store a scored submission and return its id. An upload seen before gets the new scores."""
-    key = current_key()
-    content = key.digest(digest(Submission, submission))
+    content = digest_of(submission)
     with store.writing() as connection:
         known = connection.scalar(select(submissions.c.id).where(submissions.c.digest == content))
         if known is None:
             submission_id = _insert(connection, evaluation, content)
-            contents.save_original(connection, submission_id, submission, key)
+            contents.save_original(connection, submission_id, submission, current_key())
         else:
             submission_id = known
             _replace_scores(connection, submission_id, evaluation)

@@ -12,6 +12,8 @@ from codeoptix_core.jobs.worker import run
 from codeoptix_core.review.verdict import verdict_of
 from codeoptix_core.store import NotFound, arena, jobs, settings, submissions, summaries
 from codeoptix_core.store.jobs import JobState
+from tests.dashboard.app import open_page, press, words
+from tests.store.builders import scored
 
 PASSWORD = "n0t-a-real-Passw0rd"
 LEAKY = read_uploads([("bot/db.py", f'DB_PASSWORD = "{PASSWORD}"\n'.encode())])
@@ -113,3 +115,27 @@ def test_a_fault_of_our_own_repeats_no_text_of_the_upload(store, monkeypatch, ca
 def test_an_upload_with_no_submission_is_done_at_once(store):
     job = jobs.get(store, start_scoring(store, Batch()))
     assert (job.state, job.submission_ids) == (JobState.DONE, ())
+
+
+def test_a_stopped_batch_says_how_much_it_stored_and_resumes_with_the_rest(store, monkeypatch):
+    [one] = LEAKY.submissions
+    asked = []
+
+    def stop_at_the_third(batch, *_, **__):
+        for submission in batch:
+            asked.append(submission.name)
+            if len(asked) == 3:
+                jobs.stop(store, jobs.recent(store)[0].id)
+            yield scored(submission.name)[1]
+
+    monkeypatch.setattr(engine, "evaluate_batch", stop_at_the_third)
+    job = jobs.get(store, start_scoring(store, Batch(tuple(replace(one, name=n) for n in "abcd"))))
+    assert (job.state, job.stored, job.size) == (JobState.STOPPED, 2, 4)
+    assert len(summaries.all_ids(store)) == 2
+    assert not jobs.report(store, job.id, 0, 0)
+
+    page = open_page("overview")
+    assert "It stored **2 of 4 submissions**" in words(page)
+    assert "was stopped" not in words(press(page, "Resume"))
+    assert asked == list("abccd")
+    assert list(jobs.recent(store)[0].submission_ids) == summaries.all_ids(store) == [1, 2, 3, 4]

@@ -1,6 +1,10 @@
 """Evaluations made by hand, so that the store's tests do not depend on any rule."""
 
+import zlib
+from contextlib import suppress
+
 from alembic.migration import MigrationContext
+from sqlalchemy import inspect
 
 from codeoptix_core.model.account import account_for
 from codeoptix_core.model.evaluation import Evaluation, Result, Status
@@ -39,3 +43,16 @@ def migration_context(connection):
 
 def save(store, *args, **kwargs):
     return submissions.save(store, *scored(*args, **kwargs))
+
+
+def readable_content(store):
+    """Give every value in the store, as someone with a dump but no key could read it."""
+    found = []
+    with store.reading() as connection:
+        for name in inspect(connection).get_table_names():
+            for row in connection.exec_driver_sql(f"SELECT * FROM {name}"):
+                for value in row:
+                    found.append(value if isinstance(value, bytes) else str(value).encode())
+                    with suppress(zlib.error):
+                        found.append(zlib.decompress(found[-1]))
+    return b"\n".join(found)

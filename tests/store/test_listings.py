@@ -109,3 +109,19 @@ def test_attached_findings_replace_the_same_tools_and_survive_scoring_again(stor
     assert (review.evaluation, review.attached) == (evaluation, (semgrep, bandit))
     assert fingerprints(store, origins=["Bandit"]) == ["new"]
     assert summaries.get(store, saved).score == 1.0
+
+
+def test_search_matches_accented_capitals(store):
+    saved = save(store, "ÉCOLE (Ü)", [finding("a", message="Ключ найден")])
+    save(store, "ecole", [finding("b")])
+    for words in ("école", "ÉCOLE", "(ü)"):
+        assert summaries.all_ids(store, SubmissionFilter(search=words)) == [saved]
+    assert summaries.all_ids(store, SubmissionFilter(search="é.ole")) == []
+    assert findings.count(store, FindingFilter(search="кЛЮЧ Н")) == 1
+
+
+def test_a_clean_report_replaces_its_own_tools_findings(store):
+    saved = save(store)
+    findings.attach(store, saved, [finding("a", origin="Bandit"), finding("b", origin="Semgrep")])
+    findings.attach(store, saved, [], tools=["Bandit"])
+    assert findings.attached_counts(store) == {"Semgrep": 1}

@@ -184,7 +184,6 @@ def test_deleting_leaves_no_row_and_the_id_is_not_used_again(store):
 def test_deleted_code_is_gone_from_the_sqlite_files(database_url):
     store = open_store(database_url)
     submissions.remove(store, save(store, code="confidential = 1"))
-    store.close()
     stored = b"".join(path.read_bytes() for path in Path(store.url.database).parent.iterdir())
     assert b"submissions" in stored
     assert b"confidential" not in stored

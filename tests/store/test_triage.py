@@ -1,11 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
 from codeoptix_core.model.scoring import score_of
-from codeoptix_core.model.severity import Severity
+from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.review.triage import Outcome, Triage
-from codeoptix_core.store import Conflict, submissions, summaries, triage
+from codeoptix_core.store import Conflict, findings, submissions, summaries, triage
+from codeoptix_core.store.findings import FindingFilter
 from tests.store.builders import finding, save, scored
 
 GRAVE, SLIGHT = finding("grave"), finding("slight", Severity.LOW)
@@ -126,3 +128,55 @@ def test_an_approval_is_not_overwritten_unseen(store):
         (Outcome.APPROVED, "ben"),
         (Outcome.SENT_BACK, "ana"),
     ]
+
+
+def secret(value, fingerprint="key", path="app.py"):
+    return finding(fingerprint, secret_digest=value, signature="a key", path=path)
+
+
+def test_a_decision_on_a_secret_holds_for_that_value_alone(store):
+    first = save(store, "bot", [secret("one")])
+    changed = save(store, "bot", [secret("two")], code="2")
+    dismiss(store, first, "key")
+    same = save(store, "bot", [secret("one")], code="3")
+    verdicts = [summaries.get(store, each).reviewed_verdict for each in (first, changed, same)]
+    assert verdicts == ["passed", "failed", "passed"]
+    assert triage.history(store, changed, "key") == []
+
+    triage.decide(store, changed, {"key": 0}, Triage.CONFIRMED, reviewer="ben")
+    assert states(store, changed) == {"key": Triage.CONFIRMED}
+    assert states(store, same) == {"key": Triage.FALSE_POSITIVE}
+
+
+@pytest.mark.parametrize("from_git", [False, True])
+@pytest.mark.parametrize("value", ["one", "two"])
+def test_a_decision_follows_a_moved_secret_only_if_it_is_the_same(store, value, from_git):
+    dismiss(store, save(store, "bot", [secret("one", "old", "gone.py")]), "old")
+    moved = secret(value)
+    if from_git:
+        moved = replace(moved, signature="", former_fingerprint="old")
+    assert bool(states(store, save(store, "bot", [moved], code="2"))) is (value == "one")
+
+
+def test_a_double_click_is_one_decision(store):
+    saved = save(store, "bot", [GRAVE])
+    for _ in range(2):
+        dismiss(store, saved, "grave")
+        triage.conclude(store, saved, 0, Outcome.APPROVED, reviewer="ana", note="Fine.")
+    assert len(triage.history(store, saved, "grave")) == 1
+    assert len(triage.approval_history(store, saved)) == 1
+    with pytest.raises(Conflict):
+        triage.conclude(store, saved, 0, Outcome.APPROVED, reviewer="ana", note="Other words.")
+
+
+def test_confirmed_advice_is_counted(store):
+    advice = [finding(key, confidence=Confidence.LOW) for key in ("sure", "unsure")]
+    saved = save(store, "bot", advice)
+    save(store, "stranger", advice)
+    triage.decide(store, saved, {"sure": 0}, Triage.CONFIRMED, reviewer="ana")
+    [listed] = findings.page(store, FindingFilter())
+    assert (listed.finding.fingerprint, listed.counted) == ("sure", True)
+    assert findings.count(store, FindingFilter()) == 1
+    assert findings.count(store, FindingFilter(states=[Triage.CONFIRMED])) == 1
+    everything = findings.page(store, FindingFilter(advice=True))
+    assert [each.counted for each in everything] == [True, False, False, False]
