@@ -14,7 +14,7 @@ def main() -> None:
 
 # Given a function, Streamlit ignores the pages/ folder. Given a script, it would serve a deep link
 # to a fresh server straight from that folder, past the shell and its sign-in.
-app = st.App(main, middleware=[Middleware(sign_in.FileGuard)])
+app = st.App(main, middleware=[Middleware(sign_in.guard)])
 
 if st.runtime.exists():
     main()  # Streamlit's AppTest runs this file as a script, where a server imports it.

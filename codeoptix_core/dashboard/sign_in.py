@@ -1,31 +1,46 @@
 """Keeps strangers from every page and file, when sign-in is configured."""
 
 import getpass
-import json
 from functools import cache
-from typing import Any
 
 import streamlit as st
-from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 from streamlit.errors import StreamlitSecretNotFoundError
 from streamlit.navigation.page import StreamlitPage
 
+from codeoptix_core.dashboard import layout
+from codeoptix_core.dashboard.components import ASSETS
 from codeoptix_core.dashboard.navigation import Page
+from codeoptix_core.dashboard.sign_in_guard import FAILURE_COOKIE, Failure, Guard
 from codeoptix_core.deployment.access import SignIn, read_sign_in
 
-# Streamlit serves downloads and takes uploads at these paths, for anyone who has the URL.
-_FILE_ROUTES = ("/media/", "/_stcore/upload_file/")
+_FAILURES: dict[str, str] = {
+    Failure.DENIED: "You or your provider declined it. Try again, or ask for access to this app.",
+    Failure.EXPIRED: "It took too long, began at another address, or lost its cookie. Try again.",
+    Failure.PROVIDER: (
+        "Your provider could not be reached, or did not accept this dashboard's request. "
+        "Whoever runs the dashboard will find the cause in its log."
+    ),
+    Failure.STORE: "The store cannot be reached, so nobody can be let in. Try again later.",
+}
+
+
+def guard(app: ASGIApp) -> ASGIApp:
+    """Middleware for what never passes through `require`."""
+    sign_in = _configured()
+    return Guard(app, sign_in) if sign_in else app
 
 
 def require() -> None:
     """Stop the script, unless the visitor may see the dashboard."""
     sign_in = _configured()
-    if sign_in is None or sign_in.admits(st.user.to_dict()):
+    if sign_in is None:
+        return
+    if sign_in.admits(st.user.to_dict()):
+        st.html(ASSETS / "signed_in.html", unsafe_allow_javascript=True)
         return
     # One for the front page and one for each other, or a deep link would be called not found.
-    paths = ["sign-in", *(page.name.lower() for page in Page)]
+    paths = ["sign-in", "sign-out", *(page.name.lower() for page in Page)]
     doors = [st.Page(_door, title="Sign in", url_path=path) for path in paths]
     st.navigation(doors, position="hidden").run()
     st.stop()
@@ -45,6 +60,7 @@ def menu() -> list[StreamlitPage]:
 
 def _sign_out() -> None:
     st.text(f"You are signed in as {reviewer()}.")
+    st.text("Signing out applies to every tab and browser in which you are signed in.")
     st.button("Sign out", type="primary", on_click=st.logout)
 
 
@@ -63,35 +79,12 @@ def _door() -> None:
     with st.container(horizontal_alignment="center"):
         st.space("large")
         st.title("CodeOptiX Review", anchor=False, text_alignment="center")
-        if st.user.is_logged_in:
-            address = st.user.get("email", "An account with no email address")
-            st.text(f"{address} is not allowed here. Ask whoever runs this dashboard to add you.")
+        if st.user.is_logged_in and (sign_in := _configured()):
+            st.text(sign_in.refusal(st.user.to_dict()))
             st.button("Sign out", on_click=st.logout)
-        else:
-            st.text("Sign in to see your team's reviews.")
-            st.button("Sign in", type="primary", on_click=st.login)
-
-
-class FileGuard:
-    """ASGI middleware that asks of a file's URL what `require` asks of a page."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-        self._sign_in = _configured()
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_file = any(route in scope.get("path", "") for route in _FILE_ROUTES)
-        if self._sign_in and is_file and not self._sign_in.admits(_claims(scope)):
-            await PlainTextResponse("Sign in first.", status_code=403)(scope, receive, send)
-        else:
-            await self._app(scope, receive, send)
-
-
-def _claims(scope: Scope) -> dict[str, Any]:
-    # Streamlit has no public way to read its cookie outside a script. Importing here keeps a
-    # change in its internals from reaching those who use no sign-in.
-    from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
-    from streamlit.web.server.starlette.starlette_websocket import _get_signed_cookie_with_chunks
-
-    cookie = _get_signed_cookie_with_chunks(HTTPConnection(scope).cookies, USER_COOKIE_NAME)
-    return dict(json.loads(cookie)) if cookie else {}
+            return
+        if failure := _FAILURES.get(st.context.cookies.get(FAILURE_COOKIE, "")):
+            with st.container(width=520):
+                layout.problem("Sign-in did not succeed", failure)
+        st.text("Sign in to see your team's reviews.")
+        st.button("Sign in", type="primary", on_click=st.login)

@@ -59,3 +59,12 @@ def server(browser, tmp_path, database_url):
     yield server
     server.stop()
     assert "Traceback" not in server.log.read_text(), server.log.read_text()
+
+
+@pytest.fixture
+def provider():
+    """An OpenID Connect provider on this machine."""
+    pytest.importorskip("authlib", reason="Needs the 'sign-in' extra.")
+    mock = pytest.importorskip("oidc_provider_mock", reason="Needs the 'dev' extra.")
+    with mock.run_server_in_thread() as running:
+        yield running

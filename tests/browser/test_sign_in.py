@@ -1,57 +1,27 @@
 """Sign-in against a real OpenID Connect provider on this machine."""
 
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from codeoptix_core.dashboard.navigation import Page
-from codeoptix_core.store import open_store, triage
-from tests.browser.actions import settle, visit
+from codeoptix_core.store import open_store, sign_outs, triage
+from tests.browser.actions import press, visit
+from tests.browser.server import Server
+from tests.browser.signing_in import guarded, open_provider, sign_in
 from tests.store.builders import finding, save
 
 NAME = "confidential-bot"
-SECRETS = """
-[auth]
-redirect_uri = "{dashboard}oauth2callback"
-cookie_secret = "made-up-made-up-made-up-made-up-made-up"
-client_id = "review"
-client_secret = "made-up"
-server_metadata_url = "http://127.0.0.1:{port}/.well-known/openid-configuration"
-
-[access]
-allowed = ["example.com", "guest@example.org"]
-"""
 
 
 @pytest.fixture
-def provider():
-    pytest.importorskip("authlib", reason="Needs the 'sign-in' extra.")
-    mock = pytest.importorskip("oidc_provider_mock", reason="Needs the 'dev' extra.")
-    with mock.run_server_in_thread() as running:
-        yield running
-
-
-@pytest.fixture
-def server(provider, server, tmp_path):
+def server(provider, browser, tmp_path, database_url):
     """A fresh server that asks for sign-in, with one submission in its store."""
-    secrets = tmp_path / "secrets.toml"
-    secrets.write_text(SECRETS.format(dashboard=server.url(), port=provider.server_port))
-    server.options = [f"--secrets.files={secrets}"]
-    server.restart()
     save(open_store(), NAME, [finding("grave")])
-    return server
-
-
-def sign_in(page, server, address):
-    # The provider's form asks a public host for its stylesheet.
-    page.route(re.compile(r"^https://"), lambda route: route.abort())
-    visit(page, server.url())
-    page.get_by_role("button", name="Sign in").click()
-    page.get_by_placeholder("sub").fill(address)
-    page.get_by_role("button", name="Authorize").click()
-    page.wait_for_url(server.url())
-    settle(page)
+    with guarded(Server(tmp_path, database_url), provider) as running:
+        yield running
 
 
 def test_no_cold_deep_link_opens_without_signing_in(server, page):
@@ -97,3 +67,60 @@ def test_a_decision_records_who_was_signed_in(server, page):
     page.wait_for_url(re.compile("end_session"))
     visit(page, server.url("evidence", submission=1))
     expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+
+
+def test_a_failed_sign_in_is_explained_and_the_link_survives_it(server, page):
+    link = server.url("evidence", submission=1, decision="open")
+    open_provider(page, link)
+    press(page, "Deny")
+    expect(page.get_by_text("You or your provider declined it")).to_be_visible()
+    assert page.url == link
+
+    press(page, "Sign in")
+    page.wait_for_url(re.compile("authorize"))
+    state = parse_qs(urlsplit(page.url).query)["state"][0]
+    visit(page, server.url("oauth2callback", state=state, code="spent"))
+    expect(page.get_by_text("did not accept this dashboard's request")).to_be_visible()
+    visit(page, server.url("oauth2callback", state="stale", code="spent"))
+    expect(page.get_by_text("It took too long")).to_be_visible()
+
+    sign_in(page, server, "ana@example.com", link)
+    expect(page.get_by_role("button", name="False positive")).to_be_visible()
+
+
+def test_signing_out_ends_other_tabs_and_a_kept_cookie_on_every_server(server, new_page):
+    page, elsewhere = new_page(), new_page()
+    sign_in(page, server, "ana@example.com")
+    kept = page.context.cookies()
+    idle = page.context.new_page()
+    visit(idle, server.url("submission", submission=1))
+    # This tab never hears of it, so its click reaches the server.
+    elsewhere.route("**/auth/check", lambda route: route.abort())
+    sign_in(elsewhere, server, "ana@example.com", server.url("evidence", submission=1))
+
+    page.get_by_role("link", name="Sign out").click()
+    press(page, "Sign out")
+    page.wait_for_url(re.compile("end_session"))
+    press(elsewhere, "False positive")
+    for tab in (elsewhere, idle):
+        expect(tab.get_by_role("button", name="Sign in")).to_be_visible()
+        assert NAME not in tab.content()
+    assert triage.current(open_store(), 1) == {}
+
+    # Another server at the same address knows only what the store tells it.
+    server.restart()
+    page.context.add_cookies(kept)
+    visit(page, server.url())
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+    assert page.request.get(server.url("media/report.json")).status == 403
+    sign_in(page, server, "ana@example.com")
+    expect(page.get_by_text(NAME).first).to_be_visible()
+
+
+def test_nobody_is_let_in_while_the_store_cannot_say_who_signed_out(server, page):
+    sign_in(page, server, "ana@example.com")
+    with open_store().writing() as connection:
+        sign_outs.sign_ins.drop(connection)
+    visit(page, server.url())
+    expect(page.get_by_text("The store cannot be reached")).to_be_visible()
+    assert page.request.get(server.url("media/report.json")).status == 503

@@ -1,3 +1,8 @@
+import base64
+import random
+import uuid
+from dataclasses import replace
+
 import pytest
 
 from codeoptix_core.deployment.access import SignIn, load_sign_in, read_sign_in
@@ -6,7 +11,7 @@ from codeoptix_core.model.errors import InputError
 
 AUTH = {
     "redirect_uri": "https://review.example.com/oauth2callback",
-    "cookie_secret": "made-up-" * 4,
+    "cookie_secret": random.Random(0).randbytes(32).hex(),
     "client_id": "review",
     "client_secret": "made-up",
     "server_metadata_url": "https://login.example.com/.well-known/openid-configuration",
@@ -32,6 +37,79 @@ TEAM = SignIn(frozenset({"example.com", "guest@example.org"}), "host", "https://
 )
 def test_only_listed_addresses_and_domains_are_admitted(claims, admitted):
     assert TEAM.admits({"is_logged_in": True} | claims) is admitted
+
+
+ENTRA = {"iss": "https://login.microsoftonline.com/ours/v2.0", "tid": "ours"}
+GOOGLE = {"iss": "https://accounts.google.com", "email_verified": True}
+
+
+@pytest.mark.parametrize(
+    ("claims", "cause"),
+    [
+        (ENTRA, None),
+        (ENTRA | {"xms_edov": True, "idp": "https://sts.windows.net/theirs/"}, None),
+        (ENTRA | {"xms_edov": False}, "xms_edov"),
+        (ENTRA | {"xms_edov": "0", "email_verified": True}, "does not confirm"),
+        (ENTRA | {"idp": "https://sts.windows.net/theirs/"}, "does not confirm"),
+        (ENTRA | {"acct": 1}, "does not confirm"),
+        (ENTRA | {"email": None, "preferred_username": "ana@example.com"}, "no email"),
+        (GOOGLE | {"hd": "example.com"}, None),
+        (GOOGLE | {"email": "guest@example.org"}, None),
+        (GOOGLE, "personal Google account"),
+        ({"iss": "https://accounts.google.com", "hd": "example.com"}, "does not confirm"),
+        ({"iss": "https://ours.eu.auth0.com/"}, "does not confirm"),
+        ({"iss": "https://login.example.com/realms/ours"}, "does not confirm"),
+        ({"iss": "https://ours.okta.com"}, None),
+        ({"email_verified": None}, "does not confirm"),
+        ({"email": ["ana@example.com"]}, "no email"),
+    ],
+)
+def test_an_address_counts_only_as_far_as_its_provider_vouches_for_it(claims, cause):
+    claims = {"is_logged_in": True, "email": "ana@example.com"} | claims
+    assert TEAM.admits(claims) is (cause is None)
+    assert cause is None or cause in TEAM.refusal(claims)
+
+
+@pytest.mark.parametrize("tenant", ["common", "organizations", "consumers"])
+def test_where_any_tenant_may_sign_in_the_domain_must_be_verified(tenant):
+    pytest.importorskip("authlib", reason="Needs the 'sign-in' extra.")
+    url = f"https://login.microsoftonline.com/{tenant}/v2.0/.well-known/openid-configuration"
+    sign_in = read_sign_in({"auth": AUTH | {"server_metadata_url": url}, "access": ACCESS})
+    claims = ENTRA | {"is_logged_in": True, "email": "ana@example.com"}
+    assert (sign_in.admits(claims), sign_in.admits(claims | {"xms_edov": True})) == (False, True)
+
+
+def test_a_letter_that_only_looks_alike_is_another_address():
+    team = replace(TEAM, allowed=frozenset({"kim@example.org"}))
+    assert not team.admits({"is_logged_in": True, "email": "\N{KELVIN SIGN}im@example.org"})
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "replace-this-with-32-or-more-random-characters",
+        "MyVeryLongCookieSecretForTheDashboard2024",
+        "the quick brown fox jumps over the lazy dog",
+        "x" * 64,
+        "k3J9x!Qz" * 8,
+        "0123456789abcdef" * 2,
+        "abcdefghijklmnopqrstuvwxyz0123456789",
+        "qwertyuiopasdfghjklzxcvbnm1234567890",
+    ],
+)
+def test_a_cookie_secret_that_can_be_guessed_is_refused_and_not_shown(secret):
+    with pytest.raises(InputError, match="token_hex") as refusal:
+        read_sign_in({"auth": AUTH | {"cookie_secret": secret}, "access": ACCESS})
+    assert secret not in str(refusal.value)
+
+
+def test_random_cookie_secrets_are_accepted():
+    pytest.importorskip("authlib", reason="Needs the 'sign-in' extra.")
+    for seed in range(1000):
+        raw = random.Random(seed).randbytes(24)
+        encoded = (base64.b64encode(raw).decode(), base64.urlsafe_b64encode(raw).decode())
+        for secret in (raw[:16].hex(), str(uuid.UUID(bytes=raw[:16])), *encoded):
+            assert read_sign_in({"auth": AUTH | {"cookie_secret": secret}, "access": ACCESS})
 
 
 def test_a_domain_can_be_written_as_people_write_it():
@@ -74,10 +152,14 @@ def test_an_unusable_secrets_file_is_named(tmp_path, content, cause):
         load_sign_in(path, required=True)
 
 
-def test_the_secrets_file_in_the_docs_works(tmp_path):
+def test_the_secrets_file_in_the_docs_works_once_it_has_a_cookie_secret(tmp_path):
     pytest.importorskip("authlib", reason="Needs the 'sign-in' extra.")
     page = (HOME / "docs/deployment.md").read_text("utf-8")
-    (tmp_path / "secrets.toml").write_text(page.split("```toml")[1].split("```")[0])
+    example = page.split("```toml")[1].split("```")[0]
+    (tmp_path / "secrets.toml").write_text(example)
+    with pytest.raises(InputError, match="cookie_secret"):
+        load_sign_in(tmp_path / "secrets.toml", required=True)
+    (tmp_path / "secrets.toml").write_text(example.replace("replace-this", AUTH["cookie_secret"]))
     sign_in = load_sign_in(tmp_path / "secrets.toml", required=True)
     assert sign_in.admits({"is_logged_in": True, "email": "ana@example.com"})
     assert not sign_in.admits({"is_logged_in": True, "email": "ana@mail.example.com"})
