@@ -91,7 +91,6 @@ def evaluate(
     from codeoptix_core.intake import read_paths
     from codeoptix_core.reports.formats import FORMATS, TERMINAL
     from codeoptix_core.reports.report import Report
-    from codeoptix_core.review.review import Review
     from codeoptix_core.review.verdict import Verdict
 
     _check_change(base, head, baseline, new_only, each)
@@ -116,17 +115,19 @@ def evaluate(
         raise InputError(f"There is no submission in {', '.join(map(str, paths))}.")
     if attach and len(submissions) > 1:
         raise InputError(f"--attach needs one submission, and there are {len(submissions):,}.")
-    attached = [scoring.attached_findings(submission, attach) for submission in submissions]
+    attached = [scoring.attachment_of(submission, attach) for submission in submissions]
 
     evaluations = scoring.scored(submissions, settings, jobs, scheduler)
     reviews = [
-        Review(evaluation, others, folder=scoring.folder_in_checkout(submission, paths))
+        scoring.review_of(submission, evaluation, others, paths)
         for submission, evaluation, others in zip(submissions, evaluations, attached, strict=True)
     ]
 
-    emit(FORMATS.get(format_name, TERMINAL).render(reviews, batch.unread, advice), output)
-    if save:
-        scoring.save(batch, reviews)
+    try:
+        emit(FORMATS.get(format_name, TERMINAL).render(reviews, batch.unread, advice), output)
+    finally:
+        if save:  # Even if the report could not be written.
+            scoring.save(batch, reviews, attached)
     sys.exit(0 if Report(reviews, batch.unread).verdict is Verdict.PASSED else 1)
 
 

@@ -11,9 +11,9 @@ from codeoptix_core.engine.preparing import checked_pattern
 from codeoptix_core.intake import Batch
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.evaluation import Evaluation
-from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.source import Role
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.reports.attachment import Attachment, without_secrets
 from codeoptix_core.review.review import Review
 from codeoptix_core.review.wording import plural
 
@@ -31,22 +31,23 @@ def chosen_settings(config: Path | None, only: Sequence[str], exclude: Sequence[
     return settings
 
 
-def attached_findings(submission: Submission, logs: Sequence[Path]) -> tuple[Finding, ...]:
-    """Other tools' findings, from the logs given and from any among the submission's files."""
+def attachment_of(submission: Submission, logs: Sequence[Path]) -> Attachment:
+    """Other tools' reports: the logs given, and any among the submission's files."""
     if not logs and not any(file.role is Role.SARIF for file in submission.files):
-        return ()
+        return Attachment()
     from codeoptix_core.reports import sarif_import  # pydantic is slow to import.
 
-    findings, faults = sarif_import.read_enclosed_sarif(submission)
+    enclosed, faults = sarif_import.read_enclosed(submission)
     for fault in faults:
         warn(f"Not attached to {submission.name}: {fault}")
+    parts = [enclosed]
     for log in logs:
         try:
             content = log.read_bytes()
         except OSError as error:
             raise InputError(f"{log} cannot be read: {error.strerror}.") from error
-        findings += sarif_import.read_sarif(content, str(log), submission)
-    return sarif_import.distinct(findings)
+        parts.append(sarif_import.read_sarif(content, str(log), submission))
+    return Attachment.joined(parts)
 
 
 def scored(
@@ -58,25 +59,46 @@ def scored(
         )
 
 
-def folder_in_checkout(submission: Submission, paths: Sequence[Path]) -> str:
+def review_of(
+    submission: Submission, evaluation: Evaluation, attachment: Attachment, paths: Sequence[Path]
+) -> Review:
+    shown = without_secrets(evaluation, attachment.secrets)
+    return Review(shown, attachment.findings, folder=_folder_in_checkout(submission, paths))
+
+
+def _folder_in_checkout(submission: Submission, paths: Sequence[Path]) -> str:
     """Give the way from the top of a git checkout to the submission, if it lies in one."""
-    first = next((file.path for file in submission.files), "")
-    for path in map(Path.resolve, paths):
-        for root in (path / submission.name, path) if path.is_dir() else (path.parent,):
-            if os.path.exists(root / first):
-                tops = (top for top in (root, *root.parents) if os.path.exists(top / ".git"))
-                return "/".join(root.relative_to(next(tops, root)).parts)
+    root = _root_of(submission, [path.resolve() for path in paths])
+    for top in (root, *root.parents) if root else ():
+        if root and os.path.exists(top / ".git"):
+            return "/".join(root.relative_to(top).parts)
     return ""
 
 
-def save(batch: Batch, reviews: Sequence[Review]) -> None:
-    from codeoptix_core.store import arena, findings, open_store, submissions  # Slow to import.
+def _root_of(submission: Submission, paths: Sequence[Path]) -> Path | None:
+    """Find the folder that holds the submission's files, trying those of its own name first."""
+    name = submission.name.removesuffix(f" ({submission.profile})")
+    paths = sorted(paths, key=lambda path: name not in (path.name, path.stem))
+    folders = [path if path.is_dir() else path.parent for path in paths]
+    if submission.revision:  # A commit's files need not be in the working tree.
+        return folders[0]
+    roots = [root for each in folders for root in (each, each / name)]
+    roots.sort(key=lambda root: root.name != name)
+    if name != submission.name:
+        roots = [root / "outputs" / str(submission.profile) for root in roots]
+    own = [file.path for file in submission.files if file.text]
+    holders = (root for root in roots if all(os.path.lexists(root / path) for path in own))
+    return next(holders, None)
+
+
+def save(batch: Batch, reviews: Sequence[Review], attached: Sequence[Attachment]) -> None:
+    from codeoptix_core.store import arena, attachments, open_store, submissions  # Slow to import.
 
     store = open_store()
-    for submission, review in zip(batch.submissions, reviews, strict=True):
+    for submission, review, attachment in zip(batch.submissions, reviews, attached, strict=True):
         submission_id = submissions.save(store, submission, review.evaluation)
-        if review.attached:
-            findings.attach(store, submission_id, review.attached)
+        if attachment.tools:
+            attachments.attach(store, submission_id, attachment)
     for fault in arena.save_files(store, batch.beside):
         warn(fault)
     warn(f"Saved {plural(len(reviews), 'submission')}. To see more, run: codeoptix-review serve")

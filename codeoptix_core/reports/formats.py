@@ -17,11 +17,16 @@ class Format:
     media_type: str
 
     def render(
-        self, reviews: Sequence[Review], unread: Sequence[Unread] = (), with_advice: bool = False
+        self,
+        reviews: Sequence[Review],
+        unread: Sequence[Unread] = (),
+        with_advice: bool = False,
+        *,
+        with_dismissed: bool = False,
     ) -> str:
         # Imported on use, so that no format waits for another's libraries.
         module = import_module(f"codeoptix_core.reports.{self.name}_report")
-        text: str = module.render(Report(reviews, unread, with_advice))
+        text: str = module.render(Report(reviews, unread, with_advice, with_dismissed))
         return text
 
 

@@ -3,10 +3,11 @@
 from collections import Counter
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from codeoptix_core.model.scoring import band_of
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
-from codeoptix_core.reports.literal import printable
+from codeoptix_core.reports.literal import message_html, printable
 from codeoptix_core.reports.outline import Outline, decision_text, notes
 from codeoptix_core.reports.report import Report
 from codeoptix_core.review.verdict import WEIGHT_MARKS
@@ -26,6 +27,7 @@ def render(report: Report) -> str:
         "band": band_of,
         "counter": Counter,
         "decision_text": decision_text,
+        "message": lambda text: Markup(message_html(printable(text))),
         "notes": notes,
         "plural": plural,
         "short_score": short_score,

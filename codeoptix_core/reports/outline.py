@@ -12,7 +12,7 @@ from codeoptix_core.model.scoring import band_of
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.review.review import Entry, Review
-from codeoptix_core.review.triage import Approval, Decision
+from codeoptix_core.review.triage import Approval, Decision, Triage
 from codeoptix_core.review.verdict import Verdict, charged
 from codeoptix_core.review.wording import place_text, plural, score_text, severity_counts
 
@@ -150,7 +150,8 @@ def notes(entry: Entry) -> list[str]:
     finding = entry.finding
     marks = [f"CWE-{number}" for number in finding.cwe]
     if finding.is_advice:
-        marks.append("low confidence" if entry.counted else "advice")
+        is_confirmed = entry.decision is not None and entry.decision.state is Triage.CONFIRMED
+        marks.append("low confidence" if entry.counted or is_confirmed else "advice")
     if finding.origin == "model":
         marks.append("a model's judgement")
     if finding.is_new is not None:

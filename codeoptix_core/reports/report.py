@@ -17,6 +17,8 @@ class Report:
     unread: Sequence[Unread] = ()
     # Whether the formats that people read list advice too, and a change's old findings.
     with_advice: bool = False
+    # Whether SARIF lists dismissed findings. GitHub would show them as open alerts.
+    with_dismissed: bool = False
 
     @property
     def verdict(self) -> Verdict:

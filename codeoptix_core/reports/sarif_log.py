@@ -27,6 +27,9 @@ class ArtifactLocation(_Part):
 class Region(_Part):
     start_line: Line | None = None
     end_line: Line | None = None
+    start_column: int | None = None
+    end_column: int | None = None
+    snippet: Message = Message()
 
 
 class PhysicalLocation(_Part):

@@ -35,7 +35,9 @@ def place_of(location):
 def test_every_format_shows_decisions_attached_findings_and_unread_input(name):
     attached = (finding("b1", rule="B608", origin="Bandit"),)
     unread = [Unread("row 2", "Row 2 is not JSON.")]
-    report = render(name, review(triage=ACCEPTED, attached=attached), unread=unread)
+    report = render(
+        name, review(triage=ACCEPTED, attached=attached), unread=unread, with_dismissed=True
+    )
     for expected in ("sql-injection", "Internal tool", "B608", "Bandit", "Row 2 is not JSON."):
         assert expected in report
 
@@ -142,7 +144,7 @@ def test_sarif_has_what_code_scanning_needs():
     assert rule["properties"]["security-severity"] == "9.5"
     assert "external/cwe/cwe-089" in rule["properties"]["tags"]
     assert rule["help"]["text"] == "Bind the value."
-    assert result["partialFingerprints"]["primaryLocationLineHash"] == "f1"
+    assert result["partialFingerprints"] == {"codeoptix/v1": "f1"}
     assert place_of(result["locations"][0]) == ("services/my%20api/app.py", 3)
     steps = result["codeFlows"][0]["threadFlows"][0]["locations"]
     assert [place_of(step["location"])[1] for step in steps] == [1, 3]
@@ -157,11 +159,40 @@ def test_sarif_gives_every_result_a_place_and_every_run_its_own_category():
     assert first["automationDetails"] != second["automationDetails"]
 
 
-def test_sarif_marks_dismissed_and_known_findings():
-    (run,) = sarif_runs(review([replace(INJECTION, is_new=False)], triage=ACCEPTED))
+def test_sarif_lists_dismissed_findings_only_on_request():
+    triaged = review([replace(INJECTION, is_new=False)], triage=ACCEPTED)
+    assert sarif_runs(triaged)[0]["results"] == []
+    (run,) = sarif_runs(triaged, with_dismissed=True)
     (result,) = run["results"]
     assert result["suppressions"][0]["justification"] == "accepted risk: Internal tool"
     assert result["baselineState"] == "unchanged"
+
+
+def test_sarif_of_a_large_batch_fits_in_twenty_runs():
+    reviews = [
+        review(name=f"bot-{n}", attached=(finding("b", origin=f"Tool {n}"),)) for n in range(25)
+    ]
+    runs = sarif_runs(*reviews, unread=[Unread("row 2", "Row 2 is not JSON.")])
+    assert len({run["tool"]["driver"]["name"] for run in runs}) == len(runs) == 20
+    assert sum(len(run["results"]) for run in runs) == 50
+    assert runs[0]["results"][24]["message"]["text"] == "bot-24: Built from a value."
+    assert runs[0]["properties"]["submissions"][24]["verdict"] == "failed"
+    assert not runs[0]["invocations"][0]["executionSuccessful"]
+
+
+def test_sarif_keeps_within_githubs_other_limits(monkeypatch):
+    monkeypatch.setattr("codeoptix_core.reports.sarif_report._MOST_RESULTS", 2)
+    huge = replace(INJECTION, cwe=tuple(range(30)), trace=INJECTION.trace * 600)
+    (run,) = sarif_runs(review([*(finding(n, Severity.LOW) for n in "abc"), huge]))
+    assert [result["level"] for result in run["results"]] == ["error", "note"]
+    assert "2 mildest results are left out" in str(run["invocations"])
+    assert len(run["tool"]["driver"]["rules"][0]["properties"]["tags"]) == 10
+    assert len(run["results"][0]["codeFlows"][0]["threadFlows"][0]["locations"]) == 1000
+
+
+def test_html_shows_what_a_message_marks_as_code():
+    page = render("html", review([finding("f", message="Calls `<b>()` on a ` mark.")]))
+    assert "Calls <code>&lt;b&gt;()</code> on a ` mark." in page
 
 
 def test_a_finding_in_a_notebook_has_its_cell():

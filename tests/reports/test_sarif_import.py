@@ -10,7 +10,7 @@ from codeoptix_core.model.finding import TraceStep
 from codeoptix_core.model.masking import HIDDEN
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.model.submission import Submission
-from codeoptix_core.reports.sarif_import import read_enclosed_sarif, read_sarif
+from codeoptix_core.reports.sarif_import import read_enclosed, read_sarif
 from tests.reports.examples import render, review
 
 SECRET = "plum-otter-sings-93-ballads"
@@ -32,7 +32,7 @@ def log(*results, **tool):
 
 
 def read(text, submission=SUBMISSION, encoding="utf-8"):
-    return read_sarif(text.encode(encoding), "scan.sarif", submission)
+    return read_sarif(text.encode(encoding), "scan.sarif", submission).findings
 
 
 def test_a_rule_in_an_extension_with_a_flow_as_codeql_writes_it():
@@ -56,9 +56,15 @@ def test_a_rule_in_an_extension_with_a_flow_as_codeql_writes_it():
 
 @pytest.mark.parametrize(
     ("fields", "severity"),
-    [({}, "medium"), ({"level": "error"}, "high"), ({"level": "note"}, "low")],
+    [
+        ({}, "medium"),
+        ({"level": "error"}, "medium"),
+        ({"level": "note"}, "low"),
+        ({"level": "error", "properties": {"issue_severity": "HIGH"}}, "high"),
+        ({"level": "note", "properties": {"security-severity": "7.5"}}, "high"),
+    ],
 )
-def test_severity_follows_the_level(fields, severity):
+def test_only_a_security_severity_makes_a_finding_high(fields, severity):
     assert read(log(result(**fields)))[0].severity == severity
 
 
@@ -97,6 +103,7 @@ def test_a_fingerprint_survives_moved_lines():
     ("text", "cause"),
     [
         ("{", "line 1: This is not valid JSON"),
+        ("Run started: today\n>> Issue: a: b", "is not SARIF, which is JSON"),
         ('{"results": []}', "is not SARIF"),
         ('{"version": "1.0.0", "runs": []}', "version 1.0.0"),
         (log(result(level="grave")), "level' must be"),
@@ -112,8 +119,8 @@ def test_enclosed_logs_are_read_but_not_our_own_and_a_bad_one_sinks_nothing():
     logs = {"a.sarif": log(result()), "b.sarif": "{", "ours.sarif": render("sarif", review())}
     files = [SourceFile(path, text, Role.SARIF) for path, text in logs.items()]
     submission = replace(SUBMISSION, files=(*SUBMISSION.files, SourceFile("app.py", ""), *files))
-    findings, faults = read_enclosed_sarif(submission)
-    assert [each.origin for each in findings] == ["Scanner"]
+    attachment, faults = read_enclosed(submission)
+    assert [each.origin for each in attachment.findings] == ["Scanner"]
     assert [fault.partition(",")[0] for fault in faults] == ["b.sarif"]
 
 
