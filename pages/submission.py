@@ -37,6 +37,6 @@ with second if summary.is_change else first:
     with left:
         scores.against_thresholds(summary)
     with right:
-        scores.by_file(summary, evaluation)
+        scores.by_file(store, summary, evaluation)
 with first if summary.is_change else second:
     details.tabs(store, summary, evaluation)

@@ -7,6 +7,7 @@ from typing import TypeVar
 import streamlit as st
 
 from codeoptix_core.dashboard import notices
+from codeoptix_core.dashboard.components import ASSETS
 from codeoptix_core.dashboard.text import literal
 from codeoptix_core.review.triage import Approval, Decision, Outcome, Triage
 
@@ -47,8 +48,9 @@ def decision_form(
         st.form(key, border=False, enter_to_submit=False),
         st.container(horizontal=not stacked, gap="xsmall"),
     ):
+        st.html(ASSETS / "decision_form.html", unsafe_allow_javascript=True)
         st.text_input("Note", key=note_key, placeholder="Add a note", label_visibility="collapsed")
-        with st.container(horizontal=True, gap="xsmall", width="content"):
+        with st.container(horizontal=True, gap="xsmall", width="content", key=f"decide-{key}"):
             for state in states:
                 verb, icon, _ = _LOOKS[state]
                 st.form_submit_button(

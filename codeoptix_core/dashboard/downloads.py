@@ -11,17 +11,23 @@ from codeoptix_core.store import Store, submissions
 
 
 def downloads(store: Store, name: str, ids: Callable[[], Iterable[int]]) -> None:
-    def render(report: Format) -> str:
-        return report.render([submissions.load_review(store, each) for each in ids()])
+    def render(report: Format, with_dismissed: bool) -> str:
+        reviews = [submissions.load_review(store, each) for each in ids()]
+        return report.render(reviews, with_dismissed=with_dismissed)
+
+    def offer(report: Format, label: str, with_dismissed: bool = False) -> None:
+        st.download_button(
+            label,
+            partial(render, report, with_dismissed),
+            file_name=f"{stem}{report.suffix}",
+            mime=report.media_type,
+            on_click="ignore",
+            type="tertiary",
+        )
 
     stem = re.sub(r"\W+", "-", name).strip("-")[:80] or "submission"
     with st.popover("Download", icon=":material/download:"):
         for report in FORMATS.values():
-            st.download_button(
-                report.label,
-                partial(render, report),
-                file_name=f"{stem}{report.suffix}",
-                mime=report.media_type,
-                on_click="ignore",
-                type="tertiary",
-            )
+            offer(report, report.label)
+        st.caption("GitHub shows a dismissed finding as open, so SARIF omits it.", width=220)
+        offer(FORMATS["sarif"], "Download it with those too", with_dismissed=True)

@@ -1,4 +1,4 @@
-"""A list of rows that open on a click. Its text is always literal."""
+"""A list of rows that open on a click. Its text is never read as markup."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 import streamlit as st
 
 from codeoptix_core.dashboard import components
+from codeoptix_core.reports.literal import message_parts
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class Item:
     note: str = ""
     tags: tuple[str, ...] = ()
     dimmed: bool = False
+    is_name: bool = False  # A backtick in a name marks no code.
 
 
 def item_list(
@@ -31,12 +33,17 @@ def item_list(
 ) -> None:
     """Draw the items, on one line each if `compact`. Ask `opened` which was clicked."""
     data = {
-        "items": [asdict(item) for item in items],
+        "items": [_data(item) for item in items],
         "current": current,
         "height": height,
         "compact": compact,
     }
     components.mount("item_list", data=data, key=key, on_opened_change=lambda: None)
+
+
+def _data(item: Item) -> dict[str, object]:
+    title = [item.title] if item.is_name else message_parts(item.title)
+    return asdict(item) | {"title": title, "note": item.note and message_parts(item.note)}
 
 
 def opened(key: str) -> str | None:

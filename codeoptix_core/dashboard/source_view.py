@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +15,7 @@ from pygments.lexers import TextLexer, find_lexer_class_for_filename
 from codeoptix_core.dashboard import components, palette
 from codeoptix_core.model.diff import FileChange, RemovedLine, spans_of, split_lines
 from codeoptix_core.model.source import SourceFile
+from codeoptix_core.reports.literal import message_parts
 from codeoptix_core.review.wording import cell_at, place_text
 
 # Colouring takes about a second for 10,000 lines, so a long file opens at an excerpt.
@@ -26,7 +27,7 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """Literal text to show under a line."""
+    """A message to show under a line."""
 
     line: int
     note: str
@@ -41,15 +42,17 @@ def source_view(
     key: str,
     change: FileChange | None = None,
     notes: Sequence[Note] = (),
+    others: Collection[int] = (),
     colour: str = palette.BLUE,
     height: int = 420,
 ) -> None:
     """Show a file, whose secrets must be masked already, with lines `first` to `last` marked.
 
+    `others` are further lines to mark.
     With a `change`, it opens on the lines that changed, with those that were removed among them.
     """
     lines = split_lines(file.text)
-    marked = range(first, (last or first) + 1) if first else range(0)
+    marked = {*(range(first, (last or first) + 1) if first else ()), *others}
     viewer = st.container()
     shown: Sequence[int] = range(1, len(lines) + 1)
     if change and (change.added or change.removed):
@@ -57,7 +60,7 @@ def source_view(
         if len(near) < len(shown) and not st.toggle("Show the whole file", key=f"{key}-whole"):
             shown = near
     if len(shown) > _EXCERPT_LINES and not st.toggle(f"Show all {len(shown):,} lines", key=key):
-        start = max(0, bisect_left(shown, marked.start) - _EXCERPT_LINES // 2)
+        start = max(0, bisect_left(shown, min(marked, default=0)) - _EXCERPT_LINES // 2)
         shown = shown[start : start + _EXCERPT_LINES]
     renamed = f" (was {change.old_path})" if change and change.old_path else ""
     data = {
@@ -80,7 +83,7 @@ def _rows(
     file: SourceFile,
     lines: list[str],
     shown: Sequence[int],
-    marked: range,
+    marked: Collection[int],
     change: FileChange | None,
     notes: Sequence[Note],
 ) -> Iterator[Row]:
@@ -89,7 +92,9 @@ def _rows(
     lexer_path = "cells.py" if cells else file.path
     added = change.added_lines if change else file.added_lines or frozenset()
     removed = _removed_rows(lexer_path, change.removed if change else ())
-    notes_at = _by_line((note.line, asdict(note)) for note in notes)
+    notes_at = _by_line(
+        (note.line, {"note": message_parts(note.note), "colour": note.colour}) for note in notes
+    )
     previous = 0 if change else next(iter(shown), 1) - 1
     for number, html in _coloured_lines(lexer_path, lines, shown):
         is_known = file.added_lines is None or number in added or html or number in marked

@@ -1,6 +1,6 @@
 """A stored submission's code, and stepping from one place in it to the next."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import streamlit as st
@@ -9,6 +9,7 @@ from codeoptix_core.dashboard import palette
 from codeoptix_core.dashboard.item_list import Item, item_list, opened
 from codeoptix_core.dashboard.navigation import select, selected_number
 from codeoptix_core.dashboard.source_view import Note, source_view
+from codeoptix_core.dashboard.text import message
 from codeoptix_core.model.finding import TraceStep
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.review.wording import place_text
@@ -27,6 +28,7 @@ class StoredSource:
         last: int | None = None,
         *,
         notes: Sequence[Note] = (),
+        others: Collection[int] = (),
         colour: str = palette.BLUE,
         height: int = 420,
     ) -> None:
@@ -41,13 +43,14 @@ class StoredSource:
                 key="code",
                 change=change,
                 notes=notes,
+                others=others,
                 colour=colour,
                 height=height,
             )
             return
         reason = (file.reason or "It is empty.") if file else "It is not among the files."
         with st.container(border=True):
-            st.text(f"There is no source to show for {path}. {reason}")
+            message(f"There is no source to show for {path}. {reason}")
 
     def place(self, path: str | None, line: int | None) -> str:
         """Name a line as its author sees it, which in a notebook is by cell."""

@@ -8,8 +8,12 @@ import html
 import re
 import textwrap
 
-from codeoptix_core.model.severity import SEVERITY_MARKS, Severity
+import streamlit as st
 
+from codeoptix_core.model.severity import SEVERITY_MARKS, Severity
+from codeoptix_core.reports.literal import message_html, message_parts
+
+_CODE_STYLE = "padding: 0.1em 0.3em; color: inherit; background: #8882; font-size: 0.85em"
 _BADGE_COLOURS = {
     Severity.LOW: "blue",
     Severity.MEDIUM: "yellow",
@@ -25,6 +29,15 @@ def literal(text: str) -> str:
     # Streamlit rewrites its icon prefix even in a code span. A word joiner is invisible.
     one_line = " ".join(text.split()).replace(":material/", ":\N{WORD JOINER}material/")
     return f"{fence} {one_line} {fence}"
+
+
+def message(text: str) -> None:
+    """Show one of our messages. What it puts in backticks is code, and nothing else is markup."""
+    if len(message_parts(text)) == 1:
+        st.text(text, width="stretch")
+        return
+    style = "white-space: pre-wrap; overflow-wrap: anywhere"
+    st.html(f'<div style="{style}">{message_html(text, _CODE_STYLE)}</div>')
 
 
 def chart_text(text: str) -> str:

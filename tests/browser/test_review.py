@@ -110,7 +110,6 @@ def test_a_submission_is_renamed_handed_over_and_deleted(server, page, store):
     press(page, "Seen by the other tool.")
     expect(marked_line(page)).to_have_text("def search():")
 
-    choose(page, "Behavior or tool", "Lint")
     expect(page.get_by_text("1 of 1")).to_be_visible()
 
     page.get_by_role("link", name="Verdict").click()

@@ -5,8 +5,8 @@ function addRow(list, item) {
   row.style.setProperty("--mark", item.colour);
   add(row, "span", "mark", item.mark).ariaHidden = true;
   const body = add(row, "span", "body");
-  add(body, "span", "title", item.title);
-  if (item.note) add(body, "span", "note", item.note);
+  addMessage(body, "span", "title", item.title);
+  if (item.note) addMessage(body, "span", "note", item.note);
   const facts = add(body, "span", "facts");
   add(facts, "span", "label", item.label);
   add(facts, "span", "place", item.place);

@@ -26,7 +26,7 @@ export default function ({ data, parentElement }) {
       continue;
     }
     if (row.note) {
-      add(lines, "div", "note", row.note).style.setProperty("--tone", row.colour);
+      addMessage(lines, "div", "note", row.note).style.setProperty("--tone", row.colour);
       continue;
     }
     const line = add(lines, "div", "line");
@@ -42,7 +42,7 @@ export default function ({ data, parentElement }) {
     if (!scroller.clientHeight) return;
     const marked = lines.querySelector(".marked") ?? lines.querySelector(".note");
     sized.disconnect();
-    if (!marked) return;
+    if (!marked || scroller.scrollHeight <= scroller.clientHeight) return;
     const top = Math.max(0, marked.offsetTop - scroller.clientHeight / 3);
     // Near the end of a file the viewer gets shorter, so the line stays high on the page.
     const height = Math.max(LEAST_HEIGHT, Math.min(data.height, scroller.scrollHeight - top));

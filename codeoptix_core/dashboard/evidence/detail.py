@@ -1,9 +1,12 @@
 """One finding: what it says, the code behind it, why it matters and how to fix it."""
 
+from collections.abc import Sequence
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from codeoptix_core.dashboard.stored_source import StoredSource
-from codeoptix_core.dashboard.text import cwe_link, literal, severity_badge
+from codeoptix_core.dashboard.text import cwe_link, literal, message, severity_badge
 from codeoptix_core.model.finding import Change, Finding, Rule, TraceStep
 from codeoptix_core.model.severity import SEVERITY_COLOURS
 from codeoptix_core.model.source import language_of
@@ -29,18 +32,31 @@ def heading(stored: StoredFinding) -> None:
         facts.append(":violet-badge[:material/smart_toy: A model's judgement]")
     with st.container(key="finding", gap="xsmall"):
         st.markdown(" &nbsp; ".join(facts))
-        st.text(finding.message)
+        message(finding.message)
 
 
 def code(store: Store, stored: StoredFinding) -> None:
     finding = stored.finding
-    if finding.change:
-        _before_and_after(finding.change, language_of(finding.path or ""))
-    if finding.path is None:
-        return
-    steps = route(finding)
     source = StoredSource(store, stored.submission_id)
-    step = source.step_through(steps, start=len(steps) - 1)
+    language = language_of(finding.path or "")
+    if finding.change and finding.trace:
+        edit, cause = st.columns(2)
+        with edit:
+            st.markdown("**The test's edit**")
+            _before_and_after(finding.change, language, [st.container(), st.container()])
+        with cause:
+            st.markdown("**The code behind it**")
+            _source(source, finding, start=0)
+        return
+    if finding.change:
+        _before_and_after(finding.change, language, st.columns(2))
+    if finding.path is not None:
+        _source(source, finding, start=-1)
+
+
+def _source(source: StoredSource, finding: Finding, start: int) -> None:
+    steps = route(finding)
+    step = source.step_through(steps, start=start % len(steps))
     source.show(
         step.path,
         step.line,
@@ -58,9 +74,11 @@ def route(finding: Finding) -> list[TraceStep]:
     return [*finding.trace, end]
 
 
-def _before_and_after(change: Change, language: str | None) -> None:
+def _before_and_after(
+    change: Change, language: str | None, places: Sequence[DeltaGenerator]
+) -> None:
     sides = {"In the baseline": change.old, "Now": change.new}
-    for column, (label, text) in zip(st.columns(2), sides.items(), strict=True):
+    for column, (label, text) in zip(places, sides.items(), strict=True):
         with column, st.container(gap="xxsmall"):
             st.caption(label)
             st.code(text or "(not there)", language if text else None, wrap_lines=True)
@@ -72,4 +90,4 @@ def guidance(finding: Finding | Rule) -> None:
         for column, (label, text) in zip(st.columns(len(given)), given.items(), strict=True):
             with column, st.container(gap="xxsmall"):
                 st.markdown(f"**{label}**")
-                st.text(text)
+                message(text)

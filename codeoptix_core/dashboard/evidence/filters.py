@@ -75,7 +75,8 @@ def choose(store: Store, summary: Summary | None) -> FindingFilter:
         paths=paths,
         states=[Triage(value) for value in states],
         search=search,
-        advice=advice,
+        # A tool's count includes what it is unsure of, and so does its list.
+        advice=advice or any(name in tools for name in behaviors),
         old=old,
     )
 

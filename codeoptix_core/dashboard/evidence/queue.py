@@ -104,7 +104,7 @@ def _item(store: Store, stored: StoredFinding, named: bool) -> Item:
     tags = (
         named and stored.submission_name,
         finding.origin != "engine" and finding.origin,
-        finding.is_advice and "advice",
+        not stored.counted and "advice",
         finding.is_new is False and "already there",
         state is not Triage.OPEN and state.label,
     )

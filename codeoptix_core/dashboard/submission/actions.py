@@ -7,9 +7,8 @@ from codeoptix_core.dashboard.navigation import Page, go
 from codeoptix_core.dashboard.text import literal
 from codeoptix_core.jobs import start_rescoring
 from codeoptix_core.model.errors import InputError
-from codeoptix_core.reports.sarif_import import read_sarif
 from codeoptix_core.review.wording import plural
-from codeoptix_core.store import Store, findings, submissions
+from codeoptix_core.store import Store, attachments, findings, submissions
 from codeoptix_core.store.summaries import Summary
 
 
@@ -50,15 +49,25 @@ def _attach(store: Store, summary: Summary) -> None:
     if upload is None:
         return
     try:
-        original = submissions.load_original(store, summary.id)
-        found = read_sarif(upload.getvalue(), upload.name, original)
+        attachment = attachments.read(store, summary.id, upload.getvalue(), upload.name)
     except InputError as error:
         layout.problem("The report was not read", str(error))
         return
-    if st.button(f"Attach {plural(len(found), 'finding')}", type="primary", disabled=not found):
+    earlier = findings.attached_counts(store, [summary.id])
+    replaced = sum(earlier.get(tool, 0) for tool in attachment.tools)
+    if replaced:
+        st.text(f"This replaces {plural(replaced, 'earlier finding')}.")
+    count = len(attachment.findings)
+    label = f"Attach {plural(count, 'finding')}" if count else "Attach this clean report"
+    if not (count or replaced):
+        st.text("The report has no findings, so there is nothing to attach.")
+    elif st.button(label, type="primary"):
         with notices.attempt("Attached"):
-            findings.attach(store, summary.id, found)
-        go(Page.EVIDENCE, submission=summary.id)
+            attachments.attach(store, summary.id, attachment)
+        tools = sorted({finding.origin for finding in attachment.findings})
+        if len(tools) == 1:
+            go(Page.EVIDENCE, submission=summary.id, behavior=tools[0])
+        st.rerun()  # The verdict counts each tool's findings, and leads to them.
 
 
 @st.dialog("Delete this submission?")

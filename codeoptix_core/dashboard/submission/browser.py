@@ -10,6 +10,7 @@ from codeoptix_core.dashboard.navigation import select, selected_number
 from codeoptix_core.dashboard.palette import Shade
 from codeoptix_core.dashboard.stored_source import StoredSource
 from codeoptix_core.dashboard.submission.checklists import Checklist
+from codeoptix_core.dashboard.text import message
 from codeoptix_core.review.wording import plural
 
 _PAGE_SIZE = 100
@@ -17,7 +18,7 @@ _PAGE_SIZE = 100
 
 def browse(source: StoredSource, checklist: Checklist) -> None:
     if checklist.summary:
-        st.text(checklist.summary)
+        message(checklist.summary)
     if not checklist.entries:
         return
     state = _state_filter(checklist)
@@ -80,6 +81,7 @@ def _item(source: StoredSource, checklist: Checklist, number: int) -> Item:
         place="" if place == entry.title else place,
         note=entry.note,
         tags=entry.tags,
+        is_name=checklist.noun == "file",
     )
 
 

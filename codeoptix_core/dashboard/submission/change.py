@@ -96,6 +96,7 @@ def _item(
         path,
         note=f"Not read: {unread}" if unread else "",
         tags=tuple(tag for tag in tags if tag),
+        is_name=True,
     )
 
 

@@ -23,7 +23,7 @@ def tabs(store: Store, summary: Summary, evaluation: Evaluation) -> None:
     views |= {
         "Plan": listing(checklists.plan),
         "Tests": listing(checklists.tests),
-        "Coverage": lambda: coverage.show(summary, evaluation),
+        "Coverage": lambda: coverage.show(StoredSource(store, summary.id), evaluation),
         "Files": listing(checklists.files),
         "Manifest": listing(checklists.manifest),
     }

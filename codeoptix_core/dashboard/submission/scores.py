@@ -12,8 +12,10 @@ from codeoptix_core.dashboard.text import hover_text
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.scoring import BAND_FLOORS
 from codeoptix_core.model.severity import Severity
+from codeoptix_core.review.review import Review
 from codeoptix_core.review.verdict import charged
 from codeoptix_core.review.wording import score_text
+from codeoptix_core.store import Store, triage
 from codeoptix_core.store.summaries import Score, Summary
 
 _FILES_SHOWN = 8
@@ -83,6 +85,7 @@ def _add_bands(figure: plotly.Figure) -> None:
             layer="below",
         )
         middles.append((floor + ceiling) / 2)
+    middles[0] = 1.0  # The narrowest band's name would run into the next one's on a phone.
     names = [band.capitalize() for band in BAND_FLOORS]
     figure.update_xaxes(range=[0, 1], tickvals=middles, ticktext=names, showgrid=False, tickangle=0)
     figure.update_layout(margin_r=60)
@@ -93,7 +96,7 @@ def _add_marks(
 ) -> None:
     figure.add_scatter(
         name=name,
-        mode="markers+text" if name != "Threshold" else "markers",
+        mode="markers+text" if name == "After triage" else "markers",
         x=list(values.values()),
         y=list(values),
         marker={**marker, "color": palette.INDIGO, "line_width": 2},
@@ -105,9 +108,10 @@ def _add_marks(
     )
 
 
-def by_file(summary: Summary, evaluation: Evaluation) -> None:
+def by_file(store: Store, summary: Summary, evaluation: Evaluation) -> None:
+    standing = Review(evaluation, triage=triage.current(store, summary.id)).after_triage
     counts: dict[str | None, Counter[Severity]] = defaultdict(Counter)
-    for result in evaluation.results:
+    for result in standing.results:
         for finding in charged(result).counted_findings:
             counts[finding.path][finding.severity] += 1
     worst = sorted(counts, key=lambda path: [-counts[path][level] for level in reversed(Severity)])

@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from codeoptix_core.dashboard import sign_in
 from codeoptix_core.dashboard.decision_form import decision_form, history, local_time
 from codeoptix_core.dashboard.navigation import Page, go, link
-from codeoptix_core.dashboard.text import literal
+from codeoptix_core.dashboard.text import literal, message
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.review.review import Review
 from codeoptix_core.review.triage import Approval, Outcome, Triage
@@ -32,11 +32,13 @@ def reasons_card(store: Store, summary: Summary, evaluation: Evaluation) -> None
             st.caption(_facts(summary, evaluation))
         standing = Review(evaluation, triage=triage.current(store, summary.id)).after_triage
         results = {result.behavior_name: charged(result) for result in evaluation.results}
+        counted = {each.behavior_name: charged(each).counted_findings for each in standing.results}
         for reason in reasons(standing):
             with _line(_ICONS[reason.weight], reason.text):
                 result = results.get(reason.behavior_name or "")
                 if result and result.findings:
-                    label, advice = ("Evidence", None) if result.counted_findings else ("Advice", 1)
+                    counts = result.counted_findings or counted[result.behavior_name]
+                    label, advice = ("Evidence", None) if counts else ("Advice", 1)
                     name = result.behavior_name
                     link(Page.EVIDENCE, label, submission=summary.id, behavior=name, advice=advice)
                 elif reason.weight is Weight.UNREAD and evaluation.account.gaps:
@@ -44,13 +46,14 @@ def reasons_card(store: Store, summary: Summary, evaluation: Evaluation) -> None
         for tool, count in findings.attached_counts(store, [summary.id]).items():
             text = f"{tool} reports {plural(count, 'finding')}, with no effect on the scores."
             with _line(":gray[:material/attach_file:]", text):
-                link(Page.EVIDENCE, "Evidence", submission=summary.id, behavior=tool, advice=1)
+                link(Page.EVIDENCE, "Evidence", submission=summary.id, behavior=tool)
 
 
 def _line(icon: str, text: str) -> DeltaGenerator:
     line = st.container(horizontal=True, wrap=False, gap="xsmall")
     line.markdown(icon, width="content")
-    line.text(text, width="stretch")
+    with line:
+        message(text)
     return line
 
 
@@ -65,9 +68,9 @@ def _facts(summary: Summary, evaluation: Evaluation) -> str:
     diff = evaluation.diff
     if diff:
         named |= {"Base": diff.base, "Head": diff.head}
-    triaged = (summary.verdict, summary.score) != (summary.reviewed_verdict, summary.reviewed_score)
+    triaged = summary.verdict is not summary.reviewed_verdict
     facts = [
-        *([f"Before triage it {summary.verdict.phrase}"] if triaged else []),
+        *([f"Before triage: {summary.verdict}"] if triaged else []),
         *(f"{label} {literal(value)}" for label, value in named.items() if value),
         plural(len(diff.files), "changed file") if diff else plural(len(evaluation.files), "file"),
         f"Scored {local_time(summary.scored_at)} by version {evaluation.engine_version}",
