@@ -7,6 +7,7 @@ from codeoptix_core.adapters import AgentOutput
 from codeoptix_core.behaviors import create_behavior, register_behavior
 from codeoptix_core.behaviors.base import BehaviorResult, BehaviorSpec, Severity
 from codeoptix_core.engine import Settings, evaluate
+from codeoptix_core.review.verdict import Verdict, verdict_of
 from tests.custom.running import places, result_of, submission_of
 
 BUILT_IN = ("insecure-code", "vacuous-tests", "plan-drift", "code-style", "performance")
@@ -100,7 +101,7 @@ def test_a_behavior_that_raises_is_an_error_and_the_others_run(broken):
     results = {result.behavior_name: result for result in evaluation.results}
     assert (results["faulty"].status, results["insecure-code"].status) == ("error", "passed")
     assert "ZeroDivisionError" in results["faulty"].details.summary
-    assert not evaluation.passed
+    assert verdict_of(evaluation) is Verdict.FAILED
 
 
 def test_the_engine_imports_no_dashboard_or_database():
