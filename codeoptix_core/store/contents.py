@@ -31,7 +31,8 @@ class SharedTexts:
         encode: Callable[[str], object],
     ) -> dict[str, int]:
         """Store those that are new, and give the id of each."""
-        column, ids = self.table.c, {}
+        column = self.table.c
+        ids: dict[str, int] = {}
         for chunk in rows.chunks(dict.fromkeys(texts), 500):
             wanted = {digest(text): text for text in chunk}
             lookup = select(column.digest, column.id).where(column.digest.in_(wanted))
