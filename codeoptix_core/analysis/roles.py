@@ -10,29 +10,17 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.routes.scripts import ROUTE_FILE
+from codeoptix_core.languages import language_for
 from codeoptix_core.model.source import TEST_FOLDERS, Role, SourceFile
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.frameworks import frameworks_of
 
-_PYTHON_IMPORT = re.compile(
-    r"(?:^|[;:])[ \t]*(?:from +([\w.]+) +)?import\b *(\([^()]*|(?:[\w., *]|\\\n)+)"
-    r"""|(?:import_module|__import__|include)\(\s*["']([\w.]+)""",
-    re.M,
-)
-_SCRIPT_IMPORT = re.compile(
-    r"""\b(import\s+type\b[^;"']{0,500}?)?(?:from|import|require)\s*(?:\(\s*)?["'`]([^"'`\n]+)"""
-)
 # An import cannot lead from the app to a file that is named like a test without one of these.
 _TEST_WORD = re.compile(r"(?i)(?<![a-z])(?:(?:conf)?tests?|spec|e2e|cypress|cy|mocks)(?![a-z])")
 _TEST_WORDS = ("test", "Test", "spec", "e2e", "cypress", ".cy", "__mocks__")
-_PYTHON_TEST = re.compile(r"^[ \t]*(?:async +)?def +test|^class +\w+\([\w., ]*TestCase", re.M)
-_SCRIPT_TEST = re.compile(
-    r"""(?<![\w.$])(?:Deno\.)?(?:it|test|describe|suite)(?:\.\w+)*(?:\(\s*["'`]|\.each\b)"""
-)
 _ROUTE = re.compile(
     r"""^[ \t]*@\w+\.(?:route|api_route|websocket|get|post|put|patch|delete)\(\s*["']/""", re.M
 )
-_DECORATED_VIEW = re.compile(_ROUTE.pattern + r".*\n(?:[ \t]*@.*\n){0,9}.*def \w+", re.M)
 _SERVES = re.compile(
     _ROUTE.pattern + r"|^urlpatterns\b|@Controller\("
     r"""|\b(?:app|router|server|fastify)\.(?:get|post|put|patch|delete|all)\(\s*["'`]/.{0,200},"""
@@ -67,12 +55,7 @@ def _as_shipped(file: SourceFile) -> SourceFile:
 
 
 def _holds_tests(file: SourceFile) -> bool:
-    if file.language != "python":
-        return bool(_SCRIPT_TEST.search(file.text))
-    # A view may be called `test_connection`, and so may any function that checks nothing.
-    text = _DECORATED_VIEW.sub("", file.text)
-    is_checking = any(word in text for word in ("assert", "pytest", "unittest", "TestCase"))
-    return is_checking and bool(_PYTHON_TEST.search(text))
+    return language_for(file).holds_tests(file.text)
 
 
 class _Shipping:
@@ -120,20 +103,20 @@ class _Shipping:
 
     def _imports(self, file: SourceFile) -> Iterator[tuple[str, str, int]]:
         """Yield each imported file in the test role, how it is spelt, and where."""
-        read = _python_imports if file.language == "python" else _script_imports
-        for spelt, offset in read(file.text):
-            path = self._program.names.index.find(file.path, spelt)
+        for spelt, offset in language_for(file).scan_imports(file.text):
+            path = self._program.symbols.find_file(file.path, spelt)
             if path is not None and path in self._tests:
                 yield path, spelt, offset
 
     def _is_served(self, file: SourceFile) -> bool:
-        is_routed = bool(ROUTE_FILE.search(file.path) or _SERVED_BY_PLACE.search(file.path))
+        route_file = frameworks_of(language_for(file)).route_file
+        is_routed = bool(route_file.search(file.path) or _SERVED_BY_PLACE.search(file.path))
         if _holds_tests(file) or not (is_routed or _SERVES.search(file.text)):
             return False
         return self._is_launched(file) or not self._is_fixture(file, is_routed)
 
     def _is_launched(self, file: SourceFile) -> bool:
-        dotted = file.path.removesuffix(".py").replace("/", ".")
+        dotted = file.path.rpartition(".")[0].replace("/", ".")
         return file.path in self._launch_commands or f"{dotted}:" in self._launch_commands
 
     @cached_property
@@ -181,18 +164,3 @@ class _Shipping:
         packages = {PurePosixPath(file.path).parts[-2:] for file in self._code}
         is_home = any((name, "__init__.py") in packages for name in _FRAMEWORKS)
         return is_home and len(self._testers) > 10
-
-
-def _python_imports(text: str) -> Iterator[tuple[str, int]]:
-    for found in _PYTHON_IMPORT.finditer(text):
-        parent, listed, named = found.groups()
-        names = [named] if named else re.findall(r"(?:^|[(,\n])[ \t]*([\w.*]+)", listed)
-        for name in names:
-            dotted = f"{parent.removesuffix('.')}.{name}" if parent else name
-            # Importing a module runs each package above it.
-            for step in re.finditer(r"\w+", dotted):
-                yield dotted[: step.end()], found.start()
-
-
-def _script_imports(text: str) -> Iterator[tuple[str, int]]:
-    return ((found[2], found.end()) for found in _SCRIPT_IMPORT.finditer(text) if not found[1])

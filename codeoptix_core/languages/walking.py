@@ -3,7 +3,16 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 
-from codeoptix_core.languages.tree import Attribute, Call, Class, Function, Name, Node
+from codeoptix_core.languages.tree import (
+    Attribute,
+    Call,
+    Class,
+    Const,
+    Dictionary,
+    Function,
+    Name,
+    Node,
+)
 
 _PLAIN_TYPES = {"int", "str", "bool", "Any", "str | None", "list[str]", "Extent | None"}
 _KINDS: list[type[Node]] = [Node, *Node.__subclasses__()]
@@ -50,6 +59,29 @@ def last_name(node: Node) -> str:
     while type(node) is Call:
         node = node.func
     return node.attr if type(node) is Attribute else node.id if type(node) is Name else ""
+
+
+def first_offset(node: Node) -> int:
+    """Return where a node's source begins. A definition's decorators stand before its `start`."""
+    return min([node.start, *(each.start for each in getattr(node, "decorators", ()))])
+
+
+def argument(call: Call, position: int, *names: str) -> Node | None:
+    """Return an argument that is given by name, or else by position."""
+    by_position = call.args[position] if 0 <= position < len(call.args) else None
+    return keyword_argument(call, *names) or by_position
+
+
+def keyword_argument(call: Call, *names: str) -> Node | None:
+    """Return an argument that is given by keyword, or in an object of options."""
+    for keyword in call.keywords:
+        if keyword.name in names:
+            return keyword.value
+    for options in reversed(call.args):
+        for entry in options.entries if type(options) is Dictionary else ():
+            if type(entry.key) is Const and entry.key.value in names:
+                return entry.value
+    return None
 
 
 def shape(node: Node) -> str:

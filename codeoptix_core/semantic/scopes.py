@@ -143,9 +143,7 @@ class Scopes:
                 spans.append((node.clauses[0].iterable.start, node.clauses[0].iterable.end, None))
             elif type(node) is tree.Function or type(node) is tree.Class:
                 self.definitions[node] = Scope(_SCOPE_KINDS[type(node)], node)
-                # Defaults, annotations and bases are evaluated outside.
-                start = _first_offset(node.body[0]) if node.body else node.end
-                spans.append((start, node.end, self.definitions[node]))
+                spans.append((_body_offset(node), node.end, self.definitions[node]))
         spans += [(each.start, each.end, Scope(ScopeKind.BLOCK, each)) for each in module.blocks]
         open_spans = [(len(module.source) + 1, self.top)]
         for start, end, scope in sorted(spans, key=lambda span: (span[0], -span[1])):
@@ -157,9 +155,6 @@ class Scopes:
             self._offsets.append(start)
             self._scopes.append(open_spans[-1][1])
         self._close(open_spans, len(module.source) + 1)
-        for node, scope in self.definitions.items():
-            if isinstance(node, tree.Function | tree.Class) and not node.body:
-                scope.parent = self.scope_at(node)
 
     def _close(self, open_spans: list[tuple[int, Scope]], offset: int) -> None:
         while len(open_spans) > 1 and open_spans[-1][0] <= offset:
@@ -236,6 +231,9 @@ def bound_names(target: Node | None) -> Iterator[str]:
             yield from bound_names(inner)
 
 
-def _first_offset(node: Node) -> int:
-    """A definition's decorators stand before it."""
-    return min([node.start, *(each.start for each in getattr(node, "decorators", ()))])
+def _body_offset(node: tree.Function | tree.Class) -> int:
+    """Return where its own scope begins. Defaults, annotations and bases are evaluated outside."""
+    head = node.bases if isinstance(node, tree.Class) else [*node.parameters, node.returns]
+    after_head = max([node.start + 1, *(each.end for each in head if each)])
+    # A constructor's parameter may also stand for a statement of its body.
+    return min([after_head, *(each.start for each in node.body[:1])])

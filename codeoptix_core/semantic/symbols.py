@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -174,8 +174,10 @@ class SymbolTable:
             symbol = self.lookup(module, name.id) or name.id
             if binding and type(symbol) is Definition and symbol.module is module:
                 is_own = symbol.name == name.id and not symbol.owner
-                if is_own and len(binding.writes) > symbol.assignments:  # A function writes it too.
-                    return replace(symbol, assignments=len(binding.writes))
+                # Inner scopes may write it too, or have a variable of their own by its name.
+                if is_own and binding.writes and len(binding.writes) != symbol.assignments:
+                    node = binding.value or symbol.node
+                    return Definition(module, name.id, node, assignments=len(binding.writes))
             return symbol
         if type(binding.value) is tree.Import:
             return self.imported(module, binding.value)

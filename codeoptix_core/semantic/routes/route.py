@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from codeoptix_core.analysis.names import Definition
 from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.semantic.guards import Guard
+from codeoptix_core.semantic.symbols import Definition
 
 ANY_METHOD = "*"
 WEBSOCKET = "WEBSOCKET"
@@ -30,6 +31,9 @@ class Route:
     node: Node  # What declares it: a decorator, a call, or the handler itself.
     handler: Definition | None  # A function or, where a framework supplies the method, a class.
     is_mounted: bool = True  # False when its router is never added to the application.
+    pattern: str = ""  # The URL with every prefix, as its framework spells it: `/a/<int:id>`.
+    guards: tuple[Guard, ...] = ()  # Its own and its handler's.
+    middleware: tuple[Guard, ...] = ()  # Of its routers and its application, outermost first.
 
     @property
     def line(self) -> int:

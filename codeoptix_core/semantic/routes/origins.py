@@ -4,12 +4,21 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from codeoptix_core.analysis.constants import constant
-from codeoptix_core.analysis.names import Definition, Names, Symbol
-from codeoptix_core.analysis.routes.route import HTTP_METHODS, UNKNOWN_PART
-from codeoptix_core.languages import tree
+from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.tree import Module, Node
-from codeoptix_core.languages.walking import children, dotted_name, last_name, walk
+from codeoptix_core.languages.walking import (
+    children,
+    dotted_name,
+    last_name,
+    walk,
+)
+from codeoptix_core.semantic.constants import evaluate, literal
+from codeoptix_core.semantic.guards import (
+    Guard,
+    GuardKind,
+)
+from codeoptix_core.semantic.routes.route import HTTP_METHODS, UNKNOWN_PART
+from codeoptix_core.semantic.symbols import Definition, Symbol, SymbolTable
 
 _RETURNS_RECEIVER = {*HTTP_METHODS, "all", "use", "routes", "bind", "as_view"}
 _READS_SETTING = {"getenv", "get", "config"}
@@ -18,20 +27,17 @@ _LONGEST_UNROLLED_LOOP = 200
 
 
 class Origins:
-    def __init__(self, names: Names) -> None:
-        self.names = names
-        self._functions = cache(_functions)
-        self._locals = cache(_locals)
+    def __init__(self, symbols: SymbolTable) -> None:
+        self.symbols = symbols
+        self._nodes = cache(_calls_and_loops)
         self._attributes = cache(_own_attributes)
         self._loop_variables: dict[str, Definition] = {}
         self._steps_left = 0
 
     def calls(self, module: Module) -> Iterator[tree.Call]:
         """Yield each call. One in a loop over a literal list comes once for every element."""
-        for node in walk(module.body):
-            if type(node) is tree.Call:
-                yield node
-        for node in walk(module.body):
+        yield from (node for node in self._nodes(module) if type(node) is tree.Call)
+        for node in self._nodes(module):
             variable, iterable, body = _loop(node)
             source = self.of(module, iterable) if iterable else None
             if isinstance(source, Definition) and type(source.node) is tree.Collection:
@@ -68,7 +74,7 @@ class Origins:
         return UNKNOWN_PART
 
     def value(self, module: Module, node: Node | None) -> Any:
-        return constant(self.node_of(module, node))
+        return evaluate(module, self.node_of(module, node))
 
     def handler(self, module: Module, node: Node | None) -> Definition | None:
         """Return the function or class behind a view, looking inside `login_required(view)`."""
@@ -81,6 +87,16 @@ class Origins:
             return Definition(origin.module, origin.node.name, origin.node, origin.owner)
         return None
 
+    def wrappers(self, module: Module, node: Node | None) -> tuple[Guard, ...]:
+        """Return the calls that `handler` looks inside, outermost first."""
+        found = []
+        if node and dotted_name(node) and isinstance(origin := self.of(module, node), Definition):
+            module, node = origin.module, origin.node
+        while type(node) is tree.Call and node.args and last_name(node) not in _RETURNS_RECEIVER:
+            found.append(Guard(GuardKind.DECORATOR, module, node))
+            node = node.args[-1]
+        return tuple(found)
+
     def _follow(self, symbol: Symbol | None) -> Symbol | None:
         self._steps_left -= 1
         if not isinstance(symbol, Definition):
@@ -91,7 +107,9 @@ class Origins:
         match symbol.node:
             case tree.Name() as name:
                 return self._follow(self._bound(module, name))
-            case tree.Attribute(value=tree.Name(id="self" | "this"), attr=attribute):
+            case tree.Attribute(value=tree.Name(id=owner_name), attr=attribute) if (
+                owner_name == language_for(module).receiver
+            ):
                 return self._follow(self._attributes(module).get(attribute))
             case tree.Attribute(value=value, attr=attribute):
                 owner = self._follow(Definition(module, "", value))
@@ -103,25 +121,28 @@ class Origins:
     def _bound(self, module: Module, name: tree.Name) -> Symbol | None:
         if name.id in self._loop_variables:
             return self._loop_variables[name.id]
-        for function in reversed(self._functions(module)):
-            if function.start <= name.start < function.end and name.id in self._locals(function):
-                return Definition(module, name.id, self._locals(function)[name.id])
-        return self.names.lookup(module, name.id) or name.id
+        binding = self.symbols.scopes(module).binding(name)
+        for write in binding.writes if binding and binding.scope.parent else ():
+            if type(write.value) is tree.Import:
+                return self.symbols.imported(module, write.value)
+            if write.value or type(write.node) is tree.Parameter:
+                return Definition(module, name.id, write.value or write.node)
+        return self.symbols.lookup(module, name.id) or name.id
 
     def _member(self, owner: Symbol | None, attribute: str) -> Symbol | None:
         if not isinstance(owner, Definition) or type(owner.node) is not tree.Call:
-            return owner and self.names.member(owner, attribute)
+            return owner and self.symbols.member(owner, attribute)
         kind = self._follow(Definition(owner.module, "", owner.node.func))
         if not isinstance(kind, Definition):
             return None
-        return self._attributes(kind.module).get(attribute) or self.names.member(kind, attribute)
+        return self._attributes(kind.module).get(attribute) or self.symbols.member(kind, attribute)
 
     def _result(self, site: Definition, call: tree.Call) -> Symbol | None:
         module = site.module
         match call:
             case tree.Call(func=tree.Name(id="require"), args=[tree.Const(value=str(spelt))]):
                 required = tree.Import(call.start, call.end, spelt, None, "")
-                return self._follow(self.names.imported(module, required))
+                return self._follow(self.symbols.imported(module, required))
             case tree.Call(func=tree.Attribute(value=receiver, attr=method)):
                 if method in _RETURNS_RECEIVER:
                     # The first link of a chain is found in a loop: chains can be very long.
@@ -144,16 +165,8 @@ class Origins:
         return isinstance(last, Definition) and type(last.node) is tree.Function
 
 
-def argument(call: tree.Call, position: int | None, *names: str) -> Node | None:
-    """Return an argument given by position, by keyword, or in a trailing options object."""
-    for keyword in call.keywords:
-        if keyword.name in names:
-            return keyword.value
-    if call.args and type(options := call.args[-1]) is tree.Dictionary:
-        for entry in options.entries:
-            if constant(entry.key) in names:
-                return entry.value
-    return call.args[position] if position is not None and position < len(call.args) else None
+def _calls_and_loops(module: Module) -> list[Node]:
+    return [node for node in walk(module.body) if type(node) in (tree.Call, tree.For)]
 
 
 def _is_link(call: tree.Call) -> bool:
@@ -183,23 +196,8 @@ def _unpacked(module: Module, target: Node | None, value: Node) -> Iterator[tupl
         case tree.Dictionary(entries=entries), tree.Dictionary():
             members = Definition(module, "", value).members
             for entry in entries:
-                if member := members.get(str(constant(entry.key))):
+                if member := members.get(str(literal(entry.key))):
                     yield from _unpacked(module, entry.value, member.node)
-
-
-def _functions(module: Module) -> list[tree.Function]:
-    return [node for node in walk(module.body) if type(node) is tree.Function]
-
-
-def _locals(function: tree.Function) -> dict[str, Node]:
-    bound: dict[str, Node] = {parameter.name: parameter for parameter in function.parameters}
-    for node in walk(function.body, into_definitions=False):
-        match node:
-            case tree.Assign(targets=[tree.Name(id=name)], value=Node() as value, op=None):
-                bound.setdefault(name, value)
-            case tree.Function() | tree.Class():
-                bound.setdefault(node.name, node)
-    return bound
 
 
 def _own_attributes(module: Module) -> dict[str, Definition]:
@@ -211,6 +209,6 @@ def _own_attributes(module: Module) -> dict[str, Definition]:
             found |= {name: each for name, each in members if type(each.node) is not tree.Assign}
         elif type(node) is tree.Assign and node.value:
             owner, _, name = (dotted_name(node.targets[0]) or "").partition(".")
-            if owner in ("self", "this"):
+            if owner == language_for(module).receiver:
                 found.setdefault(name, Definition(module, name, node.value))
     return found

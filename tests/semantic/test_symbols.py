@@ -2,12 +2,12 @@ from itertools import permutations
 
 import pytest
 
-from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.languages import lower
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.symbols import Definition
 
 RUN = "def run(): ..."
 RUN_JS = "function run() {}\n"
@@ -19,7 +19,7 @@ def program_of(files, **options):
 
 
 def meaning(program, path, name):
-    symbol = program.names.resolve(program.module(path), lower(path, name).body[0])
+    symbol = program.symbols.resolve(program.module(path), lower(path, name).body[0])
     if isinstance(symbol, Definition):
         return f"{symbol.module.path}:{symbol.qualified_name}"
     return symbol.path if isinstance(symbol, Module) else symbol

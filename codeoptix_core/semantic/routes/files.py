@@ -1,0 +1,56 @@
+"""Next.js, where a file's place is its URL, and one file beside the routes is their middleware."""
+
+import re
+from collections.abc import Iterator
+
+from codeoptix_core.languages import language_for, tree
+from codeoptix_core.languages.tree import Module
+from codeoptix_core.semantic.constants import literal
+from codeoptix_core.semantic.frameworks import frameworks_of
+from codeoptix_core.semantic.guards import Guard, GuardKind
+from codeoptix_core.semantic.routes.route import ANY_METHOD, HTTP_METHODS, Route, as_template
+from codeoptix_core.semantic.routes.table import RouteTable
+from codeoptix_core.semantic.symbols import Definition, SymbolTable
+
+_EXCLUSIONS = re.compile(r"/\(\(\?!(.*)\)\.\*\)")  # `/((?!api|static).*)`
+
+
+def read(table: RouteTable, module: Module) -> None:
+    if not (place := frameworks_of(language_for(module)).route_file.search(module.path)):
+        return
+    origins = table.origins
+    url = re.sub(r"/\([^/]*\)", "", place["folder"] or place["page"] or "")  # `(group)` is no step.
+    exports = {"default": ANY_METHOD} if place["page"] else {m.upper(): m for m in HTTP_METHODS}
+    steps_up = "../" * module.path[place.start() :].lstrip("/").count("/")
+    middleware = tuple(_middleware(origins.symbols, module, steps_up, as_template(url)))
+    for name, method in exports.items():
+        exported = origins.symbols.member(module, name)
+        if isinstance(exported, Definition):
+            home, node = exported.module, exported.node
+            handler, guards = origins.handler(home, node), origins.wrappers(home, node)
+            route = Route("", url, home, node, handler, guards=guards, middleware=middleware)
+            table.add(None, route, [method])
+
+
+def _middleware(symbols: SymbolTable, module: Module, steps_up: str, url: str) -> Iterator[Guard]:
+    for name in ("middleware", "proxy"):
+        file = symbols.imported(module, tree.Import(0, 0, steps_up + name, "*", "*"))
+        if type(file) is not Module:
+            continue
+        function = symbols.member(file, name) or symbols.member(file, "default")
+        config = symbols.member(file, "config")
+        matcher = config and symbols.member(config, "matcher")
+        patterns = literal(matcher.node) if isinstance(matcher, Definition) else "/:path*"
+        listed = patterns if type(patterns) is tuple else [patterns]
+        if isinstance(function, Definition) and any(_matches(each, url) for each in listed):
+            yield Guard(GuardKind.MIDDLEWARE, function.module, function.node)
+
+
+def _matches(pattern: object, url: str) -> bool:
+    """A submitted expression is never run, so one that is not understood is taken to match."""
+    if type(pattern) is not str:
+        return True
+    if excluded := _EXCLUSIONS.fullmatch(pattern):
+        return not url[1:].startswith(tuple(filter(None, excluded[1].split("|"))))
+    fixed = re.split(r"/?[:(]", pattern)[0]
+    return f"{url}/".startswith(fixed.rstrip("/") + "/") if fixed != pattern else url == pattern
