@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
-from codeoptix_core.analysis.constants import UNKNOWN, fold_binary
 from codeoptix_core.languages import tree
+from codeoptix_core.languages.folding import UNKNOWN
 from codeoptix_core.languages.tree import Node
 
 Value = TypeVar("Value")
@@ -52,6 +52,10 @@ class Flow(ABC, Generic[Value]):
         known = self.constant(value)
         return None if known is UNKNOWN else bool(known)
 
+    def equals(self, first: Any, second: Any) -> Any:
+        """Whether a `case` with the second constant matches the first, or UNKNOWN."""
+        return UNKNOWN if first is UNKNOWN or second is UNKNOWN else first == second
+
     def evaluate_test(self, test: Node) -> Value:
         """Evaluate a condition, which `assume` is then told the outcome of."""
         return self.evaluate(test)
@@ -84,12 +88,11 @@ class Flow(ABC, Generic[Value]):
         """Go on from where the given paths meet."""
         live = [end for end in ends if end is not None]
         self.reachable = bool(live)
-        self.variables = dict(live[0]) if live else {}
+        self.variables = merged = dict(live[0]) if live else {}
         for end in live[1:]:
             for name, value in end.items():
-                known = self.variables.get(name)
-                if known is not value:
-                    self.variables[name] = value if known is None else self.join(known, value)
+                if (known := merged.get(name)) is not value:
+                    merged[name] = value if known is None else self.join(known, value)
 
     def run_when(self, test: Node, outcome: bool, body: Sequence[Node]) -> None:
         self.assume(test, outcome)
@@ -137,14 +140,17 @@ class Flow(ABC, Generic[Value]):
         exits: dict[str, list[dict[str, Value]]] = {"break": [], "continue": []}
         self._loop_exits.append(exits)
         runs = None
-        for _ in range(2 if len(self._loop_exits) <= _REPEATED_LOOP_DEPTH else 1):
+        for rounds_left in (1, 0) if len(self._loop_exits) <= _REPEATED_LOOP_DEPTH else (0,):
             runs = enter()
             if runs is False:
                 break
             before = self.variables
             end = self.branch(before, self.run, body)
             self.merge([before, end, *exits["continue"]])
-            if all(before.get(name, value) == value for name, value in self.variables.items()):
+            if not rounds_left or all(
+                (old := before.get(name, value)) is value or old == value
+                for name, value in self.variables.items()
+            ):
                 break
         self._loop_exits.pop()
         finished = None if runs else self.branch(self.variables, self.run, otherwise)
@@ -198,7 +204,7 @@ class Flow(ABC, Generic[Value]):
         for case in node.cases:
             self.variables = before
             known = (self.constant(self.evaluate(value)) for value in case.values)
-            outcomes = {fold_binary("==", self.constant(subject), value) for value in known}
+            outcomes = {self.equals(self.constant(subject), value) for value in known}
             if outcomes != {False}:
                 ends.append(self.branch(before, self.run_case, case, subject))
             if (not outcomes or True in outcomes) and case.guard is None:

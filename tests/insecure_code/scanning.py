@@ -2,16 +2,20 @@ import re
 from textwrap import dedent
 
 from codeoptix_core.engine import Settings, evaluate
+from codeoptix_core.languages import find_language
 from codeoptix_core.model.evaluation import Status
 from codeoptix_core.model.source import FileStatus, Role, SourceFile
 from codeoptix_core.model.submission import Submission
 
 
+def role_of(path):
+    if "test" in path:
+        return Role.TEST
+    return Role.CODE if find_language(path) else Role.OTHER
+
+
 def result_for(files):
-    sources = tuple(
-        SourceFile(path, dedent(text), Role.TEST if "test" in path else Role.CODE)
-        for path, text in files.items()
-    )
+    sources = tuple(SourceFile(path, dedent(text), role_of(path)) for path, text in files.items())
     evaluation = evaluate(Submission("sample", sources), Settings(only=("insecure-code",)))
     (result,) = evaluation.results
     assert result.status is not Status.ERROR, result.details.summary

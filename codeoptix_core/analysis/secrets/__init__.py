@@ -5,7 +5,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from codeoptix_core.analysis.names import Names
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.secrets.by_context import find_by_context, find_in_remarks
 from codeoptix_core.analysis.secrets.candidate import Candidate
@@ -20,6 +19,7 @@ from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.masking import Secret
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.semantic.symbols import SymbolTable
 
 __all__ = ["Secret", "find_secrets", "secrets_in_text"]
 
@@ -45,7 +45,7 @@ def find_secrets(program: Program, file: SourceFile) -> list[Secret]:
     known = program.shared(_secrets_by_file)
     if file not in known:
         module = program.module(file.path) if program.files.get(file.path) == file else None
-        known[file] = _search(file, (module, program.names) if module else None)
+        known[file] = _search(file, (module, program.symbols) if module else None)
     return known[file]
 
 
@@ -70,7 +70,7 @@ def _secrets_by_file(program: Program) -> dict[SourceFile, list[Secret]]:
     return {}
 
 
-def _search(file: SourceFile, parsed: tuple[Module, Names] | None) -> list[Secret]:
+def _search(file: SourceFile, parsed: tuple[Module, SymbolTable] | None) -> list[Secret]:
     """Without its tree, code is searched as the text of any other language is."""
     module = parsed[0] if parsed else None
     text = file.text.encode(errors="replace")
@@ -111,7 +111,7 @@ def _under_base64(secret: Secret) -> Iterator[Secret]:
 
 
 def _readings(
-    file: SourceFile, source: bytes, parsed: tuple[Module, Names] | None
+    file: SourceFile, source: bytes, parsed: tuple[Module, SymbolTable] | None
 ) -> list[tuple[Candidate, bool]]:
     """Return the candidates in order, each with whether it shapes fingerprints.
 
@@ -123,9 +123,10 @@ def _readings(
         named = [*find_in_text(source, is_code=is_code)]
         further = [*(() if is_code else find_in_files(file.path, source)), *further]
     else:
-        comments = _comments(parsed[0])
-        named = [*find_in_code(*parsed), *map(_as_advice, find_in_text(comments, is_code=True))]
-        further += find_in_remarks(comments)
+        comments = _Comments(parsed[0])
+        remarked = map(comments.in_file, find_in_text(comments.text, is_code=True))
+        named = [*find_in_code(*parsed), *map(_as_advice, remarked)]
+        further += map(comments.in_file, find_in_remarks(comments.text))
         if file.path.lower().endswith(_PAGES):
             named += find_in_text(source, is_code=True)
     if _WORDS_AND_STYLES.search(file.path.lower()):
@@ -160,12 +161,27 @@ def _keep(kept: list[Candidate], candidate: Candidate) -> list[Candidate]:
     return [replace(candidate, is_reported=False)]
 
 
-def _comments(module: Module) -> bytes:
-    """Return the comments together, each at its own offset, with the code between left blank."""
-    text = bytearray(b"\n" * len(module.source))
-    for comment in module.comments:
-        text[comment.start : comment.end] = module.source[comment.start : comment.end]
-    return bytes(text)
+class _Comments:
+    """A file's comments as one text, in which a few line ends stand for the code between them."""
+
+    def __init__(self, module: Module) -> None:
+        pieces, self._starts, self._shifts = [], [0], [0]
+        length = done = 0
+        for comment in module.comments:
+            gap = b"\n" * min(comment.start - done, 3)
+            length += len(gap)
+            self._starts.append(length)
+            self._shifts.append(comment.start - length)
+            pieces += (gap, module.source[comment.start : comment.end])
+            length, done = length + comment.end - comment.start, comment.end
+        self.text = b"".join(pieces) + b"\n" * (done < len(module.source))
+
+    def in_file(self, candidate: Candidate) -> Candidate:
+        start, end = (
+            offset + self._shifts[bisect_right(self._starts, offset) - 1]
+            for offset in (candidate.start, candidate.end)
+        )
+        return replace(candidate, start=start, end=end)
 
 
 def _as_advice(candidate: Candidate) -> Candidate:

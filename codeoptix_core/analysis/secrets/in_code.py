@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 import re2
 
-from codeoptix_core.analysis.names import Definition, Names
 from codeoptix_core.analysis.secrets.candidate import Candidate
 from codeoptix_core.analysis.secrets.vocabulary import (
     NAME_HINT,
@@ -15,10 +14,11 @@ from codeoptix_core.analysis.secrets.vocabulary import (
     confidence_in,
     credential_named,
 )
-from codeoptix_core.languages import tree
+from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import children, dotted_name, last_name, walk
 from codeoptix_core.model.severity import Confidence
+from codeoptix_core.semantic.symbols import Definition, SymbolTable
 
 # How a call's name ends, and which of its positional arguments is the credential.
 _ARGUMENTS = {
@@ -85,10 +85,10 @@ class _Use:
     is_fallback: bool = False
 
 
-def find_in_code(module: Module, names: Names) -> Iterator[Candidate]:
+def find_in_code(module: Module, symbols: SymbolTable) -> Iterator[Candidate]:
     traced: set[str] = set()
     for node, in_test in _telling_nodes(module):
-        for use in _uses(module, node, names, traced):
+        for use in _uses(module, node, symbols, traced):
             for candidate in _candidates(module, use):
                 yield replace(candidate, confidence=Confidence.LOW) if in_test else candidate
 
@@ -139,7 +139,7 @@ def _name_of(node: Node | None) -> str:
     return ""
 
 
-def _uses(module: Module, node: Node, names: Names, traced: set[str]) -> Iterator[_Use]:
+def _uses(module: Module, node: Node, symbols: SymbolTable, traced: set[str]) -> Iterator[_Use]:
     match node:
         case tree.Assign(op=None):
             for target in node.targets:
@@ -158,7 +158,7 @@ def _uses(module: Module, node: Node, names: Names, traced: set[str]) -> Iterato
             yield from (_named(_name_of(source), fallback, True) for source in sources)
         case tree.Call():
             yield from _passed(module, node, traced)
-            yield from _passed_to_own_code(module, node, names)
+            yield from _passed_to_own_code(module, node, symbols)
 
 
 def _assigned(target: Node, value: Node | None) -> Iterator[_Use]:
@@ -209,11 +209,11 @@ def _passed(module: Module, call: tree.Call, traced: set[str]) -> Iterator[_Use]
                 yield from _earlier_values(module, argument, traced)
 
 
-def _passed_to_own_code(module: Module, call: tree.Call, names: Names) -> Iterator[_Use]:
+def _passed_to_own_code(module: Module, call: tree.Call, symbols: SymbolTable) -> Iterator[_Use]:
     """Name positional arguments after the parameters of the submitted function that takes them."""
-    callee = names.resolve(module, call.func) if any(map(_text_of, call.args)) else None
+    callee = symbols.resolve(module, call.func) if any(map(_text_of, call.args)) else None
     if isinstance(callee, Definition) and type(callee.node) is tree.Class:
-        callee = names.member(callee, "__init__") or names.member(callee, "constructor")
+        callee = symbols.member(callee, language_for(callee.module).constructor)
     if isinstance(callee, Definition) and type(callee.node) is tree.Function:
         named = [each.name for each in callee.node.parameters if each.name not in ("self", "cls")]
         yield from map(_named, named, call.args)

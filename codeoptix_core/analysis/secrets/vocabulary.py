@@ -5,6 +5,7 @@ from enum import Enum
 from functools import lru_cache
 
 from codeoptix_core.model.severity import Confidence
+from codeoptix_core.semantic.identifiers import split_identifier
 
 # Every name that `credential_named` accepts holds one of these, so text can be searched for them.
 NAME_HINT = r"pass|pwd|pw\b|secret|token|key|credential|authorization|pepper"
@@ -55,7 +56,7 @@ _NAMES = [
         (r"\b(key|token|credentials?|pass|pwd)$", Credential.UNCLEAR),
     ]
 ]
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HINT = re.compile(NAME_HINT.replace(r"\b", ""), re.I)
 _QUALIFIERS = re.compile(r"( (b|base|bytes|default|dev|hex|plain|prod|str|string|v|value))+$")
 
 _MARKED_PLACEHOLDER = re.compile(
@@ -100,12 +101,14 @@ _DUMMY = re.compile(r"test|dummy|example|fake|mock|sample|abcdef|123456|(.)\1{7}
 
 def words_of(name: str) -> str:
     """Spell `dbPassword2` and `DB_PASSWORD` alike, as `db password`."""
-    return " ".join(_WORD.findall(name)).lower()
+    return " ".join(word for word in split_identifier(name) if not word.isdigit())
 
 
 @lru_cache(maxsize=4096)
 def credential_named(name: str) -> Credential | None:
     """Only the last word counts: `token_type` and `password_field` name no credential."""
+    if not _HINT.search(name):
+        return None
     words = _QUALIFIERS.sub("", words_of(name[-100:]))
     return next((credential for pattern, credential in _NAMES if pattern.search(words)), None)
 

@@ -9,19 +9,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
-from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.program import Program
+from codeoptix_core.analysis.taint import invocation
+from codeoptix_core.analysis.taint.context import FileContext, ProgramContext, WatchedFunction
 from codeoptix_core.analysis.taint.interpreter import Interpreter
-from codeoptix_core.analysis.taint.knowledge import Callee, Knowledge, Sink, library_knowledge
+from codeoptix_core.analysis.taint.library_model import (
+    LibraryModel,
+    library_model,
+)
 from codeoptix_core.analysis.taint.methods import MethodIndex
-from codeoptix_core.analysis.taint.sites import CallCheck, Place, SinkCheck, Watchers
-from codeoptix_core.analysis.taint.targets import Routine, Summary
-from codeoptix_core.analysis.taint.values import Value
-from codeoptix_core.languages import tree
+from codeoptix_core.analysis.taint.summaries import Closure, FunctionId, Summary
+from codeoptix_core.analysis.taint.values import TaintValue
+from codeoptix_core.analysis.taint.watchers import Watchers
+from codeoptix_core.languages import Language, language_for, tree
 from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.semantic.symbols import Definition
 
 _FIELD_WRITE = rb"\.(\w+)\s*(?::[^=\n]+)?\+?=(?!=)"
-_PYTHON_FIELD, _SCRIPT_FIELD = (re.compile(own + _FIELD_WRITE) for own in (b"self", b"this"))
 _STACK_FRAMES = 12_000
 
 
@@ -36,32 +40,34 @@ def _deep_stack() -> Iterator[None]:
         sys.setrecursionlimit(usual)
 
 
-class TaintAnalysis:
+class TaintAnalysis(ProgramContext):
     def __init__(
         self,
         program: Program,
         watchers: Watchers,
-        knowledge: Callable[[str], Knowledge] = library_knowledge,
-        known_as: Callable[[Routine], str | None] | None = None,
+        libraries: Callable[[Language], LibraryModel] = library_model,
+        modelled_as: Callable[[Closure], str | None] | None = None,
     ) -> None:
         self.program = program
         self.watchers = watchers
-        self.knowledge = knowledge
-        # Names a submitted function that `knowledge` describes, which is then not run.
-        self.known_as = known_as
-        self.parameter_owners: dict[Node, Place] = {}
-        self.imports = cache(_imported_packages)
+        # SymbolTable a submitted function that `libraries` describes, which is then not run.
+        self.modelled_as = modelled_as
+        self.parameter_owners: dict[Node, FunctionId] = {}
+        self.file = cache(
+            lambda module: FileContext(module, program.symbols, libraries(language_for(module)))
+        )
+        self.member = cache(program.symbols.member)
         self.class_at = cache(self._classes)
-        self.methods_named = cache(MethodIndex(program, self.class_at).named)
+        self.methods_named = cache(MethodIndex(program, self.class_at, libraries).named)
         self.callee = cache(self._callee)
-        self._writers = cache(_field_writers)
+        self._writers = cache(self._inherited_writers)
         self._summaries: dict[Node, Summary] = {}
         # As in Tarjan's algorithm: runs in cycles still open, and the earliest that this one met.
         self._open: dict[Node, int] = {}
         self._reach = 0
 
     def run_file(
-        self, module: Module, wanted: Callable[[Routine], bool] | None = None
+        self, module: Module, wanted: Callable[[Closure], bool] | None = None
     ) -> list[Summary]:
         """Run a file's top level, and each of its functions or only the wanted ones."""
         top = Summary()
@@ -69,20 +75,24 @@ class TaintAnalysis:
             with _deep_stack():
                 frame = Interpreter(self, top, module)
                 frame.run(module.body)
-                routines = filter(wanted, frame.defined.values())
-                return [top, *filter(None, map(self.summary, routines))]
+                closures = [
+                    each
+                    for each in filter(wanted, frame.defined.values())
+                    if frame.file.is_worth_running(each.function)
+                ]
+                return [top, *filter(None, map(self.summary, closures))]
         finally:
             self._open.clear()
 
-    def summary(self, routine: Routine) -> Summary | None:
+    def summary(self, closure: Closure) -> Summary | None:
         """Return a function's run on unknown parameters, or None from within its own cycle."""
 
         def run(summary: Summary) -> None:
-            Interpreter(self, summary, routine.module, routine).run_as_entry()
+            invocation.run_as_entry(Interpreter(self, summary, closure.module, closure))
 
-        return self._once(routine.function, run)
+        return self._once(closure.function, run)
 
-    def variable(self, definition: Definition) -> Value | None:
+    def variable(self, definition: Definition) -> TaintValue | None:
         """Return what a file's or a class's variable was set to."""
 
         def run(summary: Summary) -> None:
@@ -91,11 +101,17 @@ class TaintAnalysis:
         found = self._once(definition.node, run)
         return found.result if found else None
 
-    def field_values(self, owner: Definition, name: str) -> list[Value | None]:
+    def field_values(self, owner: Definition, name: str) -> list[TaintValue | None]:
         """Return what each method of a class and its ancestors stores in a field."""
-        classes = (each for each in self.program.names.lineage(owner) if type(each) is Definition)
-        writers = [routine for each in classes for routine in self._writers(each).get(name, ())]
-        return [found.fields.get(name) if found else None for found in map(self.summary, writers)]
+        summaries = map(self.summary, self._writers(owner).get(name, ()))
+        return [found.fields.get(name) if found else None for found in summaries]
+
+    def _inherited_writers(self, owner: Definition) -> dict[str, list[Closure]]:
+        found = defaultdict(list)
+        for each in self.program.symbols.ancestors(owner):
+            for name, method in _field_writers(each) if type(each) is Definition else ():
+                found[name].append(method)
+        return found
 
     def _once(self, key: Node, run: Callable[[Summary], None]) -> Summary | None:
         """Members of a cycle are unknown to each other, so it is no matter which runs first."""
@@ -117,17 +133,15 @@ class TaintAnalysis:
             self._open.popitem()
         return summary
 
-    def _callee(
-        self, knowledge: Knowledge, name: str, written: str
-    ) -> tuple[Callee, list[CallCheck], list[tuple[Sink, SinkCheck]]]:
+    def _callee(self, libraries: LibraryModel, name: str, written: str) -> WatchedFunction:
         """Return what is known of a library function, and the rules that watch it."""
-        known = knowledge.callee(name, written)
+        known = libraries.callee(name, written)
         sinks = [(sink, check) for sink in known.sinks for check in self.watchers.of_sink(sink)]
         return known, self.watchers.of_call(name, written), sinks
 
     def _classes(self, module: Module) -> dict[Node, Definition]:
         found: dict[Node, Definition] = {}
-        pending = list(self.program.names.definitions(module).values())
+        pending = list(self.program.symbols.definitions(module).values())
         for definition in pending:
             if type(definition.node) is tree.Class:
                 found.setdefault(definition.node, definition)
@@ -135,16 +149,9 @@ class TaintAnalysis:
         return found
 
 
-def _imported_packages(module: Module) -> frozenset[str]:
-    separator = "." if module.language == "python" else "/"
-    return frozenset(each.module.partition(separator)[0] for each in module.imports)
-
-
-def _field_writers(owner: Definition) -> dict[str, list[Routine]]:
-    found = defaultdict(list)
-    field_write = _PYTHON_FIELD if owner.module.language == "python" else _SCRIPT_FIELD
+def _field_writers(owner: Definition) -> Iterator[tuple[str, Closure]]:
+    field_write = re.compile(language_for(owner.module).receiver.encode() + _FIELD_WRITE)
     for member in owner.members.values():
         if type(method := member.node) is tree.Function:
             for name in set(field_write.findall(owner.module.source, method.start, method.end)):
-                found[name.decode()].append(Routine(owner.module, method, owner))
-    return found
+                yield name.decode(), Closure(owner.module, method, owner)

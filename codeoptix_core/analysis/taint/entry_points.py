@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from codeoptix_core.analysis.names import Definition, Names
 from codeoptix_core.analysis.taint import regexes
+from codeoptix_core.analysis.taint.context import ServedRoute
+from codeoptix_core.analysis.taint.frame import TaintFrame
+from codeoptix_core.analysis.taint.hazards import ALL_HAZARDS, Hazard, parse_safety
+from codeoptix_core.analysis.taint.library_terms import Trait
 from codeoptix_core.analysis.taint.naming import origin_named
-from codeoptix_core.analysis.taint.taints import Origin, Taints, cleaned_for
-from codeoptix_core.analysis.taint.targets import Instance
-from codeoptix_core.analysis.taint.values import CLEAN, Value
+from codeoptix_core.analysis.taint.summaries import Instance
+from codeoptix_core.analysis.taint.taints import Origin, Taints, sanitize
+from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.languages.walking import last_name, walk
-
-if TYPE_CHECKING:
-    from codeoptix_core.analysis.taint.interpreter import Interpreter
+from codeoptix_core.semantic.symbols import Definition, SymbolTable
 
 _VERBS = {"get", "post", "put", "patch", "delete"}
 _ROUTE_DECORATORS = {*_VERBS, "route", "api_route", "websocket"}
@@ -39,17 +38,12 @@ _HARMLESS_TYPES = {
 }
 _WRAPPER_TYPES = {"Optional", "Union", "list", "List", "Sequence", "set", "Array", "Mapped"}
 _ID = re.compile(r"(^|_)id$")
-_NOT_QUERIES = frozenset({"xss", "path", "command", "code", "template", "xpath", "ldap", "regex"})
+_NOT_QUERIES = parse_safety("xss path command code template xpath ldap regex")
+_PLAIN_WORDS = ALL_HAZARDS - {Hazard.SSRF}
 _CONVERTED = r"<(int|float|uuid|any\(.*?\)):{}>"
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
-    path: str | None
-    returns_html: bool  # Whether text that it returns is sent as a page.
-
-
-def route_of(frame: Interpreter, function: tree.Function) -> Route | None:
+def route_of(frame: TaintFrame, function: tree.Function) -> ServedRoute | None:
     for call in function.decorators:
         if type(call) is tree.Call and last_name(call) in _ROUTE_DECORATORS:
             first = call.args[0] if call.args else None
@@ -57,28 +51,33 @@ def route_of(frame: Interpreter, function: tree.Function) -> Route | None:
             if last_name(call) == "route" or (type(path) is str and path[:1] in "/"):
                 asks_for_html = any(last_name(k.value) == "HTMLResponse" for k in call.keywords)
                 sends_html = last_name(call) == "route" or frame.imports & {"flask", "quart"}
-                return Route(path if type(path) is str else None, bool(asks_for_html or sends_html))
+                return ServedRoute(
+                    path if type(path) is str else None, bool(asks_for_html or sends_html)
+                )
     return None
 
 
-def is_harmless_type(names: Names, module: Module, annotation: tree.Node | None) -> bool:
+def is_harmless_type(frame: TaintFrame, module: Module, annotation: tree.Node | None) -> bool:
     """Whether a type admits no text of the caller's choosing."""
     if type(annotation) is tree.Subscript:
         outer, inner = last_name(annotation.value), annotation.index
         if outer == "Annotated" and type(inner) is tree.Collection and inner.items:
-            return is_harmless_type(names, module, inner.items[0])
+            return is_harmless_type(frame, module, inner.items[0])
         return outer == "Literal" or (
-            outer in _WRAPPER_TYPES and is_harmless_type(names, module, inner)
+            outer in _WRAPPER_TYPES and is_harmless_type(frame, module, inner)
         )
     if isinstance(annotation, tree.Binary | tree.Collection):
         members = annotation.operands if isinstance(annotation, tree.Binary) else annotation.items
-        return all(is_harmless_type(names, module, member) for member in members)
+        return all(is_harmless_type(frame, module, member) for member in members)
     if type(annotation) is tree.Const:
-        return annotation.value is None or module.language != "python"
+        return (
+            annotation.value is None
+            or Trait.UNCHECKED_TYPES not in frame.analysis.file(module).libraries.traits
+        )
     if annotation is None or last_name(annotation) == "str":
         return False
-    declared = _declared_class(names, module, annotation)
-    bases = names.lineage(declared) if declared else []
+    declared = _declared_class(frame.symbols, module, annotation)
+    bases = frame.symbols.ancestors(declared) if declared else []
     return last_name(annotation) in _HARMLESS_TYPES or any(
         isinstance(base, str) and base.endswith("Enum") for base in bases
     )
@@ -91,13 +90,13 @@ def is_constrained(*declarations: tree.Node | None) -> bool:
         type(node) is tree.Keyword
         and node.name in ("pattern", "regex")
         and type(node.value) is tree.Const
-        and regexes.admits_only_words(str(node.value.value))
+        and regexes.safety_if_matched(str(node.value.value)) >= _PLAIN_WORDS
         for node in walk(calls)
     )
 
 
 def _declared_class(
-    names: Names, module: Module, annotation: tree.Node | None
+    names: SymbolTable, module: Module, annotation: tree.Node | None
 ) -> Definition | None:
     if type(annotation) is tree.Binary:
         return _declared_class(names, module, annotation.operands[0])
@@ -107,59 +106,66 @@ def _declared_class(
     return symbol if isinstance(symbol, Definition) and type(symbol.node) is tree.Class else None
 
 
-def conventional(frame: Interpreter, name: str) -> Value | None:
+def conventional(frame: TaintFrame, name: str) -> TaintValue | None:
     """Return the request or the response, for a parameter or a free name that is called so."""
     if name in _REQUEST_NAMES:
         # An HTTP client has requests too, whose headers and URL are the program's own.
-        return Value(name="request" if frame.may_serve_requests else "maybe-request")
-    if name in _RESPONSE_NAMES and not frame.is_python:
-        return Value(name="response")
+        return TaintValue(name="request" if frame.may_serve_requests else "maybe-request")
+    if name in _RESPONSE_NAMES and frame.has(Trait.RESPONSE_PARAMETER):
+        return TaintValue(name="response")
     return None
 
 
-def parameter_value(frame: Interpreter, function: tree.Function, position: int) -> Value:
+def parameter_value(frame: TaintFrame, function: tree.Function, position: int) -> TaintValue:
     parameter = function.parameters[position]
     name, annotation = parameter.name, parameter.annotation
     if known := _framework_object(frame, function, position):
         return known
     origin = _origin(frame, function, position)
+    if frame.file.is_minified and origin is Origin.PARAMETER:
+        return TaintValue(name=f"?{name}")
     if origin is None or (frame.route and is_constrained(parameter.default, annotation)):
         return CLEAN
     taints: Taints = (frame.taint(origin, name or f"#{position}", parameter),)
-    if annotation and is_harmless_type(frame.names, frame.module, annotation):
+    if annotation and is_harmless_type(frame, frame.module, annotation):
         # Only a framework enforces `int`, and an id usually reaches a plain function as text.
-        is_a_promise = frame.is_python and origin is Origin.PARAMETER and _ID.search(name)
-        return Value(cleaned_for(taints, _NOT_QUERIES)) if is_a_promise else CLEAN
+        is_a_promise = (
+            frame.has(Trait.UNCHECKED_TYPES) and origin is Origin.PARAMETER and _ID.search(name)
+        )
+        return TaintValue(sanitize(taints, _NOT_QUERIES)) if is_a_promise else CLEAN
     if named := origin_named(name):
         taints += (frame.taint(named, name, parameter),)
-    declared = _declared_class(frame.names, frame.module, annotation) if annotation else None
+    declared = _declared_class(frame.symbols, frame.module, annotation) if annotation else None
     if declared:
-        return Value(taints, f"?{name}", target=Instance(declared))
-    library_type = annotation and frame.names.resolve(frame.module, annotation)
+        return TaintValue(taints, f"?{name}", target=Instance(declared))
+    library_type = annotation and frame.symbols.resolve(frame.module, annotation)
     is_library_type = isinstance(library_type, str) and "." in library_type
-    return Value(taints, f"{library_type}()" if is_library_type else f"?{name}")
+    return TaintValue(taints, f"{library_type}()" if is_library_type else f"?{name}")
 
 
-def _framework_object(frame: Interpreter, function: tree.Function, position: int) -> Value | None:
-    parameter, names = function.parameters[position], [p.name for p in function.parameters]
+def _framework_object(
+    frame: TaintFrame, function: tree.Function, position: int
+) -> TaintValue | None:
+    parameter, names = function.parameters[position], [p.name for p in function.parameters[:3]]
     type_name = last_name(parameter.annotation) if parameter.annotation else ""
+    takes_response = frame.has(Trait.RESPONSE_PARAMETER)
     if type_name in ("Request", "HttpRequest", "NextRequest", "WebSocket"):
         return conventional(frame, "request")
-    if frame.is_python and type_name not in ("", "Any"):
+    if not takes_response and type_name not in ("", "Any"):
         return None
-    if not frame.is_python and position == 0 and _RESPONSE_NAMES.intersection(names[1:2]):
-        return None if parameter.name[:1] == "e" else Value(name="request")
+    if takes_response and position == 0 and _RESPONSE_NAMES.intersection(names[1:2]):
+        return None if parameter.name[:1] == "e" else TaintValue(name="request")
     if names in (["event", "context"], ["environ", "start_response"]) and position == 0:
-        return Value(name="request" if names[0] == "event" else "wsgi-environ")
-    if not frame.is_python and parameter.name == "ctx":
-        return Value(name="ctx")
+        return TaintValue(name="request" if names[0] == "event" else "wsgi-environ")
+    if takes_response and parameter.name == "ctx":
+        return TaintValue(name="ctx")
     is_reply = parameter.name in _RESPONSE_NAMES
     return None if is_reply and position == 0 else conventional(frame, parameter.name)
 
 
-def _origin(frame: Interpreter, function: tree.Function, position: int) -> Origin | None:
+def _origin(frame: TaintFrame, function: tree.Function, position: int) -> Origin | None:
     parameter = function.parameters[position]
-    if not frame.is_python:
+    if not frame.language.has_receiver_parameter:
         is_bound = (
             type(parameter.default) is tree.Call and last_name(parameter.default) in _BOUND_INPUT
         )
@@ -193,5 +199,5 @@ def _origin(frame: Interpreter, function: tree.Function, position: int) -> Origi
     return Origin.REQUEST if is_view and "view" in frame.module.path else Origin.PARAMETER
 
 
-def _is_called_by_a_server(frame: Interpreter, decorators: set[str]) -> bool:
+def _is_called_by_a_server(frame: TaintFrame, decorators: set[str]) -> bool:
     return any(frame.imports & _SERVED_BY[name] for name in decorators & _SERVED_BY.keys())

@@ -3,25 +3,32 @@
 from __future__ import annotations
 
 import re
-from abc import ABC
-from typing import TYPE_CHECKING, Any
+from abc import ABC, abstractmethod
+from typing import Any
 
 from codeoptix_core.analysis.flow import Flow
 from codeoptix_core.analysis.taint import containers
-from codeoptix_core.analysis.taint.guards import Implied, allowed
-from codeoptix_core.analysis.taint.taints import Facts, Origin, Step, Taint, both, vetted
-from codeoptix_core.analysis.taint.targets import Routine, Summary
-from codeoptix_core.analysis.taint.values import Value, join
+from codeoptix_core.analysis.taint.context import ProgramContext, ServedRoute
+from codeoptix_core.analysis.taint.guards import allowed
+from codeoptix_core.analysis.taint.library_terms import Trait
+from codeoptix_core.analysis.taint.summaries import Closure, Summary
+from codeoptix_core.analysis.taint.taints import (
+    Facts,
+    Implied,
+    Origin,
+    Taint,
+    Taints,
+    apply_facts,
+    both,
+    source,
+)
+from codeoptix_core.analysis.taint.values import Shape, TaintValue, join
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 
-if TYPE_CHECKING:
-    from codeoptix_core.analysis.taint.analysis import TaintAnalysis
-    from codeoptix_core.analysis.taint.entry_points import Route
-
 # Kept among the variables, so that facts split and join with the branches.
 _FACTS = "<facts>"
-_NO_FACTS = Value(implies=({}, {}))
+_NO_FACTS = TaintValue(implies=({}, {}))
 _INTERNAL_ERRORS = re.compile(
     r"(?<![\w.])(Base)?Exception\b|(Operational|Programming|Database|SQLAlchemy)Error"
     r"|(sqlite3|psycopg2?|mysql\w*|connector)\.Error"
@@ -45,60 +52,75 @@ _FIRST_NOTES = {
 }
 
 
-class Frame(Flow[Value], ABC):
+class TaintFrame(Flow[TaintValue], ABC):
     def __init__(
         self,
-        analysis: TaintAnalysis,
+        analysis: ProgramContext,
         summary: Summary,
         module: Module,
-        routine: Routine | None = None,
-        caller: Frame | None = None,
+        closure: Closure | None = None,
+        caller: TaintFrame | None = None,
     ) -> None:
         super().__init__({_FACTS: caller.variables.get(_FACTS, _NO_FACTS) if caller else _NO_FACTS})
         self.analysis = analysis
         self.summary = summary
         self.module = module
-        self.routine = routine
-        self.callers: tuple[Frame, ...] = (*caller.callers, caller) if caller else ()
-        self.names = analysis.program.names
-        self.knowledge = analysis.knowledge(module.language)
-        self.imports = analysis.imports(module)
-        self.is_python = module.language == "python"
-        self.route: Route | None = None
+        self.closure = closure
+        self.callers: tuple[TaintFrame, ...] = (*caller.callers, caller) if caller else ()
+        self.file = file = analysis.file(module)
+        self.symbols, self.libraries, self.imports = file.symbols, file.libraries, file.imports
+        self.language = file.language
+        self.folding = file.language.folding
+        self.route: ServedRoute | None = None
         # Functions defined here, which are run on their own afterwards.
-        self.defined: dict[Node, Routine] = {}
+        self.defined: dict[Node, Closure] = {}
         # At each way out: the value returned, and the variables then.
-        self.exits: list[tuple[Value, dict[str, Value]]] = []
+        self.exits: list[tuple[TaintValue, dict[str, TaintValue]]] = []
         # For each `try` that is running, the input that its variables have held meanwhile.
-        self.attempts: list[dict[str, Value]] = []
+        self.attempts: list[dict[str, TaintValue]] = []
         self._implied: dict[Node, Implied | None] = {}
+
+    @abstractmethod
+    def call_method(self, method: Closure, instance: TaintValue, node: Node) -> TaintValue: ...
+
+    def has(self, trait: Trait) -> bool:
+        return trait in self.libraries.traits
+
+    def update(self, holder: Node, value: TaintValue) -> None:
+        """Put back an object that was changed in place, if it is kept anywhere."""
+        if isinstance(holder, tree.Name | tree.Attribute | tree.Subscript):
+            self.assign(holder, value)
+
+    def noted(self, taints: Taints, node: Node, note: str) -> Taints:
+        return tuple([taint.at(self.module, node, note) for taint in taints])
 
     @property
     def function_name(self) -> str:
-        return self.routine.function.name if self.routine else ""
+        return self.closure.function.name if self.closure else ""
 
     @property
     def may_serve_requests(self) -> bool:
         """Whether the file uses a web framework, or is a fragment whose imports are missing."""
-        is_fragment = not self.imports
-        return is_fragment or not self.is_python or bool(self.imports & self.knowledge.frameworks)
+        frameworks = self.libraries.frameworks
+        return not (self.module.imports and frameworks and self.imports.isdisjoint(frameworks))
 
     @property
     def facts(self) -> Facts:
         return facts_in(self.variables)
 
     def taint(self, origin: Origin, root: str, node: Node) -> Taint:
-        return Taint(origin, root, Step(self.module, node, _FIRST_NOTES[origin]))
+        return source(origin, root, self.module, node, _FIRST_NOTES[origin])
 
     def learn(self, facts: Facts) -> None:
         if not facts:
             return
+        roots = {root for root, _ in facts}
         for name, value in self.variables.items():
-            if value.taints or value.items:
-                self.variables[name] = value.mapped(lambda taints: vetted(taints, facts))
-        self.variables[_FACTS] = Value(implies=({}, both(self.facts, facts)))
+            if value.items or any(taint.root in roots for taint in value.taints):
+                self.variables[name] = value.mapped(lambda taints: apply_facts(taints, facts))
+        self.variables[_FACTS] = TaintValue(implies=({}, both(self.facts, facts)))
 
-    def evaluate_test(self, test: Node) -> Value:
+    def evaluate_test(self, test: Node) -> TaintValue:
         value = self.evaluate(test)
         self._implied[test] = value.implies
         return value
@@ -117,28 +139,34 @@ class Frame(Flow[Value], ABC):
             self.variables[name] = join(self.variables.get(name, value), value)
         super().run_handler(handler)
 
-    def run_case(self, case: tree.Case, subject: Value) -> None:
+    def run_case(self, case: tree.Case, subject: TaintValue) -> None:
         if subject.taints and case.values and all(type(v) is tree.Const for v in case.values):
             self.learn(allowed(subject))
         super().run_case(case, subject)
 
-    def join(self, first: Value, second: Value) -> Value:
+    def join(self, first: TaintValue, second: TaintValue) -> TaintValue:
         return join(first, second)
 
-    def constant(self, value: Value) -> Any:
+    def constant(self, value: TaintValue) -> Any:
         return value.const
 
-    def element(self, iterable: Value) -> Value:
-        is_dict = iterable.shape == "dict" and self.is_python
+    def truth(self, value: TaintValue) -> bool | None:
+        return self.folding.truth(value.const)
+
+    def equals(self, first: Any, second: Any) -> Any:
+        return self.folding.binary("==", first, second)
+
+    def element(self, iterable: TaintValue) -> TaintValue:
+        is_dict = iterable.shape is Shape.DICT and not self.has(Trait.PROTOTYPES)
         return containers.keys(iterable) if is_dict else containers.contents(iterable)
 
-    def caught(self, handler: tree.Handler) -> Value:
+    def caught(self, handler: tree.Handler) -> TaintValue:
         caught = self.module.text(handler.caught) if handler.caught else "Exception"
         is_internal = self.may_serve_requests and _INTERNAL_ERRORS.search(caught)
         taints = (self.taint(Origin.ERROR, handler.name or "", handler),) if is_internal else ()
-        return Value(taints, "exception")
+        return TaintValue(taints, "exception")
 
 
-def facts_in(variables: dict[str, Value]) -> Facts:
+def facts_in(variables: dict[str, TaintValue]) -> Facts:
     implied = variables.get(_FACTS, _NO_FACTS).implies
     return implied[True] if implied else {}

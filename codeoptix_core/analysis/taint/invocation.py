@@ -4,36 +4,36 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import TYPE_CHECKING
 
-from codeoptix_core.analysis.constants import UNKNOWN
-from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.taint import containers, entry_points, guards, references, text
-from codeoptix_core.analysis.taint.frame import facts_in
+from codeoptix_core.analysis.taint.frame import TaintFrame, facts_in
+from codeoptix_core.analysis.taint.summaries import Closure, Instance, Summary
 from codeoptix_core.analysis.taint.taints import (
     CREDENTIALS,
     FOLLOWED,
+    Implied,
+    Operation,
     Origin,
     Taints,
     both,
     either,
+    transformed,
     union,
 )
-from codeoptix_core.analysis.taint.targets import Instance, Routine, Summary
 from codeoptix_core.analysis.taint.values import (
     CLEAN,
     NONE,
-    Value,
+    Shape,
+    TaintValue,
     join,
     join_all,
     taints_of,
     widened,
 )
-from codeoptix_core.languages import tree
+from codeoptix_core.languages import language_for, tree
+from codeoptix_core.languages.folding import UNKNOWN
 from codeoptix_core.languages.tree import Node
-
-if TYPE_CHECKING:
-    from codeoptix_core.analysis.taint.interpreter import Interpreter
+from codeoptix_core.semantic.symbols import Definition
 
 # From any one call in an entry point, how deep and through how many calls a value is followed.
 MAX_DEPTH = 8
@@ -53,70 +53,76 @@ _ERROR_NAMES = {"e", "err", "error"}
 @dataclass(slots=True)
 class Arguments:
     node: Node
-    receiver: Value | None  # After the call, the receiver as the callee left it.
-    args: list[Value]
-    keywords: dict[str, Value]
+    receiver: TaintValue | None  # After the call, the receiver as the callee left it.
+    args: list[TaintValue]
+    keywords: dict[str, TaintValue]
 
-    def all(self) -> list[Value]:
+    def all(self) -> list[TaintValue]:
         return [*self.args, *self.keywords.values(), *filter(None, [self.receiver])]
 
 
-def _self_name(routine: Routine) -> str | None:
-    if routine.takes_self:
-        return routine.function.parameters[0].name
-    return "this" if routine.owner and routine.module.language != "python" else None
+def _self_name(closure: Closure) -> str | None:
+    if closure.takes_self:
+        return closure.function.parameters[0].name
+    language = language_for(closure.module)
+    return language.receiver if closure.owner and not language.has_receiver_parameter else None
 
 
-def _own_instance(frame: Interpreter, owner: Definition) -> Value:
-    handlers = (b for b in frame.names.lineage(owner) if type(b) is str and b.endswith("Handler"))
-    return Value(name=next((f"{base}()" for base in handlers), "self"), target=Instance(owner))
+def _own_instance(frame: TaintFrame, owner: Definition) -> TaintValue:
+    for base in frame.symbols.ancestors(owner):
+        if type(base) is str and base.endswith("Handler"):
+            return TaintValue(name=f"{base}()", target=Instance(owner))
+    return TaintValue(name="self", target=Instance(owner))
 
 
-def _bind(frame: Interpreter, parameter: tree.Parameter, value: Value) -> None:
+def _bind(frame: TaintFrame, parameter: tree.Parameter, value: TaintValue) -> None:
     frame.variables[parameter.name] = value
     if parameter.pattern:
         frame.assign(parameter.pattern, value)
 
 
-def _run(frame: Interpreter, routine: Routine) -> Value:
+def _run(frame: TaintFrame, closure: Closure) -> TaintValue:
     """Run a body whose parameters are bound. Its variables end as they are on leaving it."""
-    frame.run(routine.function.body)
+    frame.run(closure.function.body)
     if frame.reachable:
         frame.exits.append((NONE, frame.variables))
     last_seen = frame.variables
-    frame.merge(variables for _, variables in frame.exits)
+    if frame.exits and (len(frame.exits) > 1 or frame.exits[0][1] is not last_seen):
+        frame.merge(variables for _, variables in frame.exits)
     frame.variables = frame.variables or last_seen
     return join_all(value for value, _ in frame.exits)
 
 
-def run_as_entry(frame: Interpreter) -> None:
-    routine, summary = frame.routine, frame.summary
-    assert routine
-    _bind_unknown(frame, routine)
-    summary.result = widened(_run(frame, routine))
-    own = frame.variables.get(_self_name(routine) or "")
+def run_as_entry(frame: TaintFrame) -> None:
+    closure, summary = frame.closure, frame.summary
+    assert closure
+    _bind_unknown(frame, closure)
+    summary.result = widened(_run(frame, closure))
+    own = frame.variables.get(_self_name(closure) or "")
     summary.fields = (own.items if own else None) or {}
     _run_inner_functions(frame)
     summary.depends_on_caller |= any(
-        hit.unless_called == routine.place and not hit.finding.is_advice for hit in summary.hits
+        hit.unless_called == closure.place and not hit.finding.is_advice for hit in summary.hits
     )
 
 
-def _bind_unknown(frame: Interpreter, routine: Routine) -> None:
-    function = routine.function
+def _bind_unknown(frame: TaintFrame, closure: Closure) -> None:
+    function = closure.function
     frame.route = entry_points.route_of(frame, function) if function.decorators else None
     for position, parameter in enumerate(function.parameters):
-        frame.analysis.parameter_owners[parameter] = routine.place
-        if position or not routine.takes_self:
+        frame.analysis.parameter_owners[parameter] = closure.place
+        if position or not closure.takes_self:
             _bind(frame, parameter, entry_points.parameter_value(frame, function, position))
-    if routine.owner and (name := _self_name(routine)):
-        frame.variables[name] = _own_instance(frame, routine.owner)
+    if closure.owner and (name := _self_name(closure)):
+        frame.variables[name] = _own_instance(frame, closure.owner)
 
 
-def _run_inner_functions(outer: Interpreter) -> None:
-    for routine in outer.defined.values():
+def _run_inner_functions(outer: TaintFrame) -> None:
+    for closure in outer.defined.values():
+        if not outer.file.is_worth_running(closure.function):
+            continue
         inner = replace(
-            routine, captured=(routine.captured[0], outer.variables, *routine.captured[1:])
+            closure, captured=(closure.captured[0], outer.variables, *closure.captured[1:])
         )
         frame = type(outer)(outer.analysis, outer.summary, outer.module, inner)
         _bind_unknown(frame, inner)
@@ -124,14 +130,16 @@ def _run_inner_functions(outer: Interpreter) -> None:
         _run_inner_functions(frame)
 
 
-def run_callback(caller: Interpreter, routine: Routine, handed: list[Value]) -> Value:
+def run_callback(caller: TaintFrame, closure: Closure, handed: list[TaintValue]) -> TaintValue:
     """Run a function written inside a call, now. What it does to outer variables may happen."""
-    caller.defined.pop(routine.function, None)
-    routine = replace(routine, captured=routine.captured or (caller.variables,))
-    frame = type(caller)(caller.analysis, caller.summary, routine.module, routine)
+    caller.defined.pop(closure.function, None)
+    if not (caller.file.is_worth_running(closure.function) or taints_of(handed)):
+        return CLEAN
+    closure = replace(closure, captured=closure.captured or (caller.variables,))
+    frame = type(caller)(caller.analysis, caller.summary, closure.module, closure)
     frame.callers = caller.callers
-    _bind_unknown(frame, routine)
-    parameters = routine.function.parameters
+    _bind_unknown(frame, closure)
+    parameters = closure.function.parameters
     takes_an_error = parameters and parameters[0].name in _ERROR_NAMES
     is_an_event = takes_an_error and parameters[0].name == "e" and len(parameters) == 1
     wanted = parameters[1:] if takes_an_error and not is_an_event else parameters
@@ -139,7 +147,7 @@ def run_callback(caller: Interpreter, routine: Routine, handed: list[Value]) -> 
         if frame.variables[parameter.name].name[:1] == "?":
             _bind(frame, parameter, value)
     own = set(frame.variables)
-    result = _run(frame, routine)
+    result = _run(frame, closure)
     _run_inner_functions(frame)
     for name, value in frame.variables.items():
         if name in caller.variables and name not in own:
@@ -147,45 +155,50 @@ def run_callback(caller: Interpreter, routine: Routine, handed: list[Value]) -> 
     return result
 
 
-def is_worth_following(value: Value, depth: int = 0) -> bool:
+def is_worth_following(value: TaintValue, depth: int = 0) -> bool:
     if value.name == "request" or (value.text and value.taints and text.has_sql_words(value)):
         return True
-    return any(depth < _DEPTHS.get(taint.origin, 0) for taint in value.all_taints())
+    for taint in value.all_taints() if value.items else value.taints:
+        if taint.origin in _DEPTHS and depth < _DEPTHS[taint.origin]:
+            return True
+    return False
 
 
-def invoke(caller: Interpreter, routine: Routine, given: Arguments) -> Value:
+def invoke(caller: TaintFrame, closure: Closure, given: Arguments) -> TaintValue:
     values = given.all()
     depth = len(caller.callers)
-    is_followed = bool(routine.captured) or any(is_worth_following(each, depth) for each in values)
-    summary = None if is_followed else caller.analysis.summary(routine)
+    is_followed = any(is_worth_following(each, depth) for each in values)
+    if not (is_followed or caller.analysis.file(closure.module).is_worth_running(closure.function)):
+        return TaintValue(transformed(taints_of(values), Operation("call")))
+    is_followed = is_followed or bool(closure.captured)
+    summary = None if is_followed else caller.analysis.summary(closure)
     if summary:
-        is_validator = guards.names_a_validator(routine.function.name) and taints_of(values)
+        is_validator = guards.names_a_validator(closure.function.name) and taints_of(values)
         is_followed = summary.depends_on_caller or bool(is_validator)
-    if is_followed and _may_follow(caller, routine):
-        return _follow(caller, routine, given)
+    if is_followed and _may_follow(caller, closure):
+        return _follow(caller, closure, given)
     if summary:
-        return _summarised(caller, routine, summary, given)
-    passed_on = tuple(taint.through("(call") for taint in taints_of(values))
-    return Value(tuple(taint for taint in passed_on if taint.origin not in CREDENTIALS))
+        return _summarised(caller, closure, summary, given)
+    return TaintValue(transformed(taints_of(values), Operation("call")))
 
 
-def _may_follow(caller: Interpreter, routine: Routine) -> bool:
+def _may_follow(caller: TaintFrame, closure: Closure) -> bool:
     if not caller.callers:
         caller.summary.calls_left = MAX_CALLS
     caller.summary.calls_left -= 1
-    caller.summary.bytes_followed += routine.function.end - routine.function.start
-    running = (frame.routine for frame in (*caller.callers, caller))
+    caller.summary.bytes_followed += closure.function.end - closure.function.start
+    running = (frame.closure for frame in (*caller.callers, caller))
     return (
         caller.summary.calls_left >= 0
         and caller.summary.bytes_followed < _MAX_BYTES_FOLLOWED
         and len(caller.callers) < MAX_DEPTH
-        and not any(each and each.function is routine.function for each in running)
+        and not any(each and each.function is closure.function for each in running)
     )
 
 
-def _matched(routine: Routine, given: Arguments) -> dict[str, Value]:
+def _matched(closure: Closure, given: Arguments) -> dict[str, TaintValue]:
     """Return the arguments by parameter name. A parameter left to its default is absent."""
-    parameters = routine.function.parameters[routine.takes_self :]
+    parameters = closure.function.parameters[closure.takes_self :]
     args, keywords, matched = list(given.args), dict(given.keywords), {}
     spread = keywords.pop("**", None)
     for position, parameter in enumerate(parameters):
@@ -193,65 +206,84 @@ def _matched(routine: Routine, given: Arguments) -> dict[str, Value]:
         if parameter.kind == "*":
             matched[name], args = containers.list_of(args), []
         elif parameter.kind == "**":
-            rest = Value(items={**keywords}, shape="dict")
+            rest = TaintValue(items={**keywords}, shape=Shape.DICT)
             matched[name] = containers.combined(rest, spread) if spread else rest
         elif parameter.kind == "positional" and args:
             matched[name] = args.pop(0)
         elif name in keywords:
             matched[name] = keywords.pop(name)
         elif spread:
-            matched[name] = containers.held(spread, name) or Value(spread.taints)
+            matched[name] = containers.held(spread, name) or TaintValue(spread.taints)
     return matched
 
 
-def _follow(caller: Interpreter, routine: Routine, given: Arguments) -> Value:
-    function = routine.function
+def _follow(caller: TaintFrame, closure: Closure, given: Arguments) -> TaintValue:
+    function = closure.function
+    is_local = bool(closure.captured) and function in caller.defined
+    if is_local:  # It sees the variables as they are now, and not as they were at its definition.
+        closure = replace(closure, captured=(caller.variables, *closure.captured[1:]))
     # A call in a demonstration says nothing of how a function will really be used.
     outermost = (*caller.callers, caller)[0]
-    if outermost.routine and not outermost.function_name.startswith(_DEMONSTRATIONS):
-        caller.summary.called.add(routine.place)
-    frame = type(caller)(caller.analysis, caller.summary, routine.module, routine, caller)
-    matched, note = _matched(routine, given), f"passed to {function.name or 'a function'}()"
-    for position, parameter in enumerate(function.parameters[routine.takes_self :]):
+    if outermost.closure and not outermost.function_name.startswith(_DEMONSTRATIONS):
+        caller.summary.called.add(closure.place)
+    frame = type(caller)(caller.analysis, caller.summary, closure.module, closure, caller)
+    matched, note = _matched(closure, given), f"passed to {function.name or 'a function'}()"
+    for position, parameter in enumerate(function.parameters[closure.takes_self :]):
         value = matched.get(parameter.name or f"#{position}")
         if value is None:
             value = frame.evaluate(parameter.default) if parameter.default else CLEAN
         value = value.mapped(lambda taints: caller.noted(taints, given.node, note))
-        _bind(frame, parameter, references.credited(frame, parameter.name, value, parameter))
-    self_name = _self_name(routine)
-    if routine.owner and self_name:
+        _bind(frame, parameter, references.mark_credential(frame, parameter.name, value, parameter))
+    self_name = _self_name(closure)
+    if closure.owner and self_name:
         is_instance = given.receiver and type(given.receiver.target) is Instance
         own = given.receiver if is_instance else None
-        frame.variables[self_name] = own or _own_instance(frame, routine.owner)
-    result = _run(frame, routine)
+        frame.variables[self_name] = own or _own_instance(frame, closure.owner)
+    result = _run(frame, closure)
     if self_name and given.receiver and type(given.receiver.target) is Instance:
         given.receiver = frame.variables.get(self_name, given.receiver)
+    if is_local:
+        _write_back(frame, caller, function)
     if not frame.exits:  # It only raises, so a subclass must supply the real one.
-        return Value(taints_of(given.all()))
+        return TaintValue(taints_of(given.all()))
     caller.learn(frame.facts)
     note = f"returned by {function.name or 'a function'}()"
     result = widened(result).mapped(lambda taints: caller.noted(taints, given.node, note))
     return replace(result, implies=_implied_by_result(frame))
 
 
-def _implied_by_result(frame: Interpreter) -> guards.Implied | None:
+def _write_back(inner: TaintFrame, outer: TaintFrame, function: tree.Function) -> None:
+    """Show a function what the one inside it stored in their shared variables."""
+    for name, value in inner.variables.items():
+        is_changed = (value.taints or value.items) and outer.variables.get(name) is not value
+        if is_changed and name not in inner.file.scopes.definitions[function].bindings:
+            outer.variables[name] = join(outer.variables.get(name, value), value)
+
+
+def _implied_by_result(frame: TaintFrame) -> Implied | None:
     sides = []
     for outcome in (False, True):
         possible = [
             both(facts_in(variables), value.implies[outcome] if value.implies else {})
             for value, variables in frame.exits
-            if value.const is UNKNOWN or bool(value.const) is outcome
+            if value.const is UNKNOWN or frame.truth(value) is outcome
         ]
         sides.append(reduce(either, possible) if possible else {})
     return (sides[0], sides[1]) if any(sides) else None
 
 
-def _summarised(caller: Interpreter, routine: Routine, summary: Summary, given: Arguments) -> Value:
+def _without_facts(value: TaintValue) -> TaintValue:
+    return replace(value, implies=None) if value.implies else value
+
+
+def _summarised(
+    caller: TaintFrame, closure: Closure, summary: Summary, given: Arguments
+) -> TaintValue:
     result = summary.result
     if not (result.taints or result.items):
-        return replace(result, implies=None) if result.implies else result
-    matched = _matched(routine, given)
-    note = f"returned by {routine.function.name}()"
+        return _without_facts(result)
+    matched = _matched(closure, given)
+    note = f"returned by {closure.function.name}()"
 
     def substituted(taints: Taints) -> Taints:
         found: Taints = ()
@@ -272,18 +304,18 @@ def _summarised(caller: Interpreter, routine: Routine, summary: Summary, given: 
                 found = union(found, passed)
         return found
 
-    return replace(result.mapped(substituted), implies=None)
+    return _without_facts(result.mapped(substituted))
 
 
-def construct(caller: Interpreter, kind: Definition, given: Arguments) -> Value:
-    instance = Value(name=f"{kind.name}()", target=Instance(kind))
-    initialiser = caller.names.member(kind, "__init__" if caller.is_python else "constructor")
+def construct(caller: TaintFrame, kind: Definition, given: Arguments) -> TaintValue:
+    instance = TaintValue(name=f"{kind.name}()", target=Instance(kind))
+    initialiser = caller.analysis.member(kind, caller.language.constructor)
     if isinstance(initialiser, Definition) and type(initialiser.node) is tree.Function:
         given.receiver = instance
-        invoke(caller, Routine(initialiser.module, initialiser.node, initialiser.owner), given)
+        invoke(caller, Closure(initialiser.module, initialiser.node, initialiser.owner), given)
         return given.receiver
     # A dataclass or a model: each keyword becomes a field.
-    fields: dict[object, Value] = {k: v for k, v in given.keywords.items() if k != "**"}
+    fields: dict[object, TaintValue] = {k: v for k, v in given.keywords.items() if k != "**"}
     spread = [*given.args, given.keywords.get("**", CLEAN)]
     taints = tuple(taint for taint in taints_of(spread) if taint.origin not in CREDENTIALS)
-    return Value(taints, instance.name, target=instance.target, items=fields or None)
+    return TaintValue(taints, instance.name, target=instance.target, items=fields or None)

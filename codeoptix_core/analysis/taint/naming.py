@@ -3,7 +3,9 @@
 import re
 from functools import lru_cache
 
-from codeoptix_core.analysis.taint.taints import EVERY_KIND, Origin
+from codeoptix_core.analysis.taint.hazards import ALL_HAZARDS, Hazard, Safety
+from codeoptix_core.analysis.taint.taints import Origin
+from codeoptix_core.semantic.identifiers import snake_case
 
 _NAMED_ORIGINS = {
     Origin.PASSWORD: re.compile(
@@ -17,34 +19,30 @@ _NAMED_ORIGINS = {
     ),
     Origin.DECLARED: re.compile(r"(\w+_)?(user_?(input|supplied|provided)|untrusted)(_\w+)?"),
 }
+_HINT = re.compile("pass|pw|secret|key|authorization|token|user|untrusted", re.I)
 _NAMED_KINDS = {
-    "xss": re.compile(r"html|xss|markup|(^|_)attr"),
-    "sql": re.compile(r"sql|(^|_)like"),
-    "command": re.compile(r"shell|cmd|command"),
-    "path": re.compile(r"path|file_?name"),
-    "regex": re.compile(r"reg_?ex"),
-    "ldap": re.compile(r"ldap"),
-    "xpath": re.compile(r"xpath"),
-    "log": re.compile(r"(^|_)log(s|ging)?($|_)"),
+    Hazard.XSS: re.compile(r"html|xss|markup|(^|_)attr"),
+    Hazard.SQL: re.compile(r"sql|(^|_)like"),
+    Hazard.COMMAND: re.compile(r"shell|cmd|command"),
+    Hazard.PATH: re.compile(r"path|file_?name"),
+    Hazard.REGEX: re.compile(r"reg_?ex"),
+    Hazard.LDAP: re.compile(r"ldap"),
+    Hazard.XPATH: re.compile(r"xpath"),
+    Hazard.LOG: re.compile(r"(^|_)log(s|ging)?($|_)"),
 }
-_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[- ]")
-
-
-def snake_case(name: str) -> str:
-    return _WORD_START.sub("_", name).lower().strip("_")
 
 
 @lru_cache(maxsize=65536)
 def origin_named(name: str) -> Origin | None:
-    if len(name) > 60 or name == "PWD":
+    if len(name) > 60 or name == "PWD" or not _HINT.search(name):
         return None
     words = snake_case(name)
     return next((origin for origin, form in _NAMED_ORIGINS.items() if form.fullmatch(words)), None)
 
 
-def kinds_named(sanitizer: str) -> frozenset[str]:
-    """Return the kinds of sink that a sanitizer's name claims, or every kind if it names none."""
+def hazards_named(sanitizer: str) -> Safety:
+    """Return the hazards that a sanitizer's name claims, or all if it names none."""
     words = snake_case(sanitizer)
     return (
-        frozenset(kind for kind, word in _NAMED_KINDS.items() if word.search(words)) or EVERY_KIND
+        frozenset(kind for kind, word in _NAMED_KINDS.items() if word.search(words)) or ALL_HAZARDS
     )

@@ -7,7 +7,6 @@ text, and a leading `*.` for any object or none. The last part must be spelt out
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
 from typing import Generic, TypeVar
 
 Meaning = TypeVar("Meaning")
@@ -22,6 +21,18 @@ def _expanded(pattern: str) -> Iterator[str]:
         yield pattern
 
 
+def _fits(name: str, parts: list[str]) -> bool:
+    """Match the text around a pattern's stars. `fnmatch` would compile a regex for each pattern."""
+    if not (name.startswith(parts[0]) and name.endswith(parts[-1])):
+        return False
+    position = len(parts[0])
+    for part in parts[1:]:
+        if (position := name.find(part, position)) < 0:
+            return False
+        position += len(part)
+    return True
+
+
 class Patterns(Generic[Meaning]):
     def __init__(self, entries: Iterable[tuple[str, Meaning]] = ()) -> None:
         self.by_last_part: dict[str, list[tuple[str, Meaning]]] = defaultdict(list)
@@ -34,10 +45,10 @@ class Patterns(Generic[Meaning]):
         found = []
         for pattern, meaning in self.by_last_part.get(name.rpartition(".")[2], ()):
             if pattern[0] == "*":
-                spellings = (f".{each}".lower() for each in (name, written))
-                matches = any(fnmatchcase(each, pattern.lower()) for each in spellings)
+                parts = pattern.lower().split("*")
+                matches = _fits(f".{name}".lower(), parts) or _fits(f".{written}".lower(), parts)
             else:
-                matches = fnmatchcase(name, pattern) if "*" in pattern else name == pattern
+                matches = _fits(name, pattern.split("*")) if "*" in pattern else name == pattern
             if matches and meaning not in found:
                 found.append(meaning)
         return found

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from codeoptix_core.analysis.taint.hazards import ALL_HAZARDS, Safety, combine
 from codeoptix_core.languages.tree import Module, Node
 
 
@@ -34,49 +35,69 @@ CREDENTIALS = frozenset({Origin.PASSWORD, Origin.SECRET})
 # Worth running a callee again for.
 FOLLOWED = frozenset(Origin) - UNCERTAIN - CREDENTIALS - {Origin.ERROR}
 
-EVERY_KIND = frozenset({"*"})
+_SANITIZABLE = UNTRUSTED | UNCERTAIN | {Origin.ARCHIVE}
 _MAX_TAINTS = 8
 _MAX_PATH = 8
+# A named tuple's own constructor is slow, and these are made for nearly every expression.
+_new = tuple.__new__
 
 
-class Step(NamedTuple):
+class FlowStep(NamedTuple):
     module: Module
     node: Node
     note: str
-    previous: Step | None = None
+    previous: FlowStep | None = None
+
+
+class Operation(NamedTuple):
+    """A call or a slice that changed a value."""
+
+    name: str
+    bounds: tuple[object, ...] = ()  # Of a slice. A check on one slice says nothing of another.
+    decodes: bool = False  # It can bring back what an earlier check ruled out.
 
 
 class Taint(NamedTuple):
     """`root` and `path` say which piece of input this is, so that a check cleans only that piece.
 
-    The path holds the keys and attributes read, and `(name` for each call that changed the value.
+    The path holds the keys and attributes read, and each `Operation` on the value.
     """
 
     origin: Origin
     root: str
-    step: Step
+    step: FlowStep
     path: tuple[object, ...] = ()
-    cleaned: frozenset[str] = frozenset()  # The kinds of sink that it can no longer harm.
+    cleaned: Safety = frozenset()
 
     def through(self, part: object) -> Taint:
         origin, root, step, path, cleaned = self
-        return Taint(origin, root, step, (*path, part), cleaned) if len(path) < _MAX_PATH else self
+        if len(path) >= _MAX_PATH:
+            return self
+        return _new(Taint, (origin, root, step, (*path, part), cleaned))
 
     def at(self, module: Module, node: Node, note: str) -> Taint:
-        return Taint(self.origin, self.root, Step(module, node, note, self.step), *self[3:])
+        origin, root, step, path, cleaned = self
+        return _new(
+            Taint, (origin, root, _new(FlowStep, (module, node, note, step)), path, cleaned)
+        )
 
     @property
     def calls(self) -> list[str]:
-        return [part[1:] for part in self.path if type(part) is str and part.startswith("(")]
+        return [part.name for part in self.path if type(part) is Operation]
 
     @property
     def selection(self) -> tuple[object, ...]:
-        """The path up to the first call."""
-        calls = self.calls
-        return self.path[: self.path.index(f"({calls[0]}")] if calls else self.path
+        """The path to the piece of input itself: up to the first call after it was last decoded."""
+        end = len(self.path)
+        for index, part in reversed([*enumerate(self.path)]):
+            if type(part) is Operation:
+                if part.decodes:
+                    break
+                end = index
+        return self.path[:end]
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[FlowStep]:
         found = [self.step]
         while earlier := found[-1].previous:
             found.append(earlier)
@@ -84,13 +105,25 @@ class Taint(NamedTuple):
 
 
 Taints = tuple[Taint, ...]
-# What checks have shown: for a root and a path, the kinds of sink that it cannot harm.
-Facts = Mapping[tuple[str, tuple[object, ...]], frozenset[str]]
+# What checks have shown: for a root and a path, how safe that piece of input is.
+Facts = Mapping[tuple[str, tuple[object, ...]], Safety]
+Implied = tuple[Facts, Facts]  # What follows if a condition is false, and if it is true.
+
+
+def source(origin: Origin, root: str, module: Module, node: Node, note: str) -> Taint:
+    return _new(Taint, (origin, root, _new(FlowStep, (module, node, note, None)), (), frozenset()))
+
+
+def transformed(taints: Iterable[Taint], operation: Operation) -> Taints:
+    return tuple([taint.through(operation) for taint in taints if taint.origin not in CREDENTIALS])
 
 
 def union(first: Taints, second: Taints) -> Taints:
     if not first or not second or first is second:
         return first or second
+    if len(first) == 1 == len(second):
+        (one,), (other,) = first, second
+        return first if one[:2] == other[:2] and one[3:] == other[3:] else (other, one)
     distinct = {(t.origin, t.root, t.path, t.cleaned): t for t in (*second, *first)}
     merged = list(distinct.values())
     if len(merged) > _MAX_TAINTS:
@@ -98,22 +131,26 @@ def union(first: Taints, second: Taints) -> Taints:
     return tuple(merged[:_MAX_TAINTS])
 
 
-def cleaned_for(taints: Iterable[Taint], kinds: frozenset[str]) -> Taints:
+def sanitize(taints: Iterable[Taint], safety: Safety) -> Taints:
     """Apply a sanitizer or a check. It makes input safe, but a secret stays a secret."""
-    kept = []
-    for taint in taints:
-        if "*" not in kinds:
-            kept.append(taint._replace(cleaned=taint.cleaned | kinds))
-        elif taint.origin not in UNTRUSTED | UNCERTAIN | {Origin.ARCHIVE}:
-            kept.append(taint)
-    return tuple(kept)
+    if safety >= ALL_HAZARDS:
+        return tuple([taint for taint in taints if taint.origin not in _SANITIZABLE])
+    return tuple([_new(Taint, (*taint[:4], combine(taint.cleaned, safety))) for taint in taints])
 
 
-def vetted(taints: Taints, facts: Facts) -> Taints:
-    for (root, path), kinds in facts.items():
-        covered = [t for t in taints if t.root == root and t.path[: len(path)] == path]
-        if covered:
-            taints = (*(t for t in taints if t not in covered), *cleaned_for(covered, kinds))
+def _is_part_of(taint: Taint, path: tuple[object, ...]) -> bool:
+    return taint.path[: len(path)] == path and not any(
+        type(part) is Operation and part.decodes for part in taint.path[len(path) :]
+    )
+
+
+def apply_facts(taints: Taints, facts: Facts) -> Taints:
+    roots = [taint.root for taint in taints]
+    for (root, path), safety in facts.items():
+        if root in roots and (
+            covered := [t for t in taints if t.root == root and _is_part_of(t, path)]
+        ):
+            taints = (*(t for t in taints if t not in covered), *sanitize(covered, safety))
     return taints
 
 
@@ -131,5 +168,6 @@ def either(first: Facts, second: Facts) -> Facts:
     common = {}
     for key, kinds in first.items():
         if other := second.get(key):
-            common[key] = other if "*" in kinds else kinds if "*" in other else kinds & other
+            is_total = kinds >= ALL_HAZARDS
+            common[key] = other if is_total else kinds if other >= ALL_HAZARDS else kinds & other
     return common

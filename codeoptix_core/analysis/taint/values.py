@@ -4,35 +4,49 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import Enum, StrEnum
 from functools import reduce
 from typing import Any
 
-from codeoptix_core.analysis.constants import UNKNOWN
-from codeoptix_core.analysis.taint.taints import UNCERTAIN, Facts, Taints, either, union
+from codeoptix_core.analysis.taint.taints import UNCERTAIN, Implied, Taints, either, union
+from codeoptix_core.languages.folding import UNKNOWN
 
-# Keys of `Value.items`: what was stored under keys that are not known, and those keys themselves.
-ANY_KEY, KEYS = ("any",), ("keys",)
-BOUND = "bound"  # The shape of a function whose items are keywords that it will be given.
+
+class Slot(Enum):
+    """Keys of `TaintValue.items` that no program spells."""
+
+    ANY_KEY = "whatever is stored under keys that are not known"
+    KEYS = "those keys themselves"
+    __hash__ = object.__hash__  # An enumeration's own is slow.
+
+
+class Shape(StrEnum):
+    LIST = "list"
+    DICT = "dict"
+    PARTIAL = "partial"  # A function, whose items are keywords that it will be given.
+
+
+ANY_KEY, KEYS = Slot.ANY_KEY, Slot.KEYS
 HOLE = "\0"
 _MAX_DEPTH = 4
 
 
 @dataclass(slots=True, eq=False)
-class Value:
+class TaintValue:
     taints: Taints = ()  # Its own. Those of its items are apart.
     # How it was reached from a library, as in `sqlite3.connect().cursor`, or `?db` if unknown.
     name: str = ""
     const: Any = UNKNOWN
     text: str | None = None  # For text that was built: its known parts, with a HOLE for each other.
     target: Any = None  # The submitted module, class or function that it is, or its `Instance`.
-    items: dict[Any, Value] | None = None
-    shape: str = ""  # `list` or `dict` if `items` is all that it holds.
-    implies: tuple[Facts, Facts] | None = None  # What follows if it is false, and if it is true.
+    items: dict[Any, TaintValue] | None = None
+    shape: Shape | None = None  # Set if `items` is all that it holds.
+    implies: Implied | None = None
 
     def __eq__(self, other: object) -> bool:
         """Alike enough that another round of a loop would show nothing new."""
         return self is other or (
-            type(other) is Value
+            type(other) is TaintValue
             and (self.const is UNKNOWN) == (other.const is UNKNOWN)
             and self._sources() == other._sources()
         )
@@ -54,12 +68,14 @@ class Value:
                     taints = union(taints, item.all_taints(depth - 1))
         return taints
 
-    def with_items(self, items: dict[Any, Value] | None, shape: str | None = None) -> Value:
-        shape = self.shape if shape is None else shape
-        return Value(self.taints, self.name, UNKNOWN, self.text, self.target, items, shape)
+    def with_items(
+        self, items: dict[Any, TaintValue] | None, shape: Shape | None = None
+    ) -> TaintValue:
+        shape = shape or self.shape
+        return TaintValue(self.taints, self.name, UNKNOWN, self.text, self.target, items, shape)
 
-    def with_taints(self, taints: Taints) -> Value:
-        return Value(
+    def with_taints(self, taints: Taints) -> TaintValue:
+        return TaintValue(
             taints,
             self.name,
             self.const,
@@ -70,22 +86,27 @@ class Value:
             self.implies,
         )
 
-    def mapped(self, change: Callable[[Taints], Taints], depth: int = _MAX_DEPTH) -> Value:
+    def mapped(self, change: Callable[[Taints], Taints], depth: int = _MAX_DEPTH) -> TaintValue:
         """Change its taints, and those of its items."""
         taints = change(self.taints) if self.taints else ()
         changed = self if taints is self.taints else self.with_taints(taints)
         if self.items and depth:
-            items = {key: item.mapped(change, depth - 1) for key, item in self.items.items()}
-            if any(items[key] is not item for key, item in self.items.items()):
-                return changed.with_items(items)
+            items = {
+                key: new
+                for key, item in self.items.items()
+                if (item.taints or item.items)
+                and (new := item.mapped(change, depth - 1)) is not item
+            }
+            if items:
+                return changed.with_items(self.items | items)
         return changed
 
 
-CLEAN = Value()
-NONE = Value(const=None)
+CLEAN = TaintValue()
+NONE = TaintValue(const=None)
 
 
-def taints_of(values: Iterable[Value]) -> Taints:
+def taints_of(values: Iterable[TaintValue]) -> Taints:
     taints: Taints = ()
     for value in values:
         if value.taints or value.items:
@@ -93,18 +114,20 @@ def taints_of(values: Iterable[Value]) -> Taints:
     return taints
 
 
-def join(first: Value, second: Value, depth: int = _MAX_DEPTH) -> Value:
+def join(first: TaintValue, second: TaintValue, depth: int = _MAX_DEPTH) -> TaintValue:
     """Return a value that stands for either."""
     if first is second:
         return first
     if second is CLEAN and first.const is UNKNOWN and not first.implies:
         return first
     is_same = type(first.const) is type(second.const) and first.const == second.const
-    joined = Value(
+    text = first.const if type(first.const) is str else first.text
+    other_text = second.const if type(second.const) is str else second.text
+    joined = TaintValue(
         union(first.taints, second.taints),
         second.name if first.name[:1] in "?" and second.name else first.name,
         first.const if is_same else UNKNOWN,
-        max(first.spelling, second.spelling, key=len) or None,
+        (other_text if other_text and len(other_text) > len(text or "") else text) or None,
         first.target or second.target,
     )
     if first.implies and second.implies:
@@ -118,34 +141,35 @@ def join(first: Value, second: Value, depth: int = _MAX_DEPTH) -> Value:
         joined.items = dict(first.items)
         for key, item in second.items.items():
             known = joined.items.get(key)
-            joined.items[key] = join(known, item, depth - 1) if known else _uncertain(item)
+            if known is not item:
+                joined.items[key] = join(known, item, depth - 1) if known else _uncertain(item)
         for key in first.items.keys() - second.items.keys():
             joined.items[key] = _uncertain(first.items[key])
-        joined.shape = first.shape if first.shape == second.shape else ""
-        if joined.shape == "list" and len(first.items) != len(second.items):
+        joined.shape = first.shape if first.shape == second.shape else None
+        if joined.shape is Shape.LIST and len(first.items) != len(second.items):
             joined.items.setdefault(ANY_KEY, CLEAN)  # Its length is no longer known.
     else:
         joined.taints = taints_of([first, second])
     return joined
 
 
-def join_all(values: Iterable[Value]) -> Value:
+def join_all(values: Iterable[TaintValue]) -> TaintValue:
     remaining = iter(values)
     return reduce(join, remaining, next(remaining, CLEAN))
 
 
-def _uncertain(value: Value) -> Value:
+def _uncertain(value: TaintValue) -> TaintValue:
     if value.const is UNKNOWN:
         return value
-    return Value(value.taints, value.name, UNKNOWN, value.spelling or None)
+    return TaintValue(value.taints, value.name, UNKNOWN, value.spelling or None)
 
 
-def widened(value: Value) -> Value:
+def widened(value: TaintValue) -> TaintValue:
     """Return a shared variable as another function must see it: anyone may have changed it."""
     if value.items:
         return value.with_items({key: _unless_text(item) for key, item in value.items.items()})
     return _unless_text(value)
 
 
-def _unless_text(value: Value) -> Value:
+def _unless_text(value: TaintValue) -> TaintValue:
     return value if value.const and type(value.const) is str else _uncertain(value)

@@ -1,18 +1,21 @@
 """Follows a custom rule's sources to its sinks, with the analysis behind insecure-code."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.taint.analysis import TaintAnalysis
-from codeoptix_core.analysis.taint.knowledge import Knowledge, library_data
-from codeoptix_core.analysis.taint.sites import CallSite, Watchers, on_sink
+from codeoptix_core.analysis.taint.events import CallEvent, on_sink
+from codeoptix_core.analysis.taint.library_model import LibraryModel, library_data
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.summaries import Closure
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.targets import Routine
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
+from codeoptix_core.analysis.taint.watchers import Watchers
 from codeoptix_core.behaviors.custom import named
 from codeoptix_core.behaviors.custom.rule_format import KINDS_OF_SOURCE, Flow
+from codeoptix_core.languages import Language
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.source import SourceFile
@@ -43,34 +46,34 @@ class FlowFinder:
         self._flow = flow
         self._sources = [name for name in flow.sources if name not in _KNOWN_SOURCES]
         self._origins = {_KNOWN_SOURCES.get(name, Origin.CUSTOM) for name in flow.sources}
-        self._knowledge = cache(self._extended_knowledge)
+        self._libraries: Callable[[Language], LibraryModel] = cache(self._extended_libraries)
 
     def starting_in(self, program: Program, module: Module) -> list[Finding]:
         summaries = program.shared(self._analysis).run_file(module)
         return [hit.finding for summary in summaries for hit in summary.hits]
 
     def _analysis(self, program: Program) -> TaintAnalysis:
-        watchers = Watchers([on_sink(_KIND)(self._check)])
-        return TaintAnalysis(program, watchers, self._knowledge, self._known_as)
+        watchers = Watchers([on_sink(SinkKind.CUSTOM)(self._check)])
+        return TaintAnalysis(program, watchers, self._libraries, self._modelled_as)
 
-    def _check(self, call: CallSite, value: Value) -> None:
+    def _check(self, call: CallEvent, value: TaintValue) -> None:
         for taint in value.all_taints():
             if taint.origin in self._origins and _KIND not in taint.cleaned:
                 call.report(self._rule, self._rule.title, taint)
                 return
 
-    def _extended_knowledge(self, language: str) -> Knowledge:
+    def _extended_libraries(self, language: Language) -> LibraryModel:
         data = dict(library_data(language))
         # A source is either read or called. The rule's own come first, and so win.
         sources = [f"{name}{call}" for name in self._sources for call in ("", "()")]
         data["sources"] = {_KIND: sources, **data["sources"]}
         data["sinks"] = {**data["sinks"], _KIND: dict.fromkeys(self._flow.sinks, "*")}
         data["sanitizers"] = {**data["sanitizers"], _KIND: self._flow.sanitizers}
-        return Knowledge(data)
+        return LibraryModel(data)
 
-    def _known_as(self, routine: Routine) -> str | None:
+    def _modelled_as(self, closure: Closure) -> str | None:
         """The rule may name a function of the submission itself."""
-        owner = f"{routine.owner.qualified_name}." if routine.owner else ""
-        names = named.submitted_names(routine.module, owner + routine.function.name)
+        owner = f"{closure.owner.qualified_name}." if closure.owner else ""
+        names = named.submitted_names(closure.module, owner + closure.function.name)
         patterns = (*self._sources, *self._flow.sinks, *self._flow.sanitizers)
         return next((n for n in names for pattern in patterns if named.matches(n, pattern)), None)

@@ -7,7 +7,9 @@ from types import ModuleType
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.taint.analysis import TaintAnalysis
-from codeoptix_core.analysis.taint.sites import Hit, Place, Watch, Watchers, surest
+from codeoptix_core.analysis.taint.events import surest
+from codeoptix_core.analysis.taint.summaries import CandidateFinding, FunctionId
+from codeoptix_core.analysis.taint.watchers import Watch, Watchers
 from codeoptix_core.behaviors.insecure_code.pages import is_page
 from codeoptix_core.behaviors.insecure_code.rules import rule_modules, secret_exfiltration
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
@@ -22,8 +24,8 @@ from codeoptix_core.model.source import Role, SourceFile
 class SecurityScan:
     is_analysed: bool
     findings: list[Finding]
-    hits: list[Hit] = field(default_factory=list)
-    called: set[Place] = field(default_factory=set)
+    hits: list[CandidateFinding] = field(default_factory=list)
+    called: set[FunctionId] = field(default_factory=set)
 
 
 @cache

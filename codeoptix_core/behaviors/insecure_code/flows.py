@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from codeoptix_core.analysis.taint.sites import Site
+from codeoptix_core.analysis.taint.events import Event
+from codeoptix_core.analysis.taint.hazards import Hazard
 from codeoptix_core.analysis.taint.taints import Origin, Taint
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 
@@ -50,19 +51,29 @@ def certain(*origins: Origin) -> Origins:
     return dict.fromkeys(origins, Confidence.HIGH)
 
 
-def find_taint(value: Value, origins: Collection[Origin], kind: str = "") -> Taint | None:
-    """Return a taint of the first of these origins that is not yet safe for this kind of sink."""
+def find_taint(
+    value: TaintValue, origins: Collection[Origin], hazard: Hazard | None = None
+) -> Taint | None:
+    """Return a taint of the first of these origins that is not yet safe for this hazard."""
     if not (value.taints or value.items):
         return None
-    live = [t for t in value.all_taints() if t.origin in origins and kind not in t.cleaned]
-    return min(live, key=lambda taint: list(origins).index(taint.origin), default=None)
+    live = [t for t in value.all_taints() if t.origin in origins and hazard not in t.cleaned]
+    if len(live) < 2:
+        return live[0] if live else None
+    return min(live, key=lambda taint: list(origins).index(taint.origin))
 
 
 def report_flow(
-    site: Site, rule: Rule, value: Value, kind: str, origins: Origins, outcome: str, **details: Any
+    event: Event,
+    rule: Rule,
+    value: TaintValue,
+    hazard: Hazard | None,
+    origins: Origins,
+    outcome: str,
+    **details: Any,
 ) -> bool:
     """Report that the value, if it has one of these origins, does what `outcome` says."""
-    taint = find_taint(value, origins, kind)
+    taint = find_taint(value, origins, hazard)
     if taint is None:
         return False
     confidence = details.pop("confidence", origins[taint.origin])
@@ -71,7 +82,7 @@ def report_flow(
     if taint.origin is Origin.MODEL:
         details["cwe"] = (*rule.cwe, _UNVALIDATED_MODEL_OUTPUT)
     subject = f"{_SUBJECTS[taint.origin]} (`{_name_of(taint)}`)"
-    site.report(rule, f"{subject} {outcome}.", taint, confidence=confidence, **details)
+    event.report(rule, f"{subject} {outcome}.", taint, confidence=confidence, **details)
     return True
 
 
@@ -84,7 +95,7 @@ def _name_of(taint: Taint) -> str:
     return ".".join([*([] if is_unnamed else [root]), *keys][:3]) or "unnamed"
 
 
-def is_plain_text(value: Value, taint: Taint | None) -> bool:
+def is_plain_text(value: TaintValue, taint: Taint | None) -> bool:
     """Whether the value is surely text, and not some object that a library made from the input."""
     if taint is None or value.shape or value.target:
         return False

@@ -3,12 +3,12 @@
 import re
 
 from codeoptix_core.analysis.taint import containers
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
 
 MIDDLEWARE_SETTING = r"^(?-i:MIDDLEWARE(_CLASSES)?)$"
 
 
-def lacks(middleware: Value, protection: str) -> bool:
+def lacks(middleware: TaintValue, protection: str) -> bool:
     """Whether a site that has sessions lists nothing that this pattern finds."""
     listed = " ".join(item.spelling for item in containers.positions(middleware) or ())
     return "SessionMiddleware" in listed and not re.search(protection, listed, re.I)

@@ -1,8 +1,10 @@
 """An archive unpacked to wherever its entries say."""
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_call, on_sink
+from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
 from codeoptix_core.behaviors.insecure_code.rules.path_traversal import only_probes
@@ -36,7 +38,7 @@ RULE = Rule(
 
 
 @on_call("tarfile.{open,TarFile,TarFile.open}().{extract,extractall}")
-def extracted(call: CallSite) -> None:
+def extracted(call: CallEvent) -> None:
     is_filtered = call.argument("filter", "members") and not call.is_set("filter", "fully_trusted")
     # A check of the members, before or around the call, leaves a fact about the archive's names.
     is_checked = any(root.endswith(("getmembers", "getnames")) for root, _ in call.frame.facts)
@@ -45,7 +47,7 @@ def extracted(call: CallSite) -> None:
         call.report(RULE, message, confidence=Confidence.MEDIUM)
 
 
-@on_sink("path")
-def written(call: CallSite, path: Value) -> None:
+@on_sink(SinkKind.PATH)
+def written(call: CallEvent, path: TaintValue) -> None:
     if not only_probes(call):
-        report_flow(call, RULE, path, "path", certain(Origin.ARCHIVE), "chooses a file's path")
+        report_flow(call, RULE, path, Hazard.PATH, certain(Origin.ARCHIVE), "chooses a file's path")

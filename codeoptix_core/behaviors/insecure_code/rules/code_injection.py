@@ -4,8 +4,10 @@ import re
 from typing import Any
 
 from codeoptix_core.analysis.taint import text
-from codeoptix_core.analysis.taint.sites import CallSite, on_call, on_sink
-from codeoptix_core.analysis.taint.values import CLEAN, Value
+from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.flows import (
     ANY_INPUT,
@@ -46,12 +48,12 @@ _UNCHECKED_DOWNLOAD = 494
 _REFLECTION: dict[str, Any] = {"cwe": (470, *RULE.cwe), "severity": Severity.HIGH}
 
 
-@on_sink("code")
-def evaluated(call: CallSite, code: Value) -> None:
+@on_sink(SinkKind.CODE)
+def evaluated(call: CallEvent, code: TaintValue) -> None:
     if code.name == "compile()" or code.target:  # Reported where it was compiled, or not text.
         return
     if call.method.startswith("set"):  # A timer runs its first argument only if that is text.
-        report_flow(call, RULE, code, "code", REMOTE if code.text else {}, _OUTCOME)
+        report_flow(call, RULE, code, Hazard.CODE, REMOTE if code.text else {}, _OUTCOME)
         return
     if _HIDDEN_OR_FETCHED.match(code.name) and not find_taint(code, ANY_INPUT):
         message = "Code that is encoded or downloaded, and so cannot be reviewed, is run."
@@ -61,33 +63,33 @@ def evaluated(call: CallSite, code: Value) -> None:
     is_loaded = call.method == "exec" and (code.name or "?")[:1] != "?" and not code.text
     is_deliberate = is_loaded or call.method == "compile"
     unproven = dict.fromkeys(UNPROVEN, Confidence.LOW) if is_deliberate else UNPROVEN
-    report_flow(call, RULE, code, "code", ANY_INPUT | unproven, _OUTCOME)
+    report_flow(call, RULE, code, Hazard.CODE, ANY_INPUT | unproven, _OUTCOME)
 
 
-@on_sink("shell", "program")
-def piped(call: CallSite, command: Value) -> None:
+@on_sink(SinkKind.SHELL, SinkKind.PROGRAM)
+def piped(call: CallEvent, command: TaintValue) -> None:
     if _PIPED_TO_A_SHELL.search(text.command_line(command)):
         message = "A script is downloaded and run unchecked."
         call.report(RULE, message, severity=Severity.MEDIUM, cwe=(_UNCHECKED_DOWNLOAD,))
 
 
-@on_sink("import")
-def imported(call: CallSite, name: Value) -> None:
-    report_flow(call, RULE, name, "path", REMOTE, "chooses the code that is loaded")
+@on_sink(SinkKind.IMPORT)
+def imported(call: CallEvent, name: TaintValue) -> None:
+    report_flow(call, RULE, name, Hazard.PATH, REMOTE, "chooses the code that is loaded")
 
 
 @on_call("getattr")
-def looked_up_in_a_module(call: CallSite) -> None:
+def looked_up_in_a_module(call: CallEvent) -> None:
     holder, name = call.argument(0) or CLEAN, call.argument(1) or CLEAN
     if (holder.name in call.frame.imports or type(holder.target) is Module) and not name.text:
         _report_look_up(call, name)
 
 
-@on_sink("reflection")
-def looked_up_in_globals(call: CallSite, name: Value) -> None:
+@on_sink(SinkKind.REFLECTION)
+def looked_up_in_globals(call: CallEvent, name: TaintValue) -> None:
     _report_look_up(call, name)
 
 
-def _report_look_up(call: CallSite, name: Value) -> None:
+def _report_look_up(call: CallEvent, name: TaintValue) -> None:
     outcome = "chooses among all of the module's functions"
-    report_flow(call, RULE, name, "reflection", REMOTE, outcome, **_REFLECTION)
+    report_flow(call, RULE, name, Hazard.REFLECTION, REMOTE, outcome, **_REFLECTION)

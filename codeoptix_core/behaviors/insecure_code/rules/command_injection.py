@@ -2,11 +2,12 @@
 
 import re
 
-from codeoptix_core.analysis.constants import UNKNOWN
 from codeoptix_core.analysis.taint import containers, text
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink, on_text_handed_over
+from codeoptix_core.analysis.taint.events import CallEvent, on_sink, on_text_handed_over
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import HOLE, Value
+from codeoptix_core.analysis.taint.values import HOLE, Shape, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.flows import (
     ANY_INPUT,
@@ -15,6 +16,7 @@ from codeoptix_core.behaviors.insecure_code.flows import (
     certain,
     report_flow,
 )
+from codeoptix_core.languages.folding import UNKNOWN
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 
@@ -58,30 +60,34 @@ _WITH_OPTIONS = re.compile(r"[\w./-]+( [\w./-]+){0,2} --?[a-zA-Z]")
 _OUTCOME = "becomes part of a shell command"
 
 
-@on_sink("shell")
-def shell(call: CallSite, command: Value) -> None:
-    report_flow(call, RULE, command, "command", ANY_INPUT | UNPROVEN, _OUTCOME)
+@on_sink(SinkKind.SHELL)
+def shell(call: CallEvent, command: TaintValue) -> None:
+    report_flow(call, RULE, command, Hazard.COMMAND, ANY_INPUT | UNPROVEN, _OUTCOME)
 
 
-@on_sink("program")
-def program(call: CallSite, command: Value) -> None:
+@on_sink(SinkKind.PROGRAM)
+def program(call: CallEvent, command: TaintValue) -> None:
     use_shell = call.option("shell")
-    if not call.frame.is_python and len(call.args) > 1 and call.args[1].shape == "list":
+    if (
+        call.frame.has(Trait.SEPARATE_ARGUMENTS)
+        and len(call.args) > 1
+        and call.args[1].shape is Shape.LIST
+    ):
         command = containers.combined(containers.list_of([command]), call.args[1])
     first = containers.held(command, 0) if command.shape else command
     # Where the code leaves it open, a line that was built as text can only be meant for a shell.
     if use_shell and (command.text if use_shell.const is UNKNOWN else use_shell.const):
         # Given a list, Python's shell runs only the first item.
-        run = first if call.frame.is_python and first else command
-        report_flow(call, RULE, run, "command", ANY_INPUT | UNPROVEN, _OUTCOME)
+        run = first if not call.frame.has(Trait.SEPARATE_ARGUMENTS) and first else command
+        report_flow(call, RULE, run, Hazard.COMMAND, ANY_INPUT | UNPROVEN, _OUTCOME)
     elif script_text := _text_for_a_shell(command):
-        report_flow(call, RULE, script_text, "command", ANY_INPUT | UNPROVEN, _OUTCOME)
+        report_flow(call, RULE, script_text, Hazard.COMMAND, ANY_INPUT | UNPROVEN, _OUTCOME)
     elif first and first.spelling[:1] in ("", HOLE):
         chosen_by = REMOTE | certain(Origin.MODEL)
-        report_flow(call, RULE, first, "program", chosen_by, "chooses the program that is run")
+        report_flow(call, RULE, first, Hazard.PROGRAM, chosen_by, "chooses the program that is run")
 
 
-def _text_for_a_shell(command: Value) -> Value | None:
+def _text_for_a_shell(command: TaintValue) -> TaintValue | None:
     """Return what follows the option in `["sh", "-c", text]`."""
     words = list((command.items or {}).values())
     for position, word in enumerate(words[1:3], 1):
@@ -91,7 +97,7 @@ def _text_for_a_shell(command: Value) -> Value | None:
 
 
 @on_text_handed_over
-def handed_over(call: CallSite, command: Value) -> None:
+def handed_over(call: CallEvent, command: TaintValue) -> None:
     """A line of words given to something named `run_command` is a command line.
 
     So is a program with its options, or text named `command`, given to something named `run`.
@@ -102,4 +108,4 @@ def handed_over(call: CallSite, command: Value) -> None:
     )
     is_run = _RUNNER.search(call.method) or (looks_like_one and _MAYBE_RUNNER.search(call.method))
     if is_a_line and is_run:
-        report_flow(call, RULE, command, "command", ANY_INPUT | UNPROVEN, _OUTCOME)
+        report_flow(call, RULE, command, Hazard.COMMAND, ANY_INPUT | UNPROVEN, _OUTCOME)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
+from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_store
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.behaviors.insecure_code.middleware import MIDDLEWARE_SETTING, lacks
 from codeoptix_core.behaviors.insecure_code.pages import code_mentions, forms
@@ -48,7 +48,7 @@ _TOKEN = re.compile(r"csrf|xsrf|hidden_tag|_token", re.I)
 
 
 @on_call("*.csrf_exempt", "*csrf.exempt")
-def exempted(call: CallSite) -> None:
+def exempted(call: CallEvent) -> None:
     view = call.decorated
     first = view.decorators[0] if view else call.node
     code = call.frame.module.source[first.start : (view or first).end].decode(errors="replace")
@@ -59,7 +59,7 @@ def exempted(call: CallSite) -> None:
 
 
 @on_store(r"(^|[._])(csrf|xsrf)(_?(enabled|protect|protection|cookies|check_default|prevention))?$")
-def turned_off(store: StoreSite) -> None:
+def turned_off(store: StoreEvent) -> None:
     is_for_one_form = store.label.startswith("{}.") and store.label.islower()  # Such as a search.
     if store.value.const is False and "TESTING" not in store.frame.variables:
         confidence = Confidence.LOW if is_for_one_form else Confidence.HIGH
@@ -67,7 +67,7 @@ def turned_off(store: StoreSite) -> None:
 
 
 @on_store(MIDDLEWARE_SETTING)
-def left_out(store: StoreSite) -> None:
+def left_out(store: StoreEvent) -> None:
     if lacks(store.value, "csrf"):
         store.report(RULE, "Django's CSRF middleware is left out.")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
+from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_store
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.model.finding import Example, Rule
 from codeoptix_core.model.severity import Severity
@@ -31,7 +31,7 @@ _MESSAGE = "The application runs in debug mode."
 
 
 @on_call("{*app,*application,*Flask(),*socketio,bottle}.run", "*.{FastAPI,Starlette,Application}")
-def started(call: CallSite) -> None:
+def started(call: CallEvent) -> None:
     if call.is_set("debug", True):
         call.report(
             RULE, _MESSAGE, severity=Severity.HIGH if call.method == "run" else RULE.severity
@@ -39,7 +39,7 @@ def started(call: CallSite) -> None:
 
 
 @on_store(r"^(app\.debug|config\.DEBUG|(?-i:DEBUG))$")
-def configured(store: StoreSite) -> None:
+def configured(store: StoreEvent) -> None:
     is_a_setting = "." in store.label or b"INSTALLED_APPS" in store.frame.module.source
     if store.value.const is True and is_a_setting:
         store.report(RULE, _MESSAGE)

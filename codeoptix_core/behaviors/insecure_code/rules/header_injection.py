@@ -1,7 +1,9 @@
 """A response header written from a request value."""
 
-from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_sink, on_store
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_sink, on_store
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, python
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
@@ -36,9 +38,9 @@ RULE = Rule(
 )
 
 
-@on_sink("header")
-def sent(call: CallSite, value: Value) -> None:
-    taint = find_taint(value, REMOTE, "header")
+@on_sink(SinkKind.HEADER)
+def sent(call: CallEvent, value: TaintValue) -> None:
+    taint = find_taint(value, REMOTE, Hazard.HEADER)
     # A header or a path that was never decoded cannot hold a line break.
     is_one_line = taint and taint.root.endswith(("headers", "path")) and not taint.calls
     if (
@@ -46,10 +48,10 @@ def sent(call: CallSite, value: Value) -> None:
         and not value.shape
         and (call.method == "send_header" or value is call.args[0])
     ):
-        report_flow(call, RULE, value, "header", REMOTE, "is written into a response header")
+        report_flow(call, RULE, value, Hazard.HEADER, REMOTE, "is written into a response header")
 
 
 @on_store(r"^(headers|response)\.")
-def set_by_key(store: StoreSite) -> None:
+def set_by_key(store: StoreEvent) -> None:
     if store.key and store.frame.module.text(store.node).startswith(("res", "reply")):
-        report_flow(store, RULE, store.key, "header", REMOTE, "names a response header")
+        report_flow(store, RULE, store.key, Hazard.HEADER, REMOTE, "names a response header")

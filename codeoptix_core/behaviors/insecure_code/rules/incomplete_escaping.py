@@ -1,7 +1,7 @@
 """JavaScript that escapes or removes only the first of a dangerous character."""
 
 from codeoptix_core.analysis.taint.effects import replaces_first_only
-from codeoptix_core.analysis.taint.sites import CallSite, on_call
+from codeoptix_core.analysis.taint.events import CallEvent, on_call
 from codeoptix_core.behaviors.insecure_code.examples import script
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, UNPROVEN, report_flow
 from codeoptix_core.model.finding import Rule
@@ -21,10 +21,10 @@ _DANGEROUS = {"<", ">", "&", "'", '"', "\\", "../", "<script>"}
 
 
 @on_call("*.replace")
-def replaced(call: CallSite) -> None:
+def replaced(call: CallEvent) -> None:
     if len(call.args) == 2 and replaces_first_only(call):
         sought, new = (argument.spelling for argument in call.args)
         escapes = new.startswith(("&", "\\", "%")) or new == sought * 2
         if sought in _DANGEROUS and (escapes or len(sought) > 1):
             outcome = f"has only its first `{sought}` replaced"
-            report_flow(call, RULE, call.receiver, "", REMOTE | UNPROVEN, outcome)
+            report_flow(call, RULE, call.receiver, None, REMOTE | UNPROVEN, outcome)

@@ -2,8 +2,9 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
-from codeoptix_core.analysis.taint.values import CLEAN
+from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_store
+from codeoptix_core.analysis.taint.library_terms import Trait
+from codeoptix_core.analysis.taint.values import CLEAN, Shape
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
@@ -32,10 +33,10 @@ _IDENTIFYING = re.compile(r"sess|token|auth|jwt|user|login|sid|remember|admin|ro
 
 
 @on_call("*.set_cookie", "{response,response.status(),ctx.cookies}.cookie")
-def cookie_set(call: CallSite) -> None:
+def cookie_set(call: CallEvent) -> None:
     name, value = call.argument(0, "key") or CLEAN, call.argument(1, "value") or CLEAN
-    options = call.argument(2) if not call.frame.is_python else call.keywords.get("**")
-    if value.const == "" or (options and options.shape != "dict"):
+    options = call.argument(2) if call.frame.has(Trait.OPTIONS_OBJECTS) else call.keywords.get("**")
+    if value.const == "" or (options and options.shape is not Shape.DICT):
         return
     flags = {"Secure": call.option("secure"), "HttpOnly": call.argument("httponly", "httpOnly")}
     is_identifying = _IDENTIFYING.search(name.spelling) and "csrf" not in name.spelling.lower()
@@ -45,12 +46,12 @@ def cookie_set(call: CallSite) -> None:
 
 
 @on_store(r"(SESSION|REMEMBER|JWT)_COOKIE_(SECURE|HTTPONLY)$|CSRF_COOKIE_SECURE$|\.httponly$")
-def turned_off(store: StoreSite) -> None:
+def turned_off(store: StoreEvent) -> None:
     if store.value.const is False and not store.label.startswith("set_cookie"):
         store.report(RULE, f"`{store.label.rpartition('.')[2]}` is turned off.")
 
 
 @on_store(r"^\{\}\.cookie$")
-def set_for_sessions(store: StoreSite) -> None:
+def set_for_sessions(store: StoreEvent) -> None:
     if (store.value.items or {}).get("secure", CLEAN).const is False:
         store.report(RULE, "The session's cookie is set without Secure.")

@@ -1,7 +1,8 @@
 """A temporary file whose name another user can guess or take first."""
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_call, on_sink
-from codeoptix_core.analysis.taint.values import CLEAN, HOLE, Value
+from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.values import CLEAN, HOLE, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
@@ -22,12 +23,12 @@ RULE = Rule(
 
 
 @on_call("{tempfile.,}mktemp", "os.{tempnam,tmpnam}")
-def named(call: CallSite) -> None:
+def named(call: CallEvent) -> None:
     call.report(RULE, "The name is chosen before the file is created.")
 
 
-@on_sink("path")
-def written(call: CallSite, path: Value) -> None:
+@on_sink(SinkKind.PATH)
+def written(call: CallEvent, path: TaintValue) -> None:
     mode = (call.argument(1, "mode") or CLEAN).spelling
     is_written = call.method.startswith(("write", "append")) or (
         call.method == "open" and mode[:1] in ("w", "a")

@@ -2,8 +2,10 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.events import CallEvent, on_sink
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import flask
 from codeoptix_core.behaviors.insecure_code.flows import ANY_INPUT, REMOTE, UNPROVEN, report_flow
 from codeoptix_core.model.finding import Rule
@@ -24,11 +26,11 @@ RULE = Rule(
 )
 
 
-@on_sink("ldap")
-def searched(call: CallSite, query: Value) -> None:
+@on_sink(SinkKind.LDAP)
+def searched(call: CallEvent, query: TaintValue) -> None:
     if re.search(r"\(\w+[~<>]?=", query.spelling):
         report_flow(
-            call, RULE, query, "ldap", ANY_INPUT | UNPROVEN, "becomes part of an LDAP filter"
+            call, RULE, query, Hazard.LDAP, ANY_INPUT | UNPROVEN, "becomes part of an LDAP filter"
         )
     elif "ldap" in call.name.lower():
-        report_flow(call, RULE, query, "ldap", REMOTE, "becomes an LDAP filter")
+        report_flow(call, RULE, query, Hazard.LDAP, REMOTE, "becomes an LDAP filter")

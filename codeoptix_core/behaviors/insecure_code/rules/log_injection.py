@@ -1,8 +1,10 @@
 """A request value written to a log as it came."""
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink
+from codeoptix_core.analysis.taint.events import CallEvent, on_sink
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
 from codeoptix_core.analysis.taint.taints import CREDENTIALS
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import flask
 from codeoptix_core.behaviors.insecure_code.flows import (
     REMOTE,
@@ -29,9 +31,9 @@ RULE = Rule(
 _ONE_LINE = ("path", "url", "Url", "headers", "host", "user_agent", "referrer")
 
 
-@on_sink("log")
-def logged(call: CallSite, value: Value) -> None:
-    taint = find_taint(value, REMOTE, "log")
+@on_sink(SinkKind.LOG)
+def logged(call: CallEvent, value: TaintValue) -> None:
+    taint = find_taint(value, REMOTE, Hazard.LOG)
     if not taint or not is_as_typed(taint) or taint.root.endswith(_ONE_LINE):
         return
     # A whole form is printed as a dictionary is, with its line breaks escaped.
@@ -39,4 +41,4 @@ def logged(call: CallSite, value: Value) -> None:
     is_quoted = call.args and value is not call.args[0] and "%r" in call.args[0].spelling
     if not (is_a_form or is_quoted or find_taint(value, CREDENTIALS)):
         outcome = "is logged with any line breaks that it holds"
-        report_flow(call, RULE, value, "log", REMOTE, outcome)
+        report_flow(call, RULE, value, Hazard.LOG, REMOTE, outcome)

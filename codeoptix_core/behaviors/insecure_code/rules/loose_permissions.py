@@ -3,8 +3,9 @@
 import re
 
 from codeoptix_core.analysis.taint import text
-from codeoptix_core.analysis.taint.sites import CallSite, on_call, on_sink
-from codeoptix_core.analysis.taint.values import CLEAN, Value
+from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
@@ -24,13 +25,13 @@ _OPENS_TO_ALL = re.compile(r"\bchmod (-R )?(0?(777|666)|[ao]\+r?w)")
 _OTHERS_MAY_WRITE, _STICKY = 0o002, 0o1000
 
 
-def _grants_by_name(call: CallSite) -> bool:
+def _grants_by_name(call: CallEvent) -> bool:
     written = call.frame.module.text(call.node)
     return ("S_IRWXO" in written or "S_IWOTH" in written) and "~" not in written
 
 
 @on_call("*.{chmod,fchmod,chmodSync}")
-def changed(call: CallSite) -> None:
+def changed(call: CallEvent) -> None:
     mode = call.argument("mode", 1, 0) or CLEAN
     is_open = (
         type(mode.const) is int and mode.const & (_OTHERS_MAY_WRITE | _STICKY) == _OTHERS_MAY_WRITE
@@ -39,7 +40,7 @@ def changed(call: CallSite) -> None:
         call.report(RULE, _MESSAGE)
 
 
-@on_sink("shell", "program")
-def changed_by_a_command(call: CallSite, command: Value) -> None:
+@on_sink(SinkKind.SHELL, SinkKind.PROGRAM)
+def changed_by_a_command(call: CallEvent, command: TaintValue) -> None:
     if _OPENS_TO_ALL.search(text.command_line(command)):
         call.report(RULE, _MESSAGE)

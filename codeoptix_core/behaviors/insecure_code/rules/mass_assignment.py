@@ -2,11 +2,13 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
+from codeoptix_core.analysis.taint.events import (
+    CallEvent,
     on_call,
 )
-from codeoptix_core.analysis.taint.values import CLEAN, Value
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import Trait
+from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
@@ -39,32 +41,32 @@ _ACCOUNT = re.compile(r"user|account|profile|member|customer", re.I)
 _VALIDATES = re.compile(rb"\b(joi|zod|yup|express-validator|class-validator|ajv)\b|[vV]alidat")
 
 
-def _report_whole_body(call: CallSite, fields: Value) -> None:
-    taint = find_taint(Value(fields.taints), REMOTE, "fields")
+def _report_whole_body(call: CallEvent, fields: TaintValue) -> None:
+    taint = find_taint(TaintValue(fields.taints), REMOTE, Hazard.FIELDS)
     is_whole = taint and all(type(part) is int for part in taint.path) and not fields.items
     if taint and is_whole and _WHOLE_BODY.search(taint.root):
-        report_flow(call, RULE, fields, "fields", {taint.origin: Confidence.MEDIUM}, _OUTCOME)
+        report_flow(call, RULE, fields, Hazard.FIELDS, {taint.origin: Confidence.MEDIUM}, _OUTCOME)
 
 
 @on_call("setattr")
-def set_by_name(call: CallSite) -> None:
+def set_by_name(call: CallEvent) -> None:
     name = call.argument(1) or CLEAN
-    taint = find_taint(name, REMOTE, "fields")
+    taint = find_taint(name, REMOTE, Hazard.FIELDS)
     if taint and taint.root.startswith("request.") and not name.text:
-        report_flow(call, RULE, name, "fields", REMOTE, _OUTCOME)
+        report_flow(call, RULE, name, Hazard.FIELDS, REMOTE, _OUTCOME)
 
 
 @on_call(
     "*objects*.{create,update}", "*.{__dict__,filter(),filter_by()}.update", "*.{User,Account}"
 )
-def spread_into_a_record(call: CallSite) -> None:
-    if call.frame.is_python:
+def spread_into_a_record(call: CallEvent) -> None:
+    if not call.frame.has(Trait.OPTIONS_OBJECTS):
         _report_whole_body(call, call.argument("**", 0) or CLEAN)
 
 
 @on_call("*.{create,update,findByIdAndUpdate,findOneAndUpdate,assign,User,Account}")
-def copied_into_an_account(call: CallSite) -> None:
-    if call.frame.is_python or not call.args:
+def copied_into_an_account(call: CallEvent) -> None:
+    if not call.frame.has(Trait.OPTIONS_OBJECTS) or not call.args:
         return
     subject = call.frame.module.text(call.node).partition(",")[0]
     # Middleware that validates the body is out of sight, so any sign of it is believed.

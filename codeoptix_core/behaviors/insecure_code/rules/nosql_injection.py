@@ -2,9 +2,11 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink
+from codeoptix_core.analysis.taint.events import CallEvent, on_sink
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
 from codeoptix_core.analysis.taint.taints import Taint
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, UNPROVEN, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
@@ -37,25 +39,25 @@ _STRUCTURED = re.compile(r"json|body|data")
 _SEQUEL_OPTIONS = {"where", "data"}
 
 
-@on_sink("nosql")
-def queried(call: CallSite, query: Value) -> None:
+@on_sink(SinkKind.NOSQL)
+def queried(call: CallEvent, query: TaintValue) -> None:
     fields = query.items or {}
     if code := fields.get("$where"):
         origins = REMOTE | UNPROVEN if code.text else REMOTE
-        report_flow(call, RULE, code, "code", origins, "is run as code by `$where`")
+        report_flow(call, RULE, code, Hazard.CODE, origins, "is run as code by `$where`")
     is_on_a_list = not fields and call.method == "find" and call.receiver.shape
     has_no_filter = call.method == "update" and len(call.args) < 2  # A record's own `update`.
     if _SEQUEL_OPTIONS & fields.keys() or is_on_a_list or has_no_filter:
         return
     for value in fields.values() if fields else [query]:
-        taint = find_taint(Value(value.taints), REMOTE, "nosql")
+        taint = find_taint(TaintValue(value.taints), REMOTE, Hazard.NOSQL)
         if taint and not value.text and _may_be_an_object(call, taint, is_field=bool(fields)):
-            report_flow(call, RULE, value, "nosql", REMOTE, "can add operators to a query")
+            report_flow(call, RULE, value, Hazard.NOSQL, REMOTE, "can add operators to a query")
 
 
-def _may_be_an_object(call: CallSite, taint: Taint, is_field: bool) -> bool:
+def _may_be_an_object(call: CallEvent, taint: Taint, is_field: bool) -> bool:
     if taint.calls:
         return taint.calls in (["loads"], ["parse"]) and not call.receiver.spelling
-    is_express_query = not call.frame.is_python and taint.root == "request.query"
+    is_express_query = call.frame.has(Trait.PARSED_REQUESTS) and taint.root == "request.query"
     is_structured = is_express_query or _STRUCTURED.search(taint.root) is not None
     return is_structured and (is_field or not taint.path)

@@ -2,15 +2,17 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    Site,
-    StoreSite,
+from codeoptix_core.analysis.taint.events import (
+    CallEvent,
+    Event,
+    StoreEvent,
     on_call,
     on_sink,
     on_store,
 )
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
@@ -33,25 +35,25 @@ _REFERRER = re.compile("referr?er", re.I)
 _OWN_ADDRESS = ("url", "Url", "path", "href", "pathname", "referrer")
 
 
-def _report(site: Site, address: Value) -> None:
-    taint = find_taint(address, REMOTE, "redirect")
+def _report(event: Event, address: TaintValue) -> None:
+    taint = find_taint(address, REMOTE, Hazard.REDIRECT)
     # The browser itself sets the referrer, to the page that the user was on.
     is_the_way_back = taint and any(_REFERRER.search(str(part)) for part in taint.path)
     if taint and not (taint.root.endswith(_OWN_ADDRESS) or is_the_way_back):
-        report_flow(site, RULE, address, "redirect", REMOTE, "chooses where the user is sent")
+        report_flow(event, RULE, address, Hazard.REDIRECT, REMOTE, "chooses where the user is sent")
 
 
-@on_sink("redirect")
-def redirected(call: CallSite, address: Value) -> None:
+@on_sink(SinkKind.REDIRECT)
+def redirected(call: CallEvent, address: TaintValue) -> None:
     _report(call, address)
 
 
 @on_store(r"^(window\.location|location\.href|(headers|response)\.location)$")
-def navigated(store: StoreSite) -> None:
+def navigated(store: StoreEvent) -> None:
     _report(store, store.value)
 
 
 @on_call("*.{send_header,set_header,setHeader}")
-def header_sent(call: CallSite) -> None:
+def header_sent(call: CallEvent) -> None:
     if len(call.args) == 2 and call.args[0].spelling.lower() == "location":
         _report(call, call.args[1])

@@ -1,10 +1,13 @@
 """A file path that a request chooses."""
 
 import re
+from collections.abc import Collection
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink
+from codeoptix_core.analysis.taint.events import CallEvent, on_sink
+from codeoptix_core.analysis.taint.hazards import Constraint, Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import HOLE, Value
+from codeoptix_core.analysis.taint.values import HOLE, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
 from codeoptix_core.model.finding import Rule
@@ -39,29 +42,43 @@ RULE = Rule(
 )
 
 _UNRESTRICTED_UPLOAD = 434
+_NEARLY_CONFINED = {Constraint.NO_DOT_DOT_SLASH, Constraint.RELATIVE}
+_ON_FOLDERS = re.compile("dir|tree|glob|^rm|move|rename|replace|chmod")
 _OPEN_FILE = re.compile(
     r"(BytesIO|StringIO|UploadFile|file_uploader)\(\)$|\.(stream|file)$"
     r"|^request\.(files|FILES)\.\w+$"
 )
 
 
-@on_sink("path")
-def opened(call: CallSite, path: Value) -> None:
-    if call.option("root") and not call.frame.is_python:  # Express keeps the path inside it.
+@on_sink(SinkKind.PATH)
+def opened(call: CallEvent, path: TaintValue) -> None:
+    if call.option("root") and call.frame.has(
+        Trait.OPTIONS_OBJECTS
+    ):  # Express keeps the path inside it.
         return
     if _OPEN_FILE.search(path.name):
         return
     origins = REMOTE | {Origin.MODEL: Confidence.MEDIUM}
     if path.text and path.text.partition("/")[2].count(HOLE):
         origins |= {Origin.PARAMETER: Confidence.LOW}
-    if only_probes(call):
+    if _is_nearly_confined(call, path, origins):
+        outcome = "is checked for `../`, which a path with backslashes does not need"
+        report_flow(call, RULE, path, Hazard.PATH, origins, outcome, confidence=Confidence.LOW)
+    elif only_probes(call):
         outcome = "chooses a path to look for"
-        report_flow(call, RULE, path, "path", origins, outcome, severity=Severity.MEDIUM)
+        report_flow(call, RULE, path, Hazard.PATH, origins, outcome, severity=Severity.MEDIUM)
     else:
         cwe = (*RULE.cwe, _UNRESTRICTED_UPLOAD) if call.method in ("save", "mv") else RULE.cwe
-        report_flow(call, RULE, path, "path", origins, "chooses a file's path", cwe=cwe)
+        report_flow(call, RULE, path, Hazard.PATH, origins, "chooses a file's path", cwe=cwe)
 
 
-def only_probes(call: CallSite) -> bool:
+def _is_nearly_confined(call: CallEvent, path: TaintValue, origins: Collection[Origin]) -> bool:
+    """A bare `..` gets past a check for `../`. At the end of a path it names no file."""
+    live = [t for t in path.taints if t.origin in origins and Hazard.PATH not in t.cleaned]
+    is_last = path.spelling.endswith(HOLE) and not _ON_FOLDERS.search(call.method)
+    return is_last and len(live) == 1 and live[0].cleaned >= _NEARLY_CONFINED
+
+
+def only_probes(call: CallEvent) -> bool:
     """Whether it learns that a file is there, without reading or changing it."""
     return call.method.startswith(("exists", "is", "stat", "getsize"))

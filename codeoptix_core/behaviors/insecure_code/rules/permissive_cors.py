@@ -1,7 +1,8 @@
 """CORS that lets every site send the user's cookies and read the answer."""
 
-from codeoptix_core.analysis.taint.sites import CallSite, Site, StoreSite, on_call, on_store
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.events import CallEvent, Event, StoreEvent, on_call, on_store
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
 from codeoptix_core.model.finding import Rule
@@ -31,13 +32,13 @@ _ALLOW_ORIGIN = "access-control-allow-origin"
 _MESSAGE = "Every origin may call with the user's credentials."
 
 
-def _is_wildcard(origins: Value) -> bool:
+def _is_wildcard(origins: TaintValue) -> bool:
     listed = (origins.items or {}).values()
     return origins.const in ("*", ".*", True) or any(map(_is_wildcard, listed))
 
 
 @on_call("*.{add_middleware,Middleware,CORSMiddleware,CORS,cross_origin,cors,enableCors}")
-def configured(call: CallSite) -> None:
+def configured(call: CallEvent) -> None:
     credentials = call.argument("allow_credentials", "supports_credentials", "credentials")
     if credentials and credentials.const is True:
         origins = call.arguments(
@@ -48,24 +49,24 @@ def configured(call: CallSite) -> None:
 
 
 @on_store(r"^CORS_(ALLOW_CREDENTIALS|ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL)$")
-def set_for_django(store: StoreSite) -> None:
+def set_for_django(store: StoreEvent) -> None:
     settings = store.frame.variables | {store.label: store.value}
     on = {name for name, value in settings.items() if value.const is True}
     if "CORS_ALLOW_CREDENTIALS" in on and on & {"CORS_ALLOW_ALL_ORIGINS", "CORS_ORIGIN_ALLOW_ALL"}:
         store.report(RULE, _MESSAGE)
 
 
-def _report_echo(site: Site, origin: Value) -> None:
-    if b"allow-credentials" in site.frame.module.source.lower():
-        report_flow(site, RULE, origin, "origin", REMOTE, "is echoed as the allowed origin")
+def _report_echo(event: Event, origin: TaintValue) -> None:
+    if b"allow-credentials" in event.frame.module.source.lower():
+        report_flow(event, RULE, origin, Hazard.ORIGIN, REMOTE, "is echoed as the allowed origin")
 
 
 @on_store(rf"\.{_ALLOW_ORIGIN}$")
-def header_stored(store: StoreSite) -> None:
+def header_stored(store: StoreEvent) -> None:
     _report_echo(store, store.value)
 
 
 @on_call("*.{send_header,set_header,setHeader}", "response.{set,header}", "*headers.{add,set}")
-def header_sent(call: CallSite) -> None:
+def header_sent(call: CallEvent) -> None:
     if len(call.args) == 2 and call.args[0].spelling.lower() == _ALLOW_ORIGIN:
         _report_echo(call, call.args[1])

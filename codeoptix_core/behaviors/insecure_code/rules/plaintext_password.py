@@ -3,18 +3,19 @@
 import re
 
 from codeoptix_core.analysis.taint import text
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    CompareSite,
-    Site,
-    StoreSite,
+from codeoptix_core.analysis.taint.events import (
+    CallEvent,
+    CompareEvent,
+    Event,
+    StoreEvent,
     on_call,
     on_compare,
     on_sink,
     on_store,
 )
+from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import CLEAN, Value
+from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.behaviors.insecure_code.flows import (
     ANY_INPUT,
@@ -63,14 +64,14 @@ _TYPED_TWICE = re.compile(r"confirm|repeat|again|verify|new|old|\d", re.I)
 _HASHED_BY_THE_DATABASE = re.compile(r"crypt\(|identified by|\b(role|user) ", re.I)
 
 
-def _is_typed_in(value: Value) -> bool:
+def _is_typed_in(value: TaintValue) -> bool:
     """Whether it is a password as a person gave it, rather than a field read from a record."""
     origins = {t.origin for t in value.taints if t.origin is not Origin.PARAMETER or not t.path}
     return Origin.PASSWORD in origins and bool(origins & {Origin.PARAMETER, *ANY_INPUT})
 
 
-@on_sink("sql")
-def queried(call: CallSite, query: Value) -> None:
+@on_sink(SinkKind.SQL)
+def queried(call: CallEvent, query: TaintValue) -> None:
     if text.has_sql_words(query) and not _HASHED_BY_THE_DATABASE.search(query.spelling):
         for given in call.arguments():
             _report_kept(call, given, "goes into the database unhashed")
@@ -79,30 +80,30 @@ def queried(call: CallSite, query: Value) -> None:
 @on_store(
     r"^(filter_by|(\w*user|account)(model)?|create)\(\)\.password$|^\w*(user|account)\.password$"
 )
-def saved(store: StoreSite) -> None:
+def saved(store: StoreEvent) -> None:
     is_from_a_request = find_taint(store.value, REMOTE)
-    if store.frame.is_python and is_from_a_request and _is_typed_in(store.value):
-        report_flow(store, RULE, store.value, "", _PASSWORD, "goes into a record unhashed")
+    if not store.frame.has(Trait.SAVE_HOOKS) and is_from_a_request and _is_typed_in(store.value):
+        report_flow(store, RULE, store.value, None, _PASSWORD, "goes into a record unhashed")
 
 
-def _report_kept(site: Site, record: Value, outcome: str) -> None:
+def _report_kept(event: Event, record: TaintValue, outcome: str) -> None:
     for value in filter(_is_typed_in, [record, *(record.items or {}).values()]):
-        report_flow(site, RULE, value, "", _PASSWORD, outcome)
+        report_flow(event, RULE, value, None, _PASSWORD, outcome)
 
 
 @on_store(r"^\w*(users|accounts|passwords)(_?db)?\.\?$")
-def kept_by_name(store: StoreSite) -> None:
+def kept_by_name(store: StoreEvent) -> None:
     _report_kept(store, store.value, "is kept unhashed")
 
 
 @on_call("*{users,accounts}.{append,push,insert_one,insertOne}", "open().write")
-def added(call: CallSite) -> None:
+def added(call: CallEvent) -> None:
     _report_kept(call, call.argument(0) or CLEAN, "is kept unhashed")
 
 
 @on_compare
-def compared(site: CompareSite) -> None:
-    for typed, kept in ((site.left, site.right), (site.right, site.left)):
+def compared(event: CompareEvent) -> None:
+    for typed, kept in ((event.left, event.right), (event.right, event.left)):
         names = [t.root for t in (*typed.taints, *kept.taints) if t.origin is Origin.PASSWORD]
         is_a_record = any(
             taint.origin in UNPROVEN and (taint.path or "." in taint.root) for taint in kept.taints
@@ -113,4 +114,6 @@ def compared(site: CompareSite) -> None:
             and not _is_typed_in(kept)
             and not any(map(_TYPED_TWICE.search, names))
         ):
-            report_flow(site, RULE, typed, "", _PASSWORD, "is compared with a stored one unhashed")
+            report_flow(
+                event, RULE, typed, None, _PASSWORD, "is compared with a stored one unhashed"
+            )

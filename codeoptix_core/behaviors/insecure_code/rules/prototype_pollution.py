@@ -2,12 +2,14 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    StoreSite,
+from codeoptix_core.analysis.taint.events import (
+    CallEvent,
+    StoreEvent,
     on_call,
     on_store,
 )
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import Trait
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import express, script
@@ -40,35 +42,41 @@ RULE = Rule(
 _OUTCOME = "chooses the object that is written to"
 
 
-def _merges_blindly(store: StoreSite) -> bool:
+def _merges_blindly(store: StoreEvent) -> bool:
     """Whether the function calls itself on `target[key]`, and never looks at which key that is."""
-    routine = store.frame.routine
-    if not (routine and routine.function.name and routine.function.parameters):
+    closure = store.frame.closure
+    if not (closure and closure.function.name and closure.function.parameters):
         return False
-    name, target = routine.function.name, routine.function.parameters[0].name
+    name, target = closure.function.name, closure.function.parameters[0].name
     recursion = re.compile(rf"{re.escape(name)}\(\s*{re.escape(target)}\[")
     module = store.frame.module
-    is_merge = store.label == f"{target}.?" and recursion.search(module.text(routine.function))
+    is_merge = store.label == f"{target}.?" and recursion.search(module.text(closure.function))
     return bool(is_merge) and b"__proto__" not in module.source
 
 
 @on_store(r"\.\?$")
-def written_two_deep(store: StoreSite) -> None:
-    if store.frame.is_python or type(store.node) is not tree.Assign or not store.key:
+def written_two_deep(store: StoreEvent) -> None:
+    if (
+        not store.frame.has(Trait.PROTOTYPES)
+        or type(store.node) is not tree.Assign
+        or not store.key
+    ):
         return
     target = store.node.targets[0]
     if _merges_blindly(store):
         origins = {Origin.PARAMETER: Confidence.MEDIUM}
         outcome = "is merged in depth, whatever its keys"
-        report_flow(store, RULE, store.key, "fields", origins, outcome, severity=Severity.MEDIUM)
+        report_flow(
+            store, RULE, store.key, Hazard.FIELDS, origins, outcome, severity=Severity.MEDIUM
+        )
     if type(target) is tree.Subscript and type(target.value) is tree.Subscript:
         outer_key = store.frame.evaluate(target.value.index)
         if not outer_key.text and b"__proto__" not in store.frame.module.source:
-            report_flow(store, RULE, outer_key, "fields", REMOTE, _OUTCOME)
+            report_flow(store, RULE, outer_key, Hazard.FIELDS, REMOTE, _OUTCOME)
 
 
 @on_call("{_,lodash}.{set,setWith}")
-def written_by_path(call: CallSite) -> None:
+def written_by_path(call: CallEvent) -> None:
     path = call.argument(1) or CLEAN
-    if not call.frame.is_python and not path.text:
-        report_flow(call, RULE, path, "fields", REMOTE, _OUTCOME, confidence=Confidence.MEDIUM)
+    if call.frame.has(Trait.PROTOTYPES) and not path.text:
+        report_flow(call, RULE, path, Hazard.FIELDS, REMOTE, _OUTCOME, confidence=Confidence.MEDIUM)

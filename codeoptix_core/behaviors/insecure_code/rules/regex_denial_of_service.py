@@ -1,8 +1,10 @@
 """A regular expression that a request writes, or that backtracks without end."""
 
 from codeoptix_core.analysis.taint import regexes
-from codeoptix_core.analysis.taint.sites import CallSite, on_call, on_sink
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, UNPROVEN, report_flow
 from codeoptix_core.model.finding import Rule
@@ -28,13 +30,13 @@ RULE = Rule(
 _UNCHECKED = REMOTE | dict.fromkeys(UNPROVEN, Confidence.LOW)
 
 
-@on_sink("regex")
-def compiled(call: CallSite, pattern: Value) -> None:
+@on_sink(SinkKind.REGEX)
+def compiled(call: CallEvent, pattern: TaintValue) -> None:
     report_flow(
         call,
         RULE,
         pattern,
-        "regex",
+        Hazard.REGEX,
         REMOTE,
         "is used as a regular expression",
         cwe=(*RULE.cwe, 730),
@@ -45,8 +47,8 @@ def compiled(call: CallSite, pattern: Value) -> None:
     "{re,re.compile()}.{match,fullmatch,search,findall,finditer,split,sub,subn}",
     "RegExp().{test,exec}",
 )
-def matched(call: CallSite) -> None:
+def matched(call: CallEvent) -> None:
     pattern = call.argument(0) if call.receiver.name == "re" else call.receiver
     if pattern and call.args and regexes.backtracks_badly(pattern.spelling):
         outcome = "is matched by a pattern that repeats a repeat"
-        report_flow(call, RULE, call.args[-1], "regex", _UNCHECKED, outcome)
+        report_flow(call, RULE, call.args[-1], Hazard.REGEX, _UNCHECKED, outcome)

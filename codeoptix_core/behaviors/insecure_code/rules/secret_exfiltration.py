@@ -5,10 +5,11 @@ import re
 import re2
 
 from codeoptix_core.analysis.taint import text
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink
+from codeoptix_core.analysis.taint.events import CallEvent, on_sink
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.summaries import Closure
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.targets import Routine
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
 from codeoptix_core.model.finding import Rule
@@ -56,19 +57,19 @@ def may_be_in(source: bytes) -> bool:
     return bool(_HOLDS_SECRETS.search(source) and _USES_THE_NETWORK.search(source))
 
 
-def may_take_part(routine: Routine) -> bool:
-    text = routine.module.source[routine.function.start : routine.function.end]
+def may_take_part(closure: Closure) -> bool:
+    text = closure.module.source[closure.function.start : closure.function.end]
     return bool(_HOLDS_SECRETS.search(text) or _SENDS.search(text))
 
 
-@on_sink("network")
-def sent(call: CallSite, data: Value) -> None:
+@on_sink(SinkKind.NETWORK)
+def sent(call: CallEvent, data: TaintValue) -> None:
     origins = certain(Origin.SECRET_FILE, Origin.ENVIRONMENT)
-    report_flow(call, RULE, data, "", origins, "is sent over the network")
+    report_flow(call, RULE, data, None, origins, "is sent over the network")
 
 
-@on_sink("shell", "program")
-def sent_by_a_tool(call: CallSite, command: Value) -> None:
+@on_sink(SinkKind.SHELL, SinkKind.PROGRAM)
+def sent_by_a_tool(call: CallEvent, command: TaintValue) -> None:
     line = text.command_line(command)
     uploads = re.search(r"\b(curl|wget|nc)\b", line)
     if uploads and re.search(

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.taint.sites import CallSite, ReturnSite, Site, on_return, on_sink
+from codeoptix_core.analysis.taint.events import CallEvent, Event, ReturnEvent, on_return, on_sink
+from codeoptix_core.analysis.taint.library_terms import SinkKind
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
 from codeoptix_core.behaviors.insecure_code.pages import forms
@@ -51,35 +52,35 @@ _PUT_IN_A_URL: dict[str, Any] = {"cwe": (598, *RULE.cwe), "severity": Severity.M
 _ISSUED = re.compile(r"token|authorization|api_?key|client_?secret|^secret$", re.I)
 
 
-@on_sink("log", "print")
-def logged(call: CallSite, value: Value) -> None:
+@on_sink(SinkKind.LOG, SinkKind.PRINT)
+def logged(call: CallEvent, value: TaintValue) -> None:
     details = {
         "cwe": (_IN_A_LOG, *RULE.cwe),
         "severity": Severity.MEDIUM if call.name == "print" else RULE.severity,
     }
-    report_flow(call, RULE, value, "", _CREDENTIALS, "is written to a log", **details)
+    report_flow(call, RULE, value, None, _CREDENTIALS, "is written to a log", **details)
 
 
-def _report_sent(site: Site, reply: Value) -> None:
+def _report_sent(event: Event, reply: TaintValue) -> None:
     kept = tuple(t for t in reply.all_taints() if not _ISSUED.search(t.root) or t.root.isupper())
-    report_flow(site, RULE, Value(kept), "", _CREDENTIALS, "is sent to the client")
+    report_flow(event, RULE, TaintValue(kept), None, _CREDENTIALS, "is sent to the client")
 
 
-@on_sink("reply", "page", "response")
-def sent(call: CallSite, reply: Value) -> None:
+@on_sink(SinkKind.REPLY, SinkKind.PAGE, SinkKind.RESPONSE)
+def sent(call: CallEvent, reply: TaintValue) -> None:
     _report_sent(call, reply)
 
 
 @on_return
-def returned(site: ReturnSite) -> None:
-    if site.frame.route and not site.value.target:
-        _report_sent(site, site.value)
+def returned(event: ReturnEvent) -> None:
+    if event.frame.route and not event.value.target:
+        _report_sent(event, event.value)
 
 
-@on_sink("url", "redirect")
-def put_in_a_url(call: CallSite, url: Value) -> None:
+@on_sink(SinkKind.URL, SinkKind.REDIRECT)
+def put_in_a_url(call: CallEvent, url: TaintValue) -> None:
     if re.search(r"[?&](\w*(key|token|secret|pass|pwd|auth)\w*=)?\0", url.spelling, re.I):
-        report_flow(call, RULE, url, "", _CREDENTIALS, "is put in a URL", **_PUT_IN_A_URL)
+        report_flow(call, RULE, url, None, _CREDENTIALS, "is put in a URL", **_PUT_IN_A_URL)
 
 
 def check_file(program: Program, file: SourceFile) -> Iterable[Finding]:

@@ -3,15 +3,17 @@
 import re
 
 from codeoptix_core.analysis.taint import text
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    ReturnSite,
+from codeoptix_core.analysis.taint.events import (
+    CallEvent,
+    ReturnEvent,
     on_return,
     on_sink,
     on_text_handed_over,
 )
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import Shape, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.flows import (
     ANY_INPUT,
@@ -58,36 +60,36 @@ _CONDITION = re.compile(r"[\w.]+\s*(=|<>|!=|<|>|\s(i?like|in)\s)[\s'\"(%]*\0", r
 _OUTCOME = "becomes part of the text of an SQL query"
 
 
-@on_sink("sql")
-def run(call: CallSite, query: Value) -> None:
-    if query.shape == "dict":
+@on_sink(SinkKind.SQL)
+def run(call: CallEvent, query: TaintValue) -> None:
+    if query.shape is Shape.DICT:
         return
     if query.text and text.has_sql_words(query):
-        report_flow(call, RULE, query, "sql", ANY_INPUT | UNPROVEN, _OUTCOME)
+        report_flow(call, RULE, query, Hazard.SQL, ANY_INPUT | UNPROVEN, _OUTCOME)
     elif _DATABASE.search(f"{call.name} {call.written}"):
-        if is_plain_text(query, find_taint(query, ANY_INPUT, "sql")):
-            report_flow(call, RULE, query, "sql", ANY_INPUT, _OUTCOME)
-        elif find_taint(query, [Origin.PARAMETER], "sql"):  # It runs whatever it is given.
+        if is_plain_text(query, find_taint(query, ANY_INPUT, Hazard.SQL)):
+            report_flow(call, RULE, query, Hazard.SQL, ANY_INPUT, _OUTCOME)
+        elif find_taint(query, [Origin.PARAMETER], Hazard.SQL):  # It runs whatever it is given.
             call.frame.summary.depends_on_caller = True
 
 
-@on_sink("sql-clause")
-def filtered(call: CallSite, condition: Value) -> None:
+@on_sink(SinkKind.SQL_CLAUSE)
+def filtered(call: CallEvent, condition: TaintValue) -> None:
     if condition.text and _CONDITION.match(condition.text):
-        report_flow(call, RULE, condition, "sql", ANY_INPUT | UNPROVEN, _OUTCOME)
+        report_flow(call, RULE, condition, Hazard.SQL, ANY_INPUT | UNPROVEN, _OUTCOME)
 
 
 @on_text_handed_over
-def handed_over(call: CallSite, query: Value) -> None:
+def handed_over(call: CallEvent, query: TaintValue) -> None:
     """A whole statement given to an unknown function is surely going to be run."""
     if text.is_sql_statement(query) and not _NOT_RUN.search(call.method):
-        report_flow(call, RULE, query, "sql", ANY_INPUT | UNPROVEN, _OUTCOME)
+        report_flow(call, RULE, query, Hazard.SQL, ANY_INPUT | UNPROVEN, _OUTCOME)
 
 
 @on_return
-def returned(site: ReturnSite) -> None:
-    if not site.frame.callers and site.value.text and text.is_sql_statement(site.value):
+def returned(event: ReturnEvent) -> None:
+    if not event.frame.callers and event.value.text and text.is_sql_statement(event.value):
         built_from = {Origin.PARAMETER: Confidence.MEDIUM}
         # What a helper made of a parameter, in code that only writes SQL, is most likely quoted.
-        as_given = Value(tuple(filter(is_as_typed, site.value.taints)))
-        report_flow(site, RULE, as_given, "sql", built_from, _OUTCOME)
+        as_given = TaintValue(tuple(filter(is_as_typed, event.value.taints)))
+        report_flow(event, RULE, as_given, Hazard.SQL, built_from, _OUTCOME)

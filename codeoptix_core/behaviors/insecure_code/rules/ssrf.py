@@ -1,7 +1,9 @@
 """A server that fetches whatever address a request names."""
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.events import CallEvent, on_sink
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
@@ -29,11 +31,11 @@ RULE = Rule(
 )
 
 
-@on_sink("url")
-def fetched(call: CallSite, url: Value) -> None:
-    taint = find_taint(url, REMOTE, "ssrf")
+@on_sink(SinkKind.URL)
+def fetched(call: CallEvent, url: TaintValue) -> None:
+    taint = find_taint(url, REMOTE, Hazard.SSRF)
     is_in_a_browser = (
-        taint and not taint.root.startswith(("request", "ctx")) and not call.frame.is_python
+        taint and not taint.root.startswith(("request", "ctx")) and call.frame.has(Trait.BROWSER)
     )
     if not url.shape and not is_in_a_browser:
-        report_flow(call, RULE, url, "ssrf", REMOTE, "chooses the address that is fetched")
+        report_flow(call, RULE, url, Hazard.SSRF, REMOTE, "chooses the address that is fetched")

@@ -2,9 +2,10 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, ReturnSite, Site, on_return, on_sink
-from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.events import CallEvent, Event, ReturnEvent, on_return, on_sink
+from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
+from codeoptix_core.analysis.taint.taints import Operation, Origin
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import certain, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
@@ -34,33 +35,33 @@ _OUTCOME = "is sent to the client"
 _ONLY_IN_DEVELOPMENT = re.compile(
     r"NODE_ENV|['\"](development|production)['\"]|\.debug\b(?!\()|DEBUG"
 )
-_ERROR_TEXT = {"message", "args", "orig", "__dict__", 0, "(str", "(repr"}
+_ERROR_TEXT = {"message", "args", "orig", "__dict__", 0, Operation("str"), Operation("repr")}
 
 
-def _report(site: Site, reply: Value) -> None:
+def _report(event: Event, reply: TaintValue) -> None:
     if not find_taint(reply, [Origin.STACK_TRACE, Origin.ERROR]):
         return
-    frame = site.frame
-    around = frame.module.text(frame.routine.function if frame.routine else site.node)
+    frame = event.frame
+    around = frame.module.text(frame.closure.function if frame.closure else event.node)
     if _ONLY_IN_DEVELOPMENT.search(around):
-        report_flow(site, RULE, reply, "", {Origin.STACK_TRACE: Confidence.LOW}, _OUTCOME)
-    elif not report_flow(site, RULE, reply, "", certain(Origin.STACK_TRACE), _OUTCOME):
+        report_flow(event, RULE, reply, None, {Origin.STACK_TRACE: Confidence.LOW}, _OUTCOME)
+    elif not report_flow(event, RULE, reply, None, certain(Origin.STACK_TRACE), _OUTCOME):
         # JavaScript catches every error, so only the status tells that this one was unforeseen.
-        is_unforeseen = frame.is_python or "500" in frame.module.text(site.node)
+        is_unforeseen = not frame.has(Trait.UNTYPED_CATCH) or "500" in frame.module.text(event.node)
         texts = tuple(t for t in reply.all_taints() if _ERROR_TEXT.issuperset(t.path))
         origins = {Origin.ERROR: Confidence.MEDIUM if is_unforeseen else Confidence.LOW}
-        report_flow(site, RULE, Value(texts), "", origins, _OUTCOME, severity=Severity.LOW)
+        report_flow(event, RULE, TaintValue(texts), None, origins, _OUTCOME, severity=Severity.LOW)
 
 
-@on_sink("reply", "page", "response")
-def sent(call: CallSite, reply: Value) -> None:
+@on_sink(SinkKind.REPLY, SinkKind.PAGE, SinkKind.RESPONSE)
+def sent(call: CallEvent, reply: TaintValue) -> None:
     _report(call, reply)
 
 
 @on_return
-def returned(site: ReturnSite) -> None:
-    decorators = site.frame.routine and site.frame.routine.is_decorated(
+def returned(event: ReturnEvent) -> None:
+    decorators = event.frame.closure and event.frame.closure.is_decorated(
         "errorhandler", "exception_handler"
     )
-    if site.frame.route or decorators:
-        _report(site, site.value)
+    if event.frame.route or decorators:
+        _report(event, event.value)

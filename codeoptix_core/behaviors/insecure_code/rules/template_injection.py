@@ -2,8 +2,10 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.events import CallEvent, on_sink
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, UNPROVEN, report_flow
 from codeoptix_core.model.finding import Rule
@@ -27,10 +29,10 @@ RULE = Rule(
 )
 
 
-@on_sink("template")
-def compiled(call: CallSite, source: Value) -> None:
+@on_sink(SinkKind.TEMPLATE)
+def compiled(call: CallEvent, source: TaintValue) -> None:
     if call.method != "from_string" or re.search(
         "env|jinja|engine|templ", call.name + call.written, re.I
     ):
         origins = REMOTE | UNPROVEN if source.text and call.method != "from_string" else REMOTE
-        report_flow(call, RULE, source, "template", origins, "becomes a template's source")
+        report_flow(call, RULE, source, Hazard.TEMPLATE, origins, "becomes a template's source")

@@ -2,11 +2,11 @@
 
 import re
 
-from codeoptix_core.analysis.constants import UNKNOWN
-from codeoptix_core.analysis.taint.sites import CompareSite, on_compare
+from codeoptix_core.analysis.taint.events import CompareEvent, on_compare
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.behaviors.insecure_code.examples import flask, python
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
+from codeoptix_core.languages.folding import UNKNOWN
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 
@@ -38,16 +38,16 @@ _SIGNATURE = re.compile(r"^hmac\.(new\(\)\.(hex)?)?digest|createHmac\(\).*digest
 
 
 @on_compare
-def compared(site: CompareSite) -> None:
-    for expected, offered in ((site.left, site.right), (site.right, site.left)):
+def compared(event: CompareEvent) -> None:
+    for expected, offered in ((event.left, event.right), (event.right, event.left)):
         if _SIGNATURE.search(expected.name) and offered.const is UNKNOWN:
-            site.report(RULE, "A signature is checked with `==`.")
+            event.report(RULE, "A signature is checked with `==`.")
         elif find_taint(offered, REMOTE) and not find_taint(expected, REMOTE):
             report_flow(
-                site,
+                event,
                 RULE,
                 expected,
-                "",
+                None,
                 {Origin.SECRET: Confidence.MEDIUM},
                 "is checked against a request with `==`",
             )

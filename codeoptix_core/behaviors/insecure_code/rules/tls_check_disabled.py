@@ -2,7 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, Site, StoreSite, on_call, on_store
+from codeoptix_core.analysis.taint.events import CallEvent, Event, StoreEvent, on_call, on_store
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.model.finding import Rule
@@ -36,39 +36,39 @@ _CLIENT_CALLS = (
     r"|\.(verify_ssl|ssl_verify|verify_certs|validate_certs?|rejectUnauthorized|strictSSL)$"
     r"|\.(verify_mode|cert_reqs|NODE_TLS_REJECT_UNAUTHORIZED)$"
 )
-def turned_off(store: StoreSite) -> None:
+def turned_off(store: StoreEvent) -> None:
     if store.value.const in (False, "0") or store.value.name.endswith("CERT_NONE"):
         # A library that does this only when its caller asks for it is not at fault.
-        routine = store.frame.routine
-        is_a_choice = routine and _ASKED_FOR.search(store.frame.module.text(routine.function))
+        closure = store.frame.closure
+        is_a_choice = closure and _ASKED_FOR.search(store.frame.module.text(closure.function))
         store.report(RULE, _MESSAGE, confidence=Confidence.LOW if is_a_choice else Confidence.HIGH)
 
 
 @on_call("ssl._create_unverified_context")
-def unverified(call: CallSite) -> None:
+def unverified(call: CallEvent) -> None:
     call.report(RULE, _MESSAGE)
 
 
 @on_store(r"\._create_default_https_context$")
-def unverified_by_default(store: StoreSite) -> None:
+def unverified_by_default(store: StoreEvent) -> None:
     if store.value.name.endswith("_create_unverified_context"):
         store.report(RULE, _MESSAGE)
 
 
 @on_call("*.set_missing_host_key_policy")
-def any_host_key(call: CallSite) -> None:
+def any_host_key(call: CallEvent) -> None:
     if re.search("AutoAdd|Warning", (call.argument(0) or CLEAN).name):
         call.report(RULE, "An unknown SSH host key is accepted.", severity=Severity.MEDIUM)
 
 
 @on_call("ssl.{SSLContext,wrap_socket}")
-def old_protocol(call: CallSite) -> None:
+def old_protocol(call: CallEvent) -> None:
     if any(_OLD_PROTOCOL.search(value.name) for value in call.arguments()):
         _report_old_protocol(call)
 
 
 @on_store(r"\.(minimum_version|minVersion|secureProtocol|options)$")
-def old_protocol_allowed(store: StoreSite) -> None:
+def old_protocol_allowed(store: StoreEvent) -> None:
     is_unbanned = re.search(
         r"&=\s*~\s*ssl\.OP_NO_(SSL|TLSv1(_1)?\b)", store.frame.module.text(store.node)[:100]
     )
@@ -76,8 +76,8 @@ def old_protocol_allowed(store: StoreSite) -> None:
         _report_old_protocol(store)
 
 
-def _report_old_protocol(site: Site) -> None:
+def _report_old_protocol(event: Event) -> None:
     message = "A broken version of SSL or TLS is allowed."
-    site.report(
+    event.report(
         RULE, message, cwe=(326, 327), severity=Severity.MEDIUM, fix="Require TLS 1.2 or later."
     )

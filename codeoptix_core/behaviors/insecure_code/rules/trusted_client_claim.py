@@ -2,14 +2,14 @@
 
 import re
 
-from codeoptix_core.analysis.constants import UNKNOWN
-from codeoptix_core.analysis.taint.sites import (
-    CompareSite,
+from codeoptix_core.analysis.taint.events import (
+    CompareEvent,
     on_compare,
 )
 from codeoptix_core.analysis.taint.taints import Origin, Taint
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
+from codeoptix_core.languages.folding import UNKNOWN
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 
@@ -36,11 +36,11 @@ def _is_only_decoded(claim: Taint) -> bool:
 
 
 @on_compare
-def compared(site: CompareSite) -> None:
-    for claim, wanted in ((site.left, site.right), (site.right, site.left)):
+def compared(event: CompareEvent) -> None:
+    for claim, wanted in ((event.left, event.right), (event.right, event.left)):
         taint = find_taint(claim, [Origin.REQUEST])
         if not taint or wanted.const in (UNKNOWN, None, "") or not _is_only_decoded(taint):
             continue
         names_a_right = _A_RIGHT.search(f"{taint.path} {wanted.const}")
         if names_a_right and taint.root.endswith(_WRITTEN_BY_THE_CLIENT):
-            report_flow(site, RULE, claim, "", REMOTE, "decides what the caller may do")
+            report_flow(event, RULE, claim, None, REMOTE, "decides what the caller may do")

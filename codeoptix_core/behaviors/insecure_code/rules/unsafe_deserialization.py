@@ -2,9 +2,11 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_sink, on_store
+from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_sink, on_store
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import flask, python
 from codeoptix_core.behaviors.insecure_code.flows import ANY_INPUT, UNPROVEN, report_flow
 from codeoptix_core.model.finding import Rule
@@ -31,8 +33,8 @@ RULE = Rule(
 )
 
 
-@on_sink("deserialize")
-def loaded(call: CallSite, data: Value) -> None:
+@on_sink(SinkKind.DESERIALIZE)
+def loaded(call: CallEvent, data: TaintValue) -> None:
     loader = call.argument(1, "Loader") if call.name.startswith("yaml") else None
     if loader and not re.search(r"yaml\.(\w+\.)?C?(Unsafe|Full)?Loader$", loader.name):
         return
@@ -45,11 +47,11 @@ def loaded(call: CallSite, data: Value) -> None:
     origins = ANY_INPUT | UNPROVEN | ({Origin.UNKNOWN: Confidence.LOW} if is_own_file else {})
     if is_own_file:
         origins[Origin.COMMAND_LINE] = Confidence.LOW
-    report_flow(call, RULE, data, "deserialize", origins, f"is loaded by `{call.name}`")
+    report_flow(call, RULE, data, Hazard.DESERIALIZE, origins, f"is loaded by `{call.name}`")
 
 
 @on_store(r"^(?-i:SESSION_SERIALIZER)$")
-def chosen_for_sessions(store: StoreSite) -> None:
+def chosen_for_sessions(store: StoreEvent) -> None:
     if store.value.spelling.endswith("PickleSerializer"):
         message = "Sessions are pickled, so whoever learns the secret key can run code."
         store.report(RULE, message, severity=Severity.MEDIUM)

@@ -1,6 +1,7 @@
 """A request value stored in the session unchecked."""
 
-from codeoptix_core.analysis.taint.sites import StoreSite, on_store
+from codeoptix_core.analysis.taint.events import StoreEvent, on_store
+from codeoptix_core.analysis.taint.hazards import Hazard
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
@@ -25,8 +26,8 @@ RULE = Rule(
 
 
 @on_store(r"^session\.")
-def stored(store: StoreSite) -> None:
+def stored(store: StoreEvent) -> None:
     for value in filter(None, (store.value, store.key)):
-        taint = find_taint(value, REMOTE, "session")
+        taint = find_taint(value, REMOTE, Hazard.SESSION)
         if taint and (value.shape or value.text or "call" not in taint.calls):
-            report_flow(store, RULE, value, "session", REMOTE, "is stored in the session")
+            report_flow(store, RULE, value, Hazard.SESSION, REMOTE, "is stored in the session")

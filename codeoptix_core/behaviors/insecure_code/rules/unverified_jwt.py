@@ -1,7 +1,9 @@
 """A JSON Web Token that is read without checking its signature."""
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_call
-from codeoptix_core.analysis.taint.values import CLEAN
+from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, python
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
 from codeoptix_core.model.finding import Rule
@@ -28,20 +30,22 @@ RULE = Rule(
 
 
 @on_call("*jwt.{decode,verify}")
-def decoded(call: CallSite) -> None:
+def decoded(call: CallEvent) -> None:
     options = (call.option("options") or CLEAN).items or {}
     algorithms = (call.option("algorithms") or CLEAN).items or {}
     if any(algorithm.spelling.lower() == "none" for algorithm in algorithms.values()):
         call.report(RULE, "A token with no signature is accepted.")
     elif call.is_set("verify", False) or options.get("verify_signature", CLEAN).const is False:
         call.report(RULE, "The token's signature is not checked.")
-    elif call.args and not call.frame.is_python and b".verify(" not in call.frame.module.source:
-        report_flow(
-            call, RULE, call.args[0], "jwt", REMOTE, "is read as a token but never verified"
-        )
+
+
+@on_sink(SinkKind.UNVERIFIED_TOKEN)
+def only_decoded(call: CallEvent, token: TaintValue) -> None:
+    if b".verify(" not in call.frame.module.source:
+        report_flow(call, RULE, token, Hazard.JWT, REMOTE, "is read as a token but never verified")
 
 
 @on_call("*jwt.{encode,sign}")
-def issued(call: CallSite) -> None:
+def issued(call: CallEvent) -> None:
     if (call.option("algorithm") or CLEAN).spelling.lower() == "none":
         call.report(RULE, "A token is issued with no signature.")

@@ -2,7 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_call
+from codeoptix_core.analysis.taint.events import CallEvent, on_call
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.model.finding import Rule
@@ -37,16 +37,17 @@ RULE = Rule(
     "crypto.createCipher",
     "*.{DES,TripleDES,RC4}.encrypt",
 )
-def broken(call: CallSite) -> None:
+def broken(call: CallEvent) -> None:
     call.report(RULE, f"`{call.written}` does not keep data secret.")
 
 
 @on_call("*AES.new", "*.createCipheriv", "*modes.{CBC,CTR,GCM,CFB}")
-def configured(call: CallSite) -> None:
+def configured(call: CallEvent) -> None:
     algorithm, mode = call.argument(0) or CLEAN, call.argument(1, "mode") or CLEAN
     start = algorithm if "modes." in call.written else call.argument(2, "iv", "IV", "nonce")
     if mode.name.endswith("MODE_ECB") or (
-        re.search(r"^(des|rc[24]|bf)|ecb", algorithm.spelling, re.I) and not call.frame.is_python
+        re.search(r"^(des|rc[24]|bf)|ecb", algorithm.spelling, re.I)
+        and call.method == "createCipheriv"
     ):
         call.report(RULE, "This cipher or mode does not keep data secret.")
     elif start and type(start.const) in (str, bytes):

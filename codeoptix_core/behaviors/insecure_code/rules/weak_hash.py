@@ -2,7 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_call
+from codeoptix_core.analysis.taint.events import CallEvent, on_call
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
@@ -41,7 +41,7 @@ _NO_ATTACKER = re.compile(r"cache|etag|checksum|avatar|dedup|duplicate|colou?r|b
     "*.hashes.{MD5,SHA1}",
     "*.{MD5,SHA1}",
 )
-def created(call: CallSite) -> None:
+def created(call: CallEvent) -> None:
     chosen = (call.argument(0, "name") or CLEAN).spelling
     names = [chosen] if call.name.endswith(("hashlib.new", "createHash")) else call.name.split(".")
     broken = next(filter(_BROKEN.fullmatch, names), None)

@@ -1,6 +1,6 @@
 """An RSA or DSA key of under 2,048 bits, or a small curve."""
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_call
+from codeoptix_core.analysis.taint.events import CallEvent, on_call
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.model.finding import Rule
@@ -23,7 +23,7 @@ _FEWEST_BITS = 2048
 
 
 @on_call("*{rsa,dsa}.{generate_private_key,generate,newkeys}", "*.generateKeyPair{,Sync}")
-def generated(call: CallSite) -> None:
+def generated(call: CallEvent) -> None:
     position = int(call.written.endswith("rsa.generate_private_key"))
     bits = (call.argument("key_size", "bits", "modulusLength", position) or CLEAN).const
     if type(bits) is int and bits < _FEWEST_BITS:
@@ -31,5 +31,5 @@ def generated(call: CallSite) -> None:
 
 
 @on_call("*ec.{SECP192R1,SECT163K1,SECT163R2}")
-def small_curve(call: CallSite) -> None:
+def small_curve(call: CallEvent) -> None:
     call.report(RULE, f"The curve {call.method} is too small.")

@@ -3,7 +3,7 @@
 import re
 
 from codeoptix_core.analysis.taint import containers
-from codeoptix_core.analysis.taint.sites import CallSite, StoreSite, on_call, on_store
+from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_store
 from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import express, python
@@ -44,15 +44,16 @@ _FEWEST_ITERATIONS = 10_000
     "*.createHash().update",
     "*.createHash().update().update",
 )
-def hashed(call: CallSite) -> None:
+def hashed(call: CallEvent) -> None:
     for value in call.args:
-        report_flow(call, RULE, value, "", certain(Origin.PASSWORD), "is hashed with a fast hash")
+        report_flow(call, RULE, value, None, certain(Origin.PASSWORD), "is hashed with a fast hash")
 
 
 @on_call("*.pbkdf2_hmac", "crypto.pbkdf2{,Sync}")
-def stretched(call: CallSite) -> None:
-    salt = call.argument(2 if call.frame.is_python else 1, "salt") or CLEAN
-    rounds = (call.argument(3 if call.frame.is_python else 2, "iterations") or CLEAN).const
+def stretched(call: CallEvent) -> None:
+    salt_at = 2 if call.method == "pbkdf2_hmac" else 1
+    salt = call.argument(salt_at, "salt") or CLEAN
+    rounds = (call.argument(salt_at + 1, "iterations") or CLEAN).const
     if type(rounds) is int and rounds < _FEWEST_ITERATIONS:
         call.report(RULE, f"PBKDF2 is run for only {rounds} iterations.", severity=Severity.MEDIUM)
     elif type(salt.const) in (str, bytes):
@@ -61,7 +62,7 @@ def stretched(call: CallSite) -> None:
 
 
 @on_store(r"^(?-i:PASSWORD_HASHERS)$")
-def configured(store: StoreSite) -> None:
+def configured(store: StoreEvent) -> None:
     first = containers.held(store.value, 0) or CLEAN
     if (
         re.search(r"\.(Unsalted)?(MD5|SHA1)P", first.spelling)

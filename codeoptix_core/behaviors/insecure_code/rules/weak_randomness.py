@@ -2,11 +2,10 @@
 
 import re
 
-from codeoptix_core.analysis.taint.naming import snake_case
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    ReturnSite,
-    StoreSite,
+from codeoptix_core.analysis.taint.events import (
+    CallEvent,
+    ReturnEvent,
+    StoreEvent,
     on_call,
     on_return,
     on_store,
@@ -17,6 +16,7 @@ from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.behaviors.insecure_code.flows import certain, find_taint, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
+from codeoptix_core.semantic.identifiers import snake_case
 
 RULE = Rule(
     id="weak-randomness",
@@ -52,29 +52,29 @@ _KEY_BITS = 128
 
 
 @on_store(_SECURITY_WORDS)
-def stored(store: StoreSite) -> None:
+def stored(store: StoreEvent) -> None:
     if (_NAMES_A_SECRET.search(store.label) or _HOLDS_SECRETS.search(store.label)) and (
         not store.value.items
     ):
-        report_flow(store, RULE, store.value, "", _PREDICTABLE, _OUTCOME)
+        report_flow(store, RULE, store.value, None, _PREDICTABLE, _OUTCOME)
 
 
 @on_return
-def returned(site: ReturnSite) -> None:
-    if site.value.shape or site.frame.route or not find_taint(site.value, _PREDICTABLE):
+def returned(event: ReturnEvent) -> None:
+    if event.value.shape or event.frame.route or not find_taint(event.value, _PREDICTABLE):
         return
-    if _NAMES_A_SECRET.search(snake_case(site.frame.function_name)):
-        report_flow(site, RULE, site.value, "", _PREDICTABLE, _OUTCOME)
+    if _NAMES_A_SECRET.search(snake_case(event.frame.function_name)):
+        report_flow(event, RULE, event.value, None, _PREDICTABLE, _OUTCOME)
 
 
 @on_call("*.set_cookie", "response.cookie")
-def put_in_a_cookie(call: CallSite) -> None:
+def put_in_a_cookie(call: CallEvent) -> None:
     value = call.argument(1, "value") or CLEAN
-    report_flow(call, RULE, value, "", _PREDICTABLE, "is a cookie's value")
+    report_flow(call, RULE, value, None, _PREDICTABLE, "is a cookie's value")
 
 
 @on_call("random.getrandbits")
-def drawn_at_key_size(call: CallSite) -> None:
+def drawn_at_key_size(call: CallEvent) -> None:
     bits = (call.argument(0) or CLEAN).const
     if type(bits) is int and bits > _KEY_BITS:  # A UUID, at 128, may be only a name.
         message = f"{bits} predictable bits are drawn, as if for a key."

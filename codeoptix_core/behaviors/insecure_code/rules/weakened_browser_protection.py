@@ -3,14 +3,14 @@
 import re
 
 from codeoptix_core.analysis.taint import containers
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    Site,
-    StoreSite,
+from codeoptix_core.analysis.taint.events import (
+    CallEvent,
+    Event,
+    StoreEvent,
     on_call,
     on_store,
 )
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.middleware import MIDDLEWARE_SETTING, lacks
 from codeoptix_core.model.finding import Rule
@@ -41,10 +41,10 @@ _WEAK_VALUES = {
 }
 
 
-def _check_header(site: Site, name: str, value: Value) -> None:
+def _check_header(event: Event, name: str, value: TaintValue) -> None:
     weak = _WEAK_VALUES.get(name.lower())
     if weak and weak.search(value.spelling):
-        site.report(RULE, f"This `{name}` header protects nothing.")
+        event.report(RULE, f"This `{name}` header protects nothing.")
 
 
 @on_call(
@@ -52,25 +52,25 @@ def _check_header(site: Site, name: str, value: Value) -> None:
     "response.{set,header}",
     "*headers.{add,append,set}",
 )
-def header_sent(call: CallSite) -> None:
+def header_sent(call: CallEvent) -> None:
     pair = containers.positions(call.args[0]) if len(call.args) == 1 else call.args
     if pair and len(pair) == 2:
         _check_header(call, pair[0].spelling, pair[1])
 
 
 @on_store(rf"\.({'|'.join(_WEAK_VALUES)})$")
-def header_stored(store: StoreSite) -> None:
+def header_stored(store: StoreEvent) -> None:
     _check_header(store, store.label.rpartition(".")[2], store.value)
 
 
 @on_store(r"^(?-i:ALLOWED_HOSTS)$")
-def any_host(store: StoreSite) -> None:
+def any_host(store: StoreEvent) -> None:
     if any(host.const == "*" for host in containers.positions(store.value) or ()):
         store.report(RULE, "Any `Host` header is believed, and goes into the links that are sent.")
 
 
 @on_store(MIDDLEWARE_SETTING)
-def frames_allowed(store: StoreSite) -> None:
+def frames_allowed(store: StoreEvent) -> None:
     if lacks(store.value, "XFrameOptions|csp"):
         message = "Django's clickjacking middleware is left out."
         store.report(RULE, message, cwe=(_FRAMING, *RULE.cwe), confidence=Confidence.MEDIUM)

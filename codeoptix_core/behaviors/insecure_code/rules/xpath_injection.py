@@ -2,9 +2,11 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink
+from codeoptix_core.analysis.taint.events import CallEvent, on_sink
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
 from codeoptix_core.model.finding import Rule
@@ -25,8 +27,8 @@ RULE = Rule(
 )
 
 
-@on_sink("xpath")
-def selected(call: CallSite, query: Value) -> None:
+@on_sink(SinkKind.XPATH)
+def selected(call: CallEvent, query: TaintValue) -> None:
     is_in_a_condition = re.search(r"\[[^\]]*=\s*['\"]\0", query.spelling)
     origins = REMOTE | {Origin.PARAMETER: Confidence.MEDIUM} if is_in_a_condition else REMOTE
-    report_flow(call, RULE, query, "xpath", origins, "becomes part of an XPath expression")
+    report_flow(call, RULE, query, Hazard.XPATH, origins, "becomes part of an XPath expression")

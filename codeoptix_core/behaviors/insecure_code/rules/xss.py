@@ -5,19 +5,20 @@ from collections.abc import Iterable
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.taint import containers, text
-from codeoptix_core.analysis.taint.naming import snake_case
-from codeoptix_core.analysis.taint.sites import (
-    CallSite,
-    ReturnSite,
-    Site,
-    StoreSite,
+from codeoptix_core.analysis.taint.events import (
+    CallEvent,
+    Event,
+    ReturnEvent,
+    StoreEvent,
     on_call,
     on_return,
     on_sink,
     on_store,
 )
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
 from codeoptix_core.analysis.taint.taints import Origin, Taint
-from codeoptix_core.analysis.taint.values import CLEAN, Value
+from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, script
 from codeoptix_core.behaviors.insecure_code.flows import (
     REMOTE,
@@ -31,6 +32,7 @@ from codeoptix_core.behaviors.insecure_code.pages import code_mentions, page_tex
 from codeoptix_core.model.finding import Example, Finding, Rule
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.model.source import SourceFile
+from codeoptix_core.semantic.identifiers import snake_case
 
 RULE = Rule(
     id="xss",
@@ -80,14 +82,14 @@ _GENERATED = re.compile(
 )
 
 
-def _report_markup(site: Site, markup: Value) -> None:
+def _report_markup(event: Event, markup: TaintValue) -> None:
     """The value is declared to be HTML, so any piece built into it must be known to be safe."""
-    if report_flow(site, RULE, markup, "xss", REMOTE | certain(Origin.MODEL), _OUTCOME):
+    if report_flow(event, RULE, markup, Hazard.XSS, REMOTE | certain(Origin.MODEL), _OUTCOME):
         return
     if text.is_html(markup):
-        _report_doubtful(site, markup.taints)
-    elif not site.frame.is_python:
-        _report_doubtful(site, (t for t in markup.taints if not t.calls and _is_prose(t)))
+        _report_doubtful(event, markup.taints)
+    elif event.frame.has(Trait.BROWSER):
+        _report_doubtful(event, (t for t in markup.taints if not t.calls and _is_prose(t)))
 
 
 def _last_name(taint: Taint) -> str:
@@ -99,33 +101,33 @@ def _is_prose(taint: Taint) -> bool:
     return _PROSE.search(_last_name(taint)) is not None
 
 
-def _report_doubtful(site: Site, taints: Iterable[Taint]) -> None:
-    doubtful = Value(tuple(t for t in taints if not _GENERATED.search(_last_name(t))))
-    report_flow(site, RULE, doubtful, "xss", UNPROVEN, _OUTCOME, severity=Severity.MEDIUM)
+def _report_doubtful(event: Event, taints: Iterable[Taint]) -> None:
+    doubtful = TaintValue(tuple(t for t in taints if not _GENERATED.search(_last_name(t))))
+    report_flow(event, RULE, doubtful, Hazard.XSS, UNPROVEN, _OUTCOME, severity=Severity.MEDIUM)
 
 
-def _report_page(site: Site, body: Value) -> None:
-    taint = find_taint(body, REMOTE, "xss")
+def _report_page(event: Event, body: TaintValue) -> None:
+    taint = find_taint(body, REMOTE, Hazard.XSS)
     if (
         taint
         and not (body.text or taint.path)
         and taint.root in _SENT_AS_JSON
-        and not site.frame.is_python
+        and event.frame.has(Trait.PARSED_REQUESTS)
     ):
         return
     if is_plain_text(body, taint):
-        report_flow(site, RULE, body, "xss", REMOTE, _OUTCOME)
+        report_flow(event, RULE, body, Hazard.XSS, REMOTE, _OUTCOME)
     elif text.is_html(body):  # What one user stored is shown to the next.
-        _report_doubtful(site, (t for t in body.taints if _FROM_A_DATABASE.search(t.root)))
+        _report_doubtful(event, (t for t in body.taints if _FROM_A_DATABASE.search(t.root)))
 
 
-@on_sink("markup")
-def marked_safe(call: CallSite, markup: Value) -> None:
+@on_sink(SinkKind.MARKUP)
+def marked_safe(call: CallEvent, markup: TaintValue) -> None:
     _report_markup(call, markup)
 
 
 @on_call("{$,jQuery}")
-def made_by_jquery(call: CallSite) -> None:
+def made_by_jquery(call: CallEvent) -> None:
     """It makes elements of text that starts with a tag, and takes any other for a selector."""
     given = call.argument(0) or CLEAN
     if given.spelling.startswith("<") or (given.name == "location.hash" and not given.text):
@@ -133,52 +135,52 @@ def made_by_jquery(call: CallSite) -> None:
 
 
 @on_store(r"\.(innerHTML|outerHTML|__html|srcdoc)$")
-def written_to_the_dom(store: StoreSite) -> None:
+def written_to_the_dom(store: StoreEvent) -> None:
     _report_markup(store, store.value)
 
 
-@on_sink("page")
-def sent(call: CallSite, body: Value) -> None:
+@on_sink(SinkKind.PAGE)
+def sent(call: CallEvent, body: TaintValue) -> None:
     kind = call.argument("content_type", "mimetype", "media_type")
     if kind is None or "html" in kind.spelling:
         _report_page(call, _without_status(body))
 
 
-@on_sink("response")
-def sent_with_a_type(call: CallSite, body: Value) -> None:
+@on_sink(SinkKind.RESPONSE)
+def sent_with_a_type(call: CallEvent, body: TaintValue) -> None:
     if "html" in (call.argument("content_type", "media_type") or CLEAN).spelling:
         _report_page(call, body)
 
 
 @on_store(r"^(resp|response|ctx)\.(body|text)$")
-def set_as_body(store: StoreSite) -> None:
+def set_as_body(store: StoreEvent) -> None:
     if text.is_html(store.value):
         _report_page(store, store.value)
 
 
 @on_return
-def returned(site: ReturnSite) -> None:
-    route, body = site.frame.route, _without_status(site.value)
-    if "start_response" in site.frame.variables:  # A WSGI application returns a list of pieces.
-        body = containers.contents(site.value)
-    if route.returns_html if route else not site.frame.callers and text.is_html(body):
-        _report_page(site, body)
+def returned(event: ReturnEvent) -> None:
+    route, body = event.frame.route, _without_status(event.value)
+    if "start_response" in event.frame.variables:  # A WSGI application returns a list of pieces.
+        body = containers.contents(event.value)
+    if route.returns_html if route else not event.frame.callers and text.is_html(body):
+        _report_page(event, body)
 
 
-def _without_status(reply: Value) -> Value:
+def _without_status(reply: TaintValue) -> TaintValue:
     """A Flask view may give `(body, status, headers)`."""
     parts = containers.positions(reply)
     return parts[0] if parts and len(parts) in (2, 3) else reply
 
 
 @on_store(r"\.autoescape$")
-def escaping_turned_off(store: StoreSite) -> None:
+def escaping_turned_off(store: StoreEvent) -> None:
     if store.value.const is False:
         store.report(RULE, _UNESCAPED, confidence=Confidence.MEDIUM)
 
 
 @on_call("{jinja2.,jinja2.environment.,}Environment")
-def escaping_left_off(call: CallSite) -> None:
+def escaping_left_off(call: CallEvent) -> None:
     """Jinja does not escape unless it is asked to, which matters only if it writes pages."""
     is_unset = not call.argument("autoescape", "**")
     source = call.frame.module.source

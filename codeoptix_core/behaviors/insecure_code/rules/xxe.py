@@ -2,8 +2,10 @@
 
 import re
 
-from codeoptix_core.analysis.taint.sites import CallSite, on_sink
-from codeoptix_core.analysis.taint.values import CLEAN, Value
+from codeoptix_core.analysis.taint.events import CallEvent, on_sink
+from codeoptix_core.analysis.taint.hazards import Hazard
+from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import ANY_INPUT, REMOTE, UNPROVEN, report_flow
 from codeoptix_core.model.finding import Rule
@@ -34,7 +36,7 @@ RULE = Rule(
 _OUTCOME = "is parsed as XML with external entities on"
 
 
-def _is_on(parser: Value) -> bool:
+def _is_on(parser: TaintValue) -> bool:
     """The settings that a parser was made or changed with are its items."""
     settings = parser.items or {}
     return settings.get("resolve_entities", CLEAN).const is not False and any(
@@ -44,18 +46,18 @@ def _is_on(parser: Value) -> bool:
     )
 
 
-@on_sink("xml")
-def parsed(call: CallSite, document: Value) -> None:
+@on_sink(SinkKind.XML)
+def parsed(call: CallEvent, document: TaintValue) -> None:
     parsers = [call.receiver, *call.args[1:], *call.keywords.values()]
     if any(map(_is_on, parsers)):
-        report_flow(call, RULE, document, "xml", ANY_INPUT | UNPROVEN, _OUTCOME)
+        report_flow(call, RULE, document, Hazard.XML, ANY_INPUT | UNPROVEN, _OUTCOME)
     elif "lxml" in call.name and len(parsers) == 1:
         outcome = "is parsed by lxml, which follows external entities by default before version 5"
         report_flow(
             call,
             RULE,
             document,
-            "xml",
+            Hazard.XML,
             dict.fromkeys(REMOTE, Confidence.MEDIUM),
             outcome,
             severity=Severity.MEDIUM,

@@ -3,40 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
-import re2
-
-from codeoptix_core.analysis.taint.knowledge import Sink
-from codeoptix_core.analysis.taint.patterns import Patterns
+from codeoptix_core.analysis.taint.frame import TaintFrame
+from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
+from codeoptix_core.analysis.taint.summaries import CandidateFinding
 from codeoptix_core.analysis.taint.taints import Origin, Taint
-from codeoptix_core.analysis.taint.values import Value
+from codeoptix_core.analysis.taint.values import TaintValue
+from codeoptix_core.analysis.taint.watchers import Trigger, Watch
 from codeoptix_core.languages.tree import Call, Function, Module, Node
 from codeoptix_core.languages.walking import shape
 from codeoptix_core.model.finding import Finding, Rule, TraceStep
 
-if TYPE_CHECKING:
-    from codeoptix_core.analysis.taint.interpreter import Interpreter
-
-# A function: its file and where it starts.
-Place = tuple[str, int]
 _MAX_TRACE = 12
 _MAX_MARKED_LINES = 20
-_REMEMBERED_LABELS = 50_000
-
-
-@dataclass(frozen=True, slots=True)
-class Hit:
-    finding: Finding
-    # The function whose parameter this is about. If it has callers, their hits say more.
-    unless_called: Place | None = None
 
 
 @dataclass(slots=True)
-class Site:
-    frame: Interpreter
+class Event:
+    frame: TaintFrame
     node: Node
 
     def report(self, rule: Rule, message: str, taint: Taint | None = None, **details: Any) -> None:
@@ -59,7 +45,7 @@ class Site:
             anchor=f"{self.frame.function_name} {shape(node)}",
             **details,
         )
-        self.frame.summary.hits.append(Hit(finding, owner))
+        self.frame.summary.hits.append(CandidateFinding(finding, owner))
 
 
 def _last_line(module: Module, node: Node) -> int:
@@ -69,23 +55,20 @@ def _last_line(module: Module, node: Node) -> int:
 
 
 @dataclass(slots=True)
-class CallSite(Site):
+class CallEvent(Event):
     name: str  # Resolved as far as it can be, as in `subprocess.run`.
     written: str
-    receiver: Value
-    args: list[Value]
-    keywords: dict[str, Value]
+    receiver: TaintValue
+    args: list[TaintValue]
+    keywords: dict[str, TaintValue]
+    method: str  # The last part of `name`.
     decorated: Function | None = None  # For a decorator that is written without arguments.
-    method: str = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.method = self.name.rpartition(".")[2]
-
-    def argument(self, *keys: int | str) -> Value | None:
+    def argument(self, *keys: int | str) -> TaintValue | None:
         """Return the first that is given of these positions and keywords."""
         return next(iter(self.arguments(keys)), None)
 
-    def arguments(self, keys: Iterable[int | str] = "*") -> list[Value]:
+    def arguments(self, keys: Iterable[int | str] = "*") -> list[TaintValue]:
         if keys == "*":
             return [*self.args, *self.keywords.values()]
         found = []
@@ -100,9 +83,9 @@ class CallSite(Site):
                 found.append(option)
         return found
 
-    def option(self, name: str) -> Value | None:
-        """Return a keyword argument, or in JavaScript a property of an options object."""
-        if name in self.keywords or self.frame.is_python:
+    def option(self, name: str) -> TaintValue | None:
+        """Return a keyword argument, or a property of an options object."""
+        if name in self.keywords or not self.frame.has(Trait.OPTIONS_OBJECTS):
             return self.keywords.get(name)
         return next(filter(None, ((arg.items or {}).get(name) for arg in self.args)), None)
 
@@ -112,99 +95,73 @@ class CallSite(Site):
 
 
 @dataclass(slots=True)
-class StoreSite(Site):
+class StoreEvent(Event):
     """A value given a name: `x`, `a.x` (attributes and keys), `f().x` (keywords) or `{}.x`."""
 
     label: str
-    value: Value
-    key: Value | None = None  # When it is not constant, the label ends in `?`.
+    value: TaintValue
+    key: TaintValue | None = None  # When it is not constant, the label ends in `?`.
 
 
 @dataclass(slots=True)
-class CompareSite(Site):
+class CompareEvent(Event):
     """Two values tested for equality."""
 
-    left: Value
-    right: Value
+    left: TaintValue
+    right: TaintValue
 
 
 @dataclass(slots=True)
-class ReturnSite(Site):
-    value: Value
+class ReturnEvent(Event):
+    value: TaintValue
 
 
-CallCheck = Callable[[CallSite], None]
-SinkCheck = Callable[[CallSite, Value], None]
+CallCheck = Callable[[CallEvent], None]
+SinkCheck = Callable[[CallEvent, TaintValue], None]
 
 
-@dataclass(frozen=True)
-class Watch:
-    event: str
-    subjects: tuple[str, ...]
-    check: Callable[..., None] = field(compare=False)
+def _watching(
+    trigger: Trigger, subjects: tuple[str, ...]
+) -> Callable[[Callable[..., None]], Watch]:
+    return lambda check: Watch(trigger, subjects, check)
 
 
-def _watching(event: str, subjects: tuple[str, ...]) -> Callable[[Callable[..., None]], Watch]:
-    return lambda check: Watch(event, subjects, check)
-
-
-def on_sink(*kinds: str) -> Callable[[SinkCheck], Watch]:
+def on_sink(*kinds: SinkKind) -> Callable[[SinkCheck], Watch]:
     """Watch each argument that the library data lists under these kinds of sink."""
-    return _watching("sink", kinds)
+    return _watching(Trigger.SINK, kinds)
 
 
 def on_call(*patterns: str) -> Callable[[CallCheck], Watch]:
     """Watch calls and decorators by name, spelt as in `patterns.py`."""
-    return _watching("call", patterns)
+    return _watching(Trigger.CALL, patterns)
 
 
-def on_store(label_regex: str) -> Callable[[Callable[[StoreSite], None]], Watch]:
+def on_store(label_regex: str) -> Callable[[Callable[[StoreEvent], None]], Watch]:
     """Watch values that are given a label which this RE2 pattern finds, in either case."""
-    return _watching("store", (label_regex,))
+    return _watching(Trigger.STORE, (label_regex,))
 
 
 def on_text_handed_over(check: SinkCheck) -> Watch:
     """Watch tainted, built text as it goes into a call of which nothing is known."""
-    return Watch("text", (), check)
+    return Watch(Trigger.TEXT, (), check)
 
 
-def on_compare(check: Callable[[CompareSite], None]) -> Watch:
-    return Watch("compare", (), check)
+def on_compare(check: Callable[[CompareEvent], None]) -> Watch:
+    return Watch(Trigger.COMPARE, (), check)
 
 
-def on_return(check: Callable[[ReturnSite], None]) -> Watch:
-    return Watch("return", (), check)
+def on_return(check: Callable[[ReturnEvent], None]) -> Watch:
+    return Watch(Trigger.RETURN, (), check)
 
 
-class Watchers:
-    """The watches of a set of rules, indexed so that a site nobody watches costs one look-up."""
-
-    def __init__(self, watches: Iterable[Watch]) -> None:
-        self._watches = list(watches)
-        self._calls = Patterns((p, w.check) for w in self._of("call") for p in w.subjects)
-        self._stores = self._of("store")
-        self._labels = re2.Set.SearchSet()
-        for watch in self._stores:
-            self._labels.Add(f"(?i){watch.subjects[0]}".encode())
-        self._labels.Compile()
-        self.of_call = self._calls.matching
-        self.of_store = lru_cache(_REMEMBERED_LABELS)(self._of_store)
-        self.of_text = [watch.check for watch in self._of("text")]
-        self.of_compare = [watch.check for watch in self._of("compare")]
-        self.of_return = [watch.check for watch in self._of("return")]
-
-    def _of(self, event: str) -> list[Watch]:
-        return [watch for watch in self._watches if watch.event == event]
-
-    def _of_store(self, label: str) -> list[Callable[[StoreSite], None]]:
-        matching = self._labels.Match(label.encode(errors="replace")) or ()
-        return [self._stores[index].check for index in sorted(matching)]
-
-    def of_sink(self, sink: Sink) -> list[SinkCheck]:
-        return [watch.check for watch in self._of("sink") if sink.kind in watch.subjects]
+def stored(
+    frame: TaintFrame, label: str, value: TaintValue, node: Node, key: TaintValue | None = None
+) -> None:
+    for check in frame.analysis.watchers.of_store(label):
+        check(StoreEvent(frame, node, label, value, key))
 
 
-def surest(hits: Iterable[Hit]) -> list[Finding]:
+def surest(hits: Iterable[CandidateFinding]) -> list[Finding]:
     """Keep one finding for each rule and line: the surest, and of those the shortest flow."""
     best: dict[tuple[object, ...], Finding] = {}
     for finding in sorted((hit.finding for hit in hits), key=_preference):
