@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from codeoptix_core.dashboard.navigation import Page
 from codeoptix_core.store import open_store, sign_outs, triage
-from tests.browser.actions import press, visit
+from tests.browser.actions import press, settle, visit
 from tests.browser.server import Server
 from tests.browser.signing_in import guarded, open_provider, sign_in
 from tests.store.builders import finding, save
@@ -104,6 +104,7 @@ def test_signing_out_ends_other_tabs_and_a_kept_cookie_on_every_server(server, n
     press(elsewhere, "False positive")
     for tab in (elsewhere, idle):
         expect(tab.get_by_role("button", name="Sign in")).to_be_visible()
+        settle(tab)  # The old page stays until the run has finished.
         assert NAME not in tab.content()
     assert triage.current(open_store(), 1) == {}
 
