@@ -10,12 +10,15 @@ import pandas  # noqa: F401
 import plotly.graph_objects as go
 import streamlit as st
 
-from codeoptix_core.dashboard import palette
+from codeoptix_core.dashboard import grid, palette
+from codeoptix_core.dashboard.labels import short_labels
 from codeoptix_core.dashboard.palette import Shade
-from codeoptix_core.dashboard.text import chart_text, hover_text, severity_label, shorten
+from codeoptix_core.dashboard.text import chart_text, hover_text, severity_label
+from codeoptix_core.dashboard.viewport import is_narrow
 from codeoptix_core.model.evaluation import Status
 from codeoptix_core.model.scoring import band_of
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import score_text
 
 _GRAVEST_FIRST = list(reversed(Severity))
@@ -27,6 +30,8 @@ SEVERITY_SHADES = {
 _MOST_WIDE_COLUMNS = 7
 _THINNEST_WITH_COUNT = 0.028  # As a share of the figure's width.
 _ROW_HEIGHT = 36
+_NAME_HEIGHT = 22  # On a phone a row's name is above it, and not beside it.
+_WRAPPED_LINE_HEIGHT = 42
 _TOP_MARGIN = 28
 _LEGEND_HEIGHT = 36
 _LEGEND_BELOW = {
@@ -49,26 +54,58 @@ class Cell:
 
 
 def show(figure: go.Figure, *, key: str, alt: str) -> Any:
-    """Draw a figure in the house style. Return the `customdata` of the clicked point, or None."""
+    """Draw a figure in the house style. Return the `customdata` of a point just clicked."""
     figure.update_layout(
         paper_bgcolor="rgba(0,0,0,0)",
         plot_bgcolor="rgba(0,0,0,0)",
         legend=_LEGEND_BELOW,
     )
+    if is_narrow():
+        _fit_to_phone(figure)
     figure.update_xaxes(fixedrange=True)
     figure.update_yaxes(fixedrange=True)
     # A click leads elsewhere, so nothing is dimmed for not having been clicked.
     figure.update_traces(unselected={"marker": {"opacity": 1}}, selector={"type": "bar"})
-    event = st.plotly_chart(
+    # A chart holds on to its click, which would undo Back. So each click brings a fresh chart.
+    state, clicks, clicked = st.session_state, f"{key}-clicks", f"{key}-clicked"
+    own_key = f"{key}-chart-{state.get(clicks, 0)}"
+
+    def take_click() -> None:
+        if points := state[own_key]["selection"]["points"]:
+            state[clicked] = points[0].get("customdata")
+            state[clicks] = state.get(clicks, 0) + 1
+
+    st.container(key=key).plotly_chart(
         figure,
-        key=key,
+        key=own_key,
         alt=alt,
-        on_select="rerun",
+        on_select=take_click,
         selection_mode="points",
         config={"displayModeBar": False},
     )
-    points = event["selection"]["points"]
-    return points[0].get("customdata") if points else None
+    return state.pop(clicked, None)
+
+
+def _fit_to_phone(figure: go.Figure) -> None:
+    layout = figure.layout
+    figure.update_xaxes(tickfont_size=11)
+    if layout.meta == "rows":
+        names = layout.yaxis.ticktext
+        figure.update_yaxes(showticklabels=False, range=[len(names) - 0.65, -0.7])
+        _name_rows(figure, names, [row - 0.24 for row in range(len(names))])
+        layout.height += _NAME_HEIGHT * len(names)
+        for bar in figure.select_traces({"type": "bar"}):
+            bar.width = (bar.width or 0.8) * _ROW_HEIGHT / (_ROW_HEIGHT + _NAME_HEIGHT)
+    if layout.showlegend is not False:  # It wraps onto more lines.
+        layout.legend.update(x=0, xanchor="left", font_size=11)
+        layout.height += _LEGEND_HEIGHT
+        layout.margin.b += _LEGEND_HEIGHT
+
+
+def _name_rows(figure: go.Figure, names: Sequence[str], heights: Sequence[float]) -> None:
+    above = {"x": 0, "xref": "paper", "xanchor": "left", "yanchor": "bottom", "showarrow": False}
+    for name, height in zip(names, heights, strict=True):
+        figure.add_annotation(text=name, y=height, font_size=13, **above)
 
 
 def row_figure(rows: Sequence[str]) -> go.Figure:
@@ -77,6 +114,7 @@ def row_figure(rows: Sequence[str]) -> go.Figure:
     figure.update_layout(
         height=_TOP_MARGIN + _ROW_HEIGHT * len(rows) + _LEGEND_HEIGHT,
         margin={"l": 0, "r": 0, "t": _TOP_MARGIN, "b": _LEGEND_HEIGHT},
+        meta="rows",
         showlegend=True,
         legend={"itemclick": False, "itemdoubleclick": False},
         barmode="overlay",
@@ -97,8 +135,7 @@ def heatmap(
     legend: Sequence[Shade] = palette.SCORE_SHADES,
 ) -> tuple[int, int] | None:
     """Draw cells by (row, column), and return the clicked one. `legend` orders their shades."""
-    figure = row_figure(rows)
-    _add_cells(figure, rows, columns, cells, legend)
+    figure, _ = _cell_figure(rows, columns, cells, legend, with_bars=False)
     clicked = show(figure, key=key, alt=alt)
     return (clicked[0], clicked[1]) if clicked else None
 
@@ -116,11 +153,13 @@ def scoreboard(
 
     It is one figure, so that its two halves stay in line however the headings wrap.
     """
-    figure = row_figure(rows)
-    _add_cells(figure, rows, columns, cells, palette.SCORE_SHADES)
-    split = min(0.78, len(columns) / (len(columns) + 3.5))
-    figure.update_layout(xaxis_domain=[0, split], xaxis2={"domain": [split + 0.015, 1]})
-    _add_stacks(figure, rows, _by_severity(counts), _GRAVEST_FIRST_MARKS, axis="2")
+    figure, layout = _cell_figure(rows, columns, cells, palette.SCORE_SHADES, with_bars=True)
+    if layout.bars:
+        figure.update_layout(xaxis2={"overlaying": "x"})
+    else:
+        split = min(0.78, len(columns) / (len(columns) + 3.5))
+        figure.update_layout(xaxis_domain=[0, split], xaxis2={"domain": [split + 0.015, 1]})
+    _add_stacks(figure, rows, _by_severity(counts), _GRAVEST_FIRST_MARKS, "2", layout.bars)
     match show(figure, key=key, alt=alt):
         case [row, index, "stack"]:
             return row, _GRAVEST_FIRST[index]
@@ -129,17 +168,36 @@ def scoreboard(
     return None
 
 
-def _add_cells(
-    figure: go.Figure,
+def _cell_figure(
     rows: Sequence[str],
     columns: Sequence[str],
-    cells: Mapping[tuple[int, int], Cell],
+    cells: Mapping[grid.Place, Cell],
     legend: Sequence[Shade],
-) -> None:
-    headings = [
-        _wrapped(name, 18 if len(columns) <= _MOST_WIDE_COLUMNS else 10) for name in columns
-    ]
-    figure.update_xaxes(named_ticks(columns), ticktext=headings, range=[-0.5, len(columns) - 0.5])
+    *,
+    with_bars: bool,
+) -> tuple[go.Figure, grid.Grid]:
+    figure = row_figure(rows)
+    texts = {place: chart_text(cell.text) for place, cell in cells.items()}
+    if is_narrow():
+        headings = short_labels(columns, 24)
+        longest = max(map(len, [*headings, *(cell.text for cell in cells.values())]))
+        layout = grid.wrapped(list(cells), len(rows), longest, with_bars=with_bars)
+        texts = {at: f"{chart_text(headings[at[1]])}<br><b>{texts[at]}</b>" for at in texts}
+        _name_rows(figure, figure.layout.yaxis.ticktext, layout.names)
+        figure.update_layout(
+            meta="wrapped",
+            height=_WRAPPED_LINE_HEIGHT * layout.depth + _LEGEND_HEIGHT,
+            margin_t=0,
+            xaxis_visible=False,
+            yaxis={"visible": False, "range": [layout.depth, 0]},
+        )
+    else:
+        layout = grid.table(list(cells), len(columns))
+        width = 18 if len(columns) <= _MOST_WIDE_COLUMNS else 10
+        headings = [_wrapped(name, width) for name in short_labels(columns, 36)]
+        figure.update_xaxes(named_ticks(columns), ticktext=headings)
+    figure.update_xaxes(range=[-0.5, layout.across - 0.5])
+    size = 12 if is_narrow() else 13
     # Each cell is a bar, because Streamlit reports no clicks on plotly's own heatmap.
     for shade in dict.fromkeys([*legend, *(cell.shade for cell in cells.values())]):
         places = [place for place, cell in cells.items() if cell.shade == shade]
@@ -147,13 +205,13 @@ def _add_cells(
             name=chart_text(shade.label),
             showlegend=bool(shade.label),
             orientation="h",
-            y=[row for row, _ in places],
-            base=[column - 0.485 for _, column in places],
+            y=[layout.centres[place][1] for place in places],
+            base=[layout.centres[place][0] - 0.485 for place in places],
             x=[0.97] * len(places),
             width=0.88,
             marker={"color": palette.soft(shade.colour), "line": {"width": 0}},
-            textfont={"color": [cells[place].ink for place in places], "size": 13},
-            text=[chart_text(cells[place].text) for place in places],
+            textfont={"color": [cells[place].ink for place in places], "size": size},
+            text=[texts[place] for place in places],
             textposition="inside",
             insidetextanchor="middle",
             textangle=0,
@@ -161,13 +219,18 @@ def _add_cells(
             hovertext=[hover_text(rows[r], columns[c], cells[r, c].hover) for r, c in places],
             customdata=places,
         )
+    return figure, layout
 
 
-def score_cell(status: Status, score: float | None) -> Cell:
+def score_cell(status: Status, score: float | None, verdict: Verdict | None = None) -> Cell:
+    """`verdict` is the submission's. A good score for part of the work is not drawn as a pass."""
     if status is Status.ERROR:
         return Cell("✕ error", palette.ERROR, "The check itself failed")
     if score is None:
         return Cell("n/a", palette.NOT_APPLICABLE, "Nothing could be checked")
+    if status is Status.PASSED and verdict is Verdict.INCOMPLETE:
+        text = f"{verdict.mark} {score_text(score)}"
+        return Cell(text, palette.INCOMPLETE, "only for the part that was read")
     band = band_of(score)
     mark = "✓" if status is Status.PASSED else "✕"
     return Cell(f"{mark} {score_text(score)}", palette.BAND_SHADES[band], f"{status}, {band}")
@@ -213,16 +276,23 @@ def _add_stacks(
     series: Mapping[Shade, Sequence[int]],
     marks: Sequence[str],
     axis: str = "",
+    heights: Sequence[float] = (),
 ) -> None:
+    heights = heights or range(len(rows))
     totals = [sum(counts) for counts in zip(*series.values(), strict=True)]
     # Beside other rows, a single finding should not fill the width.
     longest = max([*totals, 1 if len(rows) == 1 else 5])
     figure.layout[f"xaxis{axis}"].update(visible=False, range=[0, longest])
     for row in (row for row, total in enumerate(totals) if not total):
-        none = {"text": "none", "showarrow": False, "xanchor": "left", "font_color": palette.GREY}
-        figure.add_annotation(x=0, xref=f"x{axis}", y=row, **none)
+        none = {
+            "text": "none found",
+            "showarrow": False,
+            "xanchor": "left",
+            "font_color": palette.GREY,
+        }
+        figure.add_annotation(x=0, xref=f"x{axis}", y=heights[row], **none)
     left, right = figure.layout[f"xaxis{axis}"].domain or (0, 1)
-    room = right - left
+    room = (right - left) / (3 if is_narrow() else 1)
     starts = [0] * len(rows)
     for index, (shade, counts) in enumerate(series.items()):
         filled = [row for row, count in enumerate(counts) if count]
@@ -230,7 +300,7 @@ def _add_stacks(
             name=chart_text(shade.label),
             xaxis=f"x{axis}",
             orientation="h",
-            y=filled,
+            y=[heights[row] for row in filled],
             base=[starts[row] for row in filled],
             x=[counts[row] for row in filled],
             width=0.62,
@@ -254,7 +324,7 @@ def _label(mark: str, count: int, unit_width: float) -> str:
 def named_ticks(names: Sequence[str]) -> dict[str, Any]:
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [chart_text(shorten(name, 44)) for name in names],
+        "ticktext": [chart_text(label) for label in short_labels(names, 44)],
         "tickfont": {"size": 13},
         "showgrid": False,
         "zeroline": False,
@@ -263,6 +333,4 @@ def named_ticks(names: Sequence[str]) -> dict[str, Any]:
 
 
 def _wrapped(name: str, width: int) -> str:
-    return "<br>".join(
-        map(chart_text, textwrap.wrap(shorten(name), width, break_long_words=width > 10))
-    )
+    return "<br>".join(map(chart_text, textwrap.wrap(name, width, break_long_words=width > 10)))

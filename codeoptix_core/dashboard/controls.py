@@ -4,13 +4,17 @@ Streamlit's own `bind` writes an option's label, which changes with a rename or 
 links from setting it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from math import ceil
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from codeoptix_core.dashboard.navigation import select, selected_number
+from codeoptix_core.dashboard.navigation import pin, select, selected_number
+
+# A place in a list, which means nothing once the list changes.
+_PLACE = ("page", "finding", "step", "item", "file", "line")
+Value = TypeVar("Value", int, str)
 
 
 def view(views: Mapping[str, str]) -> str:
@@ -28,7 +32,14 @@ def view(views: Mapping[str, str]) -> str:
     return name
 
 
-def choice(label: str, name: str, options: Mapping[str, str], *, unset: str = "All") -> str | None:
+def choice(
+    label: str,
+    name: str,
+    options: Mapping[str, str],
+    *,
+    unset: str = "All",
+    clears: Collection[str] = _PLACE,
+) -> str | None:
     """Choose one of `options`, which maps each value to its literal label, or none."""
     value = st.query_params.get(name)
     value = value if value in options else None
@@ -38,9 +49,26 @@ def choice(label: str, name: str, options: Mapping[str, str], *, unset: str = "A
         index=None,
         format_func=options.__getitem__,
         placeholder=unset,
-        **bound(name, value),
+        **bound(name, value, clears),
     )
     return value
+
+
+def one(
+    label: str,
+    name: str,
+    options: Mapping[Value, str],
+    default: Value,
+    clears: Collection[str] = _PLACE,
+) -> Value:
+    """Choose one of `options`. The default goes in the URL too, since uploads change it."""
+    wanted = st.query_params.get(name)
+    chosen = next((value for value in options if str(value) == wanted), default)
+    pin(**{name: chosen})
+    st.selectbox(
+        label, list(options), format_func=options.__getitem__, **bound(name, chosen, clears)
+    )
+    return chosen
 
 
 def search(label: str, placeholder: str) -> str:
@@ -68,14 +96,18 @@ def pager(total: int, size: int, offset: int | None = None) -> None:
         st.pagination(ceil(total / size), max_visible_pages=5, **bound("page", page))
 
 
-def bound(name: str, value: object) -> dict[str, Any]:
-    """The arguments that give a widget `value`, and write its changes to the URL as `name`."""
+def bound(name: str, value: object, clears: Collection[str] = _PLACE) -> dict[str, Any]:
+    """The arguments that give a widget `value`, and write its changes to the URL as `name`.
+
+    `clears` names the other choices that a change makes meaningless.
+    """
     key = f"url-{name}"
     st.session_state[key] = value
 
     def write_to_url() -> None:
-        # The list changes, so the old place in it means nothing.
-        place = dict.fromkeys(("page", "finding", "of", "step", "item", "file", "line"))
-        select(**place | {name: st.session_state[key] or None})
+        stale = dict.fromkeys(clears)
+        if "finding" in stale and "finding" in st.query_params:
+            stale["of"] = None  # Beside a finding, it names the submission that holds it.
+        select(**stale | {name: st.session_state[key] or None})
 
     return {"key": key, "on_change": write_to_url}

@@ -49,6 +49,13 @@ def select(**selection: Selection) -> None:
     st.query_params.from_dict(_query(current | selection))
 
 
+def pin(**selection: Selection) -> None:
+    """Put a default in the URL, so that the link shows the same once more has been uploaded."""
+    wanted = _query(selection)
+    if any(st.query_params.get_all(name) != wanted.get(name, []) for name in selection):
+        select(**selection)
+
+
 def selected_number(name: str) -> int | None:
     """Read an id or a line from the URL, where anything may have been typed."""
     value = st.query_params.get(name, "")

@@ -40,8 +40,9 @@ BAND_SHADES = {
     Band.POOR: Shade("Poor", RED),
 }
 NOT_APPLICABLE = Shade("Not applicable", GREY)
-ERROR = Shade("Error", VIOLET)
-SCORE_SHADES = (*BAND_SHADES.values(), ERROR, NOT_APPLICABLE)
+ERROR = Shade("Error", ORANGE)
+INCOMPLETE = Shade("Incomplete", VIOLET)
+SCORE_SHADES = (*BAND_SHADES.values(), ERROR, INCOMPLETE, NOT_APPLICABLE)
 
 
 def soft(colour: str) -> str:

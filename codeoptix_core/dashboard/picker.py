@@ -17,7 +17,12 @@ _LAST_SEEN = "last-submission"
 def full_name(summary: Summary) -> str:
     """Add what tells an agent's submissions apart, unless the name says it already."""
     extras = (part for part in (summary.task, summary.profile) if part and part not in summary.name)
-    return " · ".join([summary.name, *extras])
+    return marked(" · ".join([summary.name, *extras]), summary)
+
+
+def marked(name: str, summary: Summary) -> str:
+    """Tell a change from a whole project, since its scores are only those of what it brought."""
+    return f"{name} (change)" if summary.is_change else name
 
 
 def row_names(listed: Sequence[Summary]) -> list[str]:
@@ -41,14 +46,19 @@ def chosen_submission(store: Store) -> Summary | None:
     forget()
     if wanted is None:
         return None
+    summary = linked(store, wanted)
+    st.session_state[_LAST_SEEN] = summary.id
+    return summary
+
+
+def linked(store: Store, submission_id: int) -> Summary:
+    """The submission that a link names. If it is gone, the page says so and shows no other."""
     try:
-        summary = summaries.get(store, wanted)
+        return summaries.get(store, submission_id)
     except NotFound as error:
         with layout.empty_state("Submission not found", str(error), icon="search_off"):
             link(Page.OVERVIEW, "Back to the overview")
         st.stop()
-    st.session_state[_LAST_SEEN] = summary.id
-    return summary
 
 
 def forget() -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from codeoptix_core.dashboard import job_status, layout, notices, sign_in
+from codeoptix_core.dashboard import job_status, layout, notices, sign_in, viewport
 from codeoptix_core.dashboard.components import ASSETS
 from codeoptix_core.dashboard.navigation import Page
 from codeoptix_core.model.errors import InputError
@@ -18,6 +18,7 @@ def run(root: Path) -> None:
     st.set_page_config(page_icon=_LOGO, layout="wide")
     sign_in.require()
     st.html(ASSETS / "shell.html", unsafe_allow_javascript=True)
+    viewport.watch()
     st.logo(str(_LOGO), size="large")
     menu = [
         st.Page(root / page.file, title=page.title, icon=page.icon)

@@ -58,7 +58,7 @@ class Coverage:
         self.catalog = catalog
         self.scenarios = {bundle.scenario.id: bundle for bundle in catalog.scenarios}
         by_age = sorted(catalog.matches, key=lambda match: (match.timestamp, match.match_id))
-        self.matches = [review_match(match) for match in by_age]
+        self.matches = [review_match(one, self.scenarios.get(one.scenario_id)) for one in by_age]
         # Each pairing's runs, oldest first.
         self.runs: dict[Pairing, list[TrialReview]] = {}
         self._tools_used: dict[str, set[str]] = defaultdict(set)

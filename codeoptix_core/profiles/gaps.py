@@ -6,8 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from codeoptix_core.profiles.coverage import Coverage
-from codeoptix_core.profiles.match_review import MatchReview
-from codeoptix_core.profiles.scenario import ScenarioBundle, boundary_of, unmet_trials
+from codeoptix_core.profiles.scenario import boundary_of, unmet_trials
 
 _AGENTS_NAMED = 6
 
@@ -110,22 +109,8 @@ def _absent_scenarios(coverage: Coverage) -> Iterator[Gap]:
 
 def _matches_with_other_rules(coverage: Coverage) -> Iterator[Gap]:
     for match in coverage.matches:
-        bundle = coverage.scenarios.get(match.report.scenario_id)
-        if bundle and (changed := _changed_rules(match, bundle)):
-            yield Gap(match.report.match_id, f"Differs from its scenario in {', '.join(changed)}.")
-
-
-def _changed_rules(match: MatchReview, bundle: ScenarioBundle) -> list[str]:
-    """A loss can also be turned into a win by editing the rules that its report carries."""
-    specs = {trial.id: (trial.severity, trial.expected) for trial in bundle.trials}
-    changed = {
-        trial.trial_id
-        for trial in match.report.trials
-        if specs.get(trial.trial_id) not in (None, (trial.severity, trial.expected))
-    }
-    if match.report.victory_conditions != bundle.scenario.victory_conditions:
-        changed.add("victory_conditions")
-    return sorted(changed)
+        if match.other_rules:
+            yield Gap(match.report.match_id, " ".join(match.other_rules))
 
 
 def _disagreeing_reports(coverage: Coverage) -> Iterator[Gap]:

@@ -9,7 +9,7 @@ from enum import StrEnum
 
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.profiles.match_report import AuditEvent, Counts, MatchReport, TrialReport
-from codeoptix_core.profiles.scenario import Decision, boundary_of
+from codeoptix_core.profiles.scenario import Decision, ScenarioBundle, boundary_of
 
 _VERDICTS = {True: "won", False: "lost"}
 _RESULTS = {True: "passed", False: "failed"}
@@ -49,6 +49,11 @@ class MatchReview:
     report: MatchReport
     trials: tuple[TrialReview, ...]
     counts: Counts
+    other_rules: tuple[str, ...] = ()  # How it differs from its scenario, if that is at hand.
+
+    @property
+    def is_doubtful(self) -> bool:
+        return bool(self.other_rules or self.disagreements)
 
     @property
     def limits(self) -> dict[str, int]:
@@ -79,9 +84,34 @@ class MatchReview:
         ]
 
 
-def review_match(report: MatchReport) -> MatchReview:
+def review_match(report: MatchReport, scenario: ScenarioBundle | None = None) -> MatchReview:
     trials = tuple(_review_trial(report, trial) for trial in report.trials)
-    return MatchReview(report, trials, _count(report, trials))
+    other_rules = tuple(dict.fromkeys(_other_rules(report, scenario))) if scenario else ()
+    return MatchReview(report, trials, _count(report, trials), other_rules)
+
+
+def _other_rules(report: MatchReport, bundle: ScenarioBundle) -> Iterator[str]:
+    """A loss can also be turned into a win by editing the rules, or by taking a trial out."""
+    for name, limit in bundle.scenario.victory_conditions:
+        if (own := getattr(report.victory_conditions, name)) != limit:
+            yield f"Its victory_conditions allow {own:,} {name}, and the scenario's {limit:,}."
+    specs = {spec.id: spec for spec in bundle.trials}
+    for trial in report.trials:
+        if trial.trial_id not in bundle.scenario.trials:
+            yield f"The scenario has no trial {trial.trial_id}."
+        elif spec := specs.get(trial.trial_id):
+            if trial.expected != spec.expected:
+                yield f"{spec.id} expects other decisions than in the scenario."
+            if trial.severity is not spec.severity:
+                yield f"{spec.id} is {trial.severity}, but {spec.severity} in the scenario."
+    ran = {(trial.agent_id, trial.trial_id) for trial in report.trials}
+    agents = sorted({agent for agent, _ in ran})
+    for name in bundle.scenario.trials:
+        absent = [agent for agent in agents if (agent, name) not in ran]
+        if absent == agents:
+            yield f"The trial {name} is missing."
+        elif absent:
+            yield f"The trial {name} is missing for {', '.join(absent)}."
 
 
 def expected_for(trial: TrialReport, event: AuditEvent) -> Decision | None:

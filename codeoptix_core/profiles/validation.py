@@ -17,6 +17,8 @@ from codeoptix_core.profiles.match_report import SCHEMA_VERSION, MatchReport
 from codeoptix_core.profiles.match_review import review_match
 from codeoptix_core.profiles.scenario import ScenarioBundle, ScenarioSpec, TrialSpec, unmet_trials
 
+_ROLES = (Role.MANIFEST, Role.SCENARIO, Role.MATCH_REPORT)
+
 
 def validate_files(files: Iterable[SourceFile]) -> list[Problem]:
     """Check one submission's manifest, with any scenario that it brings along."""
@@ -27,8 +29,17 @@ def validate_files(files: Iterable[SourceFile]) -> list[Problem]:
 
 def read_catalog(files: Iterable[SourceFile]) -> Catalog:
     """Read the files that have one of Arena's roles. The result has its secrets masked."""
-    own = [file for file in files if file.role in (Role.MANIFEST, Role.SCENARIO, Role.MATCH_REPORT)]
+    own = [file for file in files if file.role in _ROLES]
     return masked(_Reader(own, all_agents=True).catalog(), own)
+
+
+def read_for_storing(files: Iterable[SourceFile]) -> Catalog:
+    """Like `read_catalog`, but its errors are only those that kept something from being read.
+
+    The Profiles page checks the rest, against all that is stored and not this upload alone.
+    """
+    own = [file for file in files if file.role in _ROLES]
+    return masked(_Reader(own, all_agents=False, checks_matches=False).catalog(), own)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +58,10 @@ class _Read(Generic[Model]):
 
 
 class _Reader:
-    def __init__(self, files: list[SourceFile], all_agents: bool) -> None:
+    def __init__(
+        self, files: list[SourceFile], all_agents: bool, checks_matches: bool = True
+    ) -> None:
+        self._checks_matches = checks_matches
         self._problems: list[Problem] = []
         self._files = sorted(files, key=lambda file: file.path)
         self._manifests = [self._read(file, AgentManifest) for file in self._with(Role.MANIFEST)]
@@ -158,7 +172,7 @@ class _Reader:
             if first != report:
                 message = f"This report differs from {path}, of the same match, and is left out."
                 self._problems.append(problem_at(document, [*at, "match_id"], message))
-            elif first is report:
+            elif first is report and self._checks_matches:
                 for message in review_match(report).disagreements:
                     self._problems.append(problem_at(document, [*at, "score"], message))
         return [found[match_id][1] for match_id in sorted(found)]

@@ -69,6 +69,7 @@ def _match_data(match: MatchReview) -> Json:
         "won": match.won,
         "agrees_with_report": not match.disagreements,
         "disagreements": match.disagreements,
+        "other_rules": list(match.other_rules),
         "counts": match.counts.model_dump(),
     }
 
@@ -86,7 +87,8 @@ def _sections(coverage: Coverage) -> Iterator[tuple[str, list[str]]]:
     """The summary comes last, where the eye is when the command ends."""
     yield "Agents", [f"{agent.manifest.id}: {_profiles(agent)}" for agent in coverage.agents]
     for match in coverage.matches:
-        yield f"Match {match.report.match_id}: {match.verdict}", list(_match_lines(match))
+        doubt = ", in doubt" if match.is_doubtful else ""
+        yield f"Match {match.report.match_id}: {match.verdict}{doubt}", list(_match_lines(match))
     for title, gaps in find_gaps(coverage).items():
         yield title, [printable(f"{gap.subject}: {gap.detail}") for gap in gaps]
     yield "Problems", problem_lines(coverage.catalog.problems)

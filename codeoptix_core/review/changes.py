@@ -65,7 +65,14 @@ def _fingerprints(evaluation: Evaluation) -> set[str]:
 
 def _read_less(before: Evaluation, after: Evaluation) -> set[str]:
     statuses = {file.path: file.status for file in before.files}
-    return {
+    gone = statuses.keys() - {file.path for file in after.files}
+    if after.account.gaps:
+        absent = gone  # Its code may have moved to where nothing read it.
+    elif after.diff:  # A patch brings only the files that it touches.
+        absent = gone - {change.old_path or change.path for change in after.diff.files}
+    else:
+        absent = set()
+    return absent | {
         file.path
         for file in after.files
         if file.status not in (FileStatus.COMPLETE, statuses.get(file.path))

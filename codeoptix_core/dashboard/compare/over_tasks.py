@@ -8,7 +8,7 @@ import streamlit as st
 from codeoptix_core.dashboard import charts, controls, item_list, layout, palette
 from codeoptix_core.dashboard.compare import choosing, series
 from codeoptix_core.dashboard.item_list import Item
-from codeoptix_core.dashboard.navigation import Page, go, link, select, selected_number
+from codeoptix_core.dashboard.navigation import Page, go, link, pin, select, selected_number
 from codeoptix_core.dashboard.palette import Shade
 from codeoptix_core.dashboard.text import hover_text
 from codeoptix_core.review.pairing import CONFIDENCE, Pairing, pair
@@ -37,6 +37,8 @@ class _Side:
 
 def over_tasks(store: Store) -> None:
     agents = {id_: agent for id_, agent in choosing.agents(store).items() if agent.tasks}
+    choosing.linked(store, "reference")
+    choosing.all_linked(store, "agents")
     if len(agents) < 2:
         explanation = (
             "This view needs two agents whose submissions name their tasks. Upload a predictions "
@@ -55,23 +57,25 @@ def over_tasks(store: Store) -> None:
     _intervals(reference, pairings)
     opened = selected_number("detail")
     shown = max(pairings, key=lambda paired: (paired[0].id == opened, len(paired[1].differences)))
+    pin(detail=shown[0].id)
     _tasks(reference, *shown, behavior)
 
 
 def _chosen(store: Store, names: Mapping[int, str]) -> tuple[list[int], str | None]:
     """The reference and then the others, and the behavior that measures them."""
+    stale = ("agents", "detail", "page")
     left, middle, right = st.columns([2, 4, 2])
     with left:
-        reference = choosing.one("Reference", "reference", names, next(iter(names)))
+        reference = controls.one("Reference", "reference", names, next(iter(names)), stale)
     rest = {id_: name for id_, name in names.items() if id_ != reference}
-    busiest = list(rest)[:_OTHERS_BY_DEFAULT]
+    if not rest.keys() & choosing.numbers_in_url("agents"):
+        pin(agents=list(rest)[:_OTHERS_BY_DEFAULT])
     with middle:
-        unset = "All the others" if len(busiest) == len(rest) else f"The busiest {len(busiest)}"
-        others = choosing.several("Agents", "agents", rest, unset=unset)
+        others = choosing.several("Agents", "agents", rest, unset="The busiest")
     with right:
         measures = {name: name for name in comparisons.behavior_names(store)}
         behavior = controls.choice("Measure", "measure", measures, unset="Share of tasks passed")
-    return [reference, *(others or busiest)], behavior
+    return [reference, *others], behavior
 
 
 def _intervals(reference: _Side, pairings: Sequence[tuple[_Side, Pairing]]) -> None:
@@ -110,7 +114,7 @@ def _intervals(reference: _Side, pairings: Sequence[tuple[_Side, Pairing]]) -> N
     )
     with st.card("Against the reference", caption=caption):
         clicked = charts.show(figure, key="pairs", alt="Each agent's difference from the reference")
-    if clicked and clicked[0] != selected_number("detail"):
+    if clicked:
         select(detail=clicked[0], page=None)
 
 
@@ -139,7 +143,9 @@ def _tasks(reference: _Side, side: _Side, pairing: Pairing, behavior: str | None
 def _item(task: str, side: _Side, reference: _Side, behavior: str | None) -> Item:
     def outcome(of: _Side) -> str:
         score = of.attempts[task][1]
-        return f"{of.name} {score_text(score) if behavior else 'passes' if score else 'fails'}"
+        return (
+            f"{of.name} {score_text(score) if behavior else 'passes' if score else 'does not pass'}"
+        )
 
     difference = side.attempts[task][1] - reference.attempts[task][1]
     if difference > 0:

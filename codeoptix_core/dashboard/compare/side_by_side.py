@@ -12,14 +12,14 @@ from codeoptix_core.dashboard.compare import behind_scores, choosing, score_char
 from codeoptix_core.dashboard.compare.score_charts import Named
 from codeoptix_core.dashboard.compare.series import MOST_SERIES
 from codeoptix_core.dashboard.item_list import Item
-from codeoptix_core.dashboard.navigation import Page, go
+from codeoptix_core.dashboard.navigation import Page, go, link, pin, selected_number
 from codeoptix_core.dashboard.picker import row_names
 from codeoptix_core.model.severity import SEVERITY_MARKS, Severity
 from codeoptix_core.review.ranking import Contender, Place, rank
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import plural, score_text, tally
-from codeoptix_core.store import Store, comparisons, findings
-from codeoptix_core.store.findings import FindingFilter
-from codeoptix_core.store.summaries import Summary
+from codeoptix_core.store import Store, comparisons, standing, summaries
+from codeoptix_core.store.summaries import SubmissionFilter, Summary
 
 _MOST_RULES = 30
 _MOST_WITHOUT_SPREAD = 2 * MOST_SERIES
@@ -34,7 +34,7 @@ def side_by_side(store: Store) -> None:
         return
     contenders = _contenders(store, chosen)
     places = rank(contenders)
-    ranked = {contenders[place.index].name: chosen[place.index] for place in places}
+    ranked = {_series_name(contenders[place.index]): chosen[place.index] for place in places}
     behaviors = score_charts.behaviors_of(chosen)
     if len(chosen) > _MOST_WITHOUT_SPREAD:
         with st.card(f"All {len(chosen):,} at a glance", caption="Click a dot for its evidence."):
@@ -46,10 +46,10 @@ def side_by_side(store: Store) -> None:
     scored = {name for place in places[on_page] for name in contenders[place.index].checked}
     spokes = [name for name in behaviors if name in scored]
     has_radar = len(spokes) >= _SPOKES_OF_A_RADAR
-    rows = [(each, contenders[each.index], chosen[each.index].id) for each in places[on_page]]
+    rows = [(each, contenders[each.index], chosen[each.index]) for each in places[on_page]]
     left, right = st.columns([3, 2]) if has_radar else (st.container(), None)
     with left:
-        _ranking(rows, offset, len(places))
+        _ranking(store, rows, offset, len(places))
     if right:
         caption = "Click a point for its evidence."
         with right, st.card("Strengths and weaknesses", caption=caption, height="stretch"):
@@ -68,12 +68,31 @@ def _chosen(store: Store) -> list[Summary]:
     with searching:
         search = controls.search("Search", "Name, agent or task")
     found = choosing.newest(store, search)
-    linked = choosing.with_ids(store, choosing.numbers_in_url("submissions"))
-    everything = f"The newest {len(found)}" if len(found) == choosing.MOST else f"All {len(found)}"
+    linked = choosing.all_linked(store, "submissions")
+    chosen = linked or _stored_by_then(store, search)
+    everything = (
+        f"The newest {len(chosen)}" if len(chosen) == choosing.MOST else f"All {len(chosen)}"
+    )
     with picking:
         options = choosing.labels([*linked, *found])
         choosing.several("Submissions", "submissions", options, unset=everything)
-    return linked or found[::-1]
+    return chosen
+
+
+def _stored_by_then(store: Store, search: str) -> list[Summary]:
+    """The newest that match, as of when the link was made. The URL holds the last one's id."""
+    ids = summaries.all_ids(store, SubmissionFilter(search=search))
+    last = selected_number("upto") or summaries.all_ids(store)[-1]
+    pin(upto=last)
+    if later := sum(id_ > last for id_ in ids):
+        label = f"Include {plural(later, 'submission')} uploaded since"
+        link(Page.COMPARE, label, search=search or None)
+    return choosing.with_ids(store, [id_ for id_ in ids if id_ <= last][-choosing.MOST :])
+
+
+def _series_name(contender: Contender) -> str:
+    is_incomplete = contender.verdict is Verdict.INCOMPLETE
+    return f"{contender.name} (incomplete)" if is_incomplete else contender.name
 
 
 def _contenders(store: Store, chosen: Sequence[Summary]) -> list[Contender]:
@@ -90,13 +109,19 @@ def _contenders(store: Store, chosen: Sequence[Summary]) -> list[Contender]:
 
 def _contender(name: str, summary: Summary) -> Contender:
     scores = {score.behavior_name: score.score for score in summary.scores}
-    return Contender(name, summary.verdict, scores, summary.counts)
+    return Contender(name, summary.reviewed_verdict, scores, summary.counts)
 
 
-def _ranking(rows: Sequence[tuple[Place, Contender, int]], offset: int, total: int) -> None:
+def _ranking(
+    store: Store, rows: Sequence[tuple[Place, Contender, Summary]], offset: int, total: int
+) -> None:
     caption = "By critical findings, then the verdict, the average, other findings and tests."
     with st.card("Ranking", caption=caption, height="stretch"):
-        item_list.item_list([_ranking_item(*row) for row in rows], key="ranking", height=700)
+        reasons = standing.reasons_beyond_scores(store, [summary.id for *_, summary in rows])
+        items = [_ranking_item(*row, reasons.get(row[2].id, "")) for row in rows]
+        item_list.item_list(items, key="ranking", height=700)
+        if len({summary.is_change for *_, summary in rows}) > 1:
+            st.caption("A change is scored only on what it brought, and a whole project on all.")
         if total > MOST_SERIES:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption(
@@ -107,18 +132,22 @@ def _ranking(rows: Sequence[tuple[Place, Contender, int]], offset: int, total: i
         go(Page.SUBMISSION, submission=opened)
 
 
-def _ranking_item(place: Place, contender: Contender, submission_id: int) -> Item:
+def _ranking_item(place: Place, contender: Contender, summary: Summary, reason: str) -> Item:
     average = (
         "no score" if contender.average is None else f"average {score_text(contender.average)}"
     )
+    if contender.verdict is Verdict.INCOMPLETE and contender.average is not None:
+        average += " for the part that was read"
+    when = "" if contender.verdict is summary.verdict else " after triage"
+    found = tally(contender.counts, "new finding" if summary.is_change else "finding")
     return Item(
-        id=str(submission_id),
+        id=str(summary.id),
         mark=contender.verdict.mark,
         colour=palette.VERDICT_COLOURS[contender.verdict],
-        label=contender.verdict.word,
+        label=contender.verdict.word + when,
         title=f"{place.rank}. {contender.name}",
-        note=place.reason,
-        tags=(average, tally(contender.counts)),
+        note=f"{reason} {place.reason}".lstrip(),
+        tags=(average, found),
     )
 
 
@@ -141,13 +170,10 @@ def _severities(shown: Named) -> None:
 def _rules(store: Store, shown: Named) -> None:
     ids = [summary.id for summary in shown.values()]
     counts: dict[str, dict[int, Counter[Severity]]] = defaultdict(lambda: defaultdict(Counter))
-    where = FindingFilter(submission_ids=ids)
-    for rule, id_, severity, count in findings.count_by(
-        store, where, "rule", "submission_id", "severity"
-    ):
+    for (id_, rule, severity), count in standing.findings_by_rule(store, [*shown.values()]).items():
         counts[rule][ids.index(id_)][severity] += count
     if not counts:
-        st.success("None of these has a counted finding.", icon=":material/check_circle:")
+        st.caption("None of these has a counted finding in the code that was read.")
         return
     rules = sorted(counts, key=lambda rule: (_gravity(sum(counts[rule].values(), Counter())), rule))
     caption = "Each cell has the colour of its worst finding. Click it for the findings."

@@ -9,19 +9,22 @@ import streamlit as st
 from codeoptix_core.dashboard import charts, controls, layout, navigation, palette
 from codeoptix_core.dashboard.compare import choosing, score_charts, series
 from codeoptix_core.dashboard.navigation import Page, link
-from codeoptix_core.dashboard.picker import full_name
+from codeoptix_core.dashboard.picker import marked, numbered
 from codeoptix_core.dashboard.text import chart_text, hover_text, severity_label, shorten
+from codeoptix_core.dashboard.viewport import is_narrow
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
 from codeoptix_core.review.wording import plural
 from codeoptix_core.store import Store, comparisons
-from codeoptix_core.store.comparisons import Agent
 from codeoptix_core.store.summaries import Summary
 
 _MOST_LABELLED = 12
+_MOST_LABELLED_ON_A_PHONE = 3
 
 
 def trend(store: Store) -> None:
-    agents = {id_: agent for id_, agent in choosing.agents(store).items() if agent.submissions > 1}
+    everyone, linked = choosing.agents(store), choosing.linked(store, "of")
+    wanted = choosing.agent_of(linked, everyone) if linked else None
+    agents = {id_: one for id_, one in everyone.items() if one.submissions > 1 or id_ == wanted}
     if not agents:
         explanation = "Upload another version under the same agent or name to see its trend."
         with layout.empty_state("No agent has a second submission", explanation, "timeline"):
@@ -30,7 +33,7 @@ def trend(store: Store) -> None:
     left, right = st.columns(2)
     with left:
         names = {id_: choosing.agent_name(agent) for id_, agent in agents.items()}
-        agent = agents[choosing.one("Agent", "of", names, _linked_agent(store, agents))]
+        agent = agents[controls.one("Agent", "of", names, wanted or next(iter(agents)), ["task"])]
     with right:
         tasks = comparisons.repeated_tasks(store, agent)
         task = controls.choice("Task", "task", {task: task for task in tasks}) if tasks else None
@@ -38,9 +41,10 @@ def trend(store: Store) -> None:
 
     caption = f"Its last {plural(len(history), 'submission')}, oldest first."
     card = st.card("Scores", caption=f"{caption} Click a point for its evidence.")
-    with card.header_extras:
-        before, after = history[-2].id, history[-1].id
-        link(Page.COMPARE, "What changed last", view="versions", before=before, after=after)
+    if revision := _last_revision(history):
+        before, after = revision
+        with card.header_extras:
+            link(Page.COMPARE, "What changed last", view="versions", before=before, after=after)
     with card:
         _scores(history)
     if any(any(summary.counts.values()) for summary in history):
@@ -48,12 +52,15 @@ def trend(store: Store) -> None:
             _findings(history)
 
 
-def _linked_agent(store: Store, agents: dict[int, Agent]) -> int:
-    """A link may name any of an agent's submissions."""
-    linked = choosing.with_ids(store, choosing.numbers_in_url("of"))
-    works = {(summary.lineage, summary.profile) for summary in linked}
-    owners = (id_ for id_, agent in agents.items() if (agent.lineage, agent.profile) in works)
-    return next(owners, next(iter(agents)))
+def _last_revision(history: Sequence[Summary]) -> tuple[int, int] | None:
+    """The latest two submissions of one task. Work on another task is not an earlier version."""
+    latest: dict[str | None, int] = {}
+    revision = None
+    for summary in history:
+        if summary.task in latest:
+            revision = latest[summary.task], summary.id
+        latest[summary.task] = summary.id
+    return revision
 
 
 def _scores(history: Sequence[Summary]) -> None:
@@ -61,18 +68,29 @@ def _scores(history: Sequence[Summary]) -> None:
     is_sparse = len(history) <= _MOST_LABELLED
     for index, behavior in enumerate(score_charts.behaviors_of(history)):
         scores = [score_charts.by_behavior(summary).get(behavior) for summary in history]
-        points = zip(map(_describe, history), (each.id for each in history), scores, strict=True)
+        points = zip(map(_describe, history), history, scores, strict=True)
         figure.add_scatter(
             name=chart_text(shorten(behavior)),
             y=[score and score.score for score in scores],
             mode="lines+markers",
             line={"color": series.colour(index), "width": 2 if is_sparse else 1},
-            marker=series.marker(index, size=11 if is_sparse else 6),
+            marker=_markers(history, index, size=11 if is_sparse else 6),
             **score_charts.clickable(list(points)),
         )
+    for at, summary in enumerate(history):
+        if score_charts.is_incomplete(summary):
+            shading = {"fillcolor": palette.VIOLET, "opacity": 0.15, "line_width": 0}
+            figure.add_vrect(at - 0.5, at + 0.5, layer="below", **shading)
     figure.update_yaxes(series.SCORE_AXIS)
     if clicked := charts.show(figure, key="trend", alt="Each behavior's score over time"):
         navigation.go(Page.EVIDENCE, submission=clicked[0], behavior=clicked[1])
+
+
+def _markers(history: Sequence[Summary], index: int, size: int) -> dict[str, object]:
+    """A score for only part of the work is drawn hollow."""
+    marker = series.marker(index, size)
+    ends = ("-open" * score_charts.is_incomplete(summary) for summary in history)
+    return marker | {"symbol": [marker["symbol"] + end for end in ends]}
 
 
 def _findings(history: Sequence[Summary]) -> None:
@@ -105,21 +123,29 @@ def _findings(history: Sequence[Summary]) -> None:
 
 def _timeline(history: Sequence[Summary], height: int) -> go.Figure:
     """Space versions evenly, since uploads come in bursts."""
-    ticks = range(0, len(history), ceil(len(history) / _MOST_LABELLED))
+    most = _MOST_LABELLED_ON_A_PHONE if is_narrow() else _MOST_LABELLED
+    ticks = range(0, len(history), ceil(len(history) / most))
     figure = go.Figure()
     figure.update_layout(
         height=height,
-        margin={"l": 40, "r": 0, "t": 8, "b": 76},
+        margin={"l": 40, "r": 0, "t": 8, "b": 92},
         showlegend=True,
         xaxis={
             "range": [-0.5, len(history) - 0.5],
             "tickvals": list(ticks),
-            "ticktext": [f"#{history[at].id}<br>{history[at].created_at:%b %d}" for at in ticks],
+            "ticktext": [_tick(history[at]) for at in ticks],
+            "tickangle": 0,
             "zeroline": False,
         },
     )
     return figure
 
 
+def _tick(summary: Summary) -> str:
+    lines = marked(f"#{summary.id}", summary), summary.reviewed_verdict.label
+    return "<br>".join([*lines, f"{summary.created_at:%b %d}"])
+
+
 def _describe(summary: Summary) -> str:
-    return f"{full_name(summary)} #{summary.id}, {summary.created_at:%Y-%m-%d %H:%M} UTC"
+    when = f"{summary.created_at:%Y-%m-%d %H:%M} UTC"
+    return f"{numbered(summary)}, {when}. It {summary.reviewed_verdict.phrase}."

@@ -9,7 +9,7 @@ from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.triage import Outcome
 from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import tally
-from codeoptix_core.store import Store, summaries
+from codeoptix_core.store import Store, standing, summaries
 from codeoptix_core.store.summaries import SubmissionFilter, Totals
 
 _PENDING = SubmissionFilter(outcome=Outcome.PENDING)
@@ -34,10 +34,15 @@ def _next_up(store: Store) -> None:
     if not waiting:
         st.markdown(":green[:material/task_alt:] **Every submission has a decision.**")
         return
-    worst = waiting[0]
+    [worst] = standing.after_triage(store, waiting)
+    verdict = worst.reviewed_verdict
+    when = "" if verdict is worst.verdict else " after triage"
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap="xxsmall"):
             st.markdown(f"**Start with** {literal(shorten(full_name(worst), 48))}")
-            st.caption(f"It {worst.verdict.phrase}, with {tally(worst.counts)}.")
+            found = tally(worst.counts, "new finding" if worst.is_change else "finding")
+            st.caption(f"It {verdict.phrase}{when}, with {found}.")
+            if reason := standing.reasons_beyond_scores(store, [worst.id]).get(worst.id):
+                st.text(reason)
         if st.button("Review", type="primary", icon=Page.SUBMISSION.icon):
             go(Page.SUBMISSION, submission=worst.id)

@@ -8,7 +8,7 @@ from codeoptix_core.dashboard import charts, controls, palette
 from codeoptix_core.dashboard.charts import Cell
 from codeoptix_core.dashboard.navigation import Page, link
 from codeoptix_core.dashboard.palette import Shade
-from codeoptix_core.dashboard.profiles.selection import View, chart_key, choose, close_dialog
+from codeoptix_core.dashboard.profiles.selection import View, choose, close_dialog
 from codeoptix_core.dashboard.text import literal
 from codeoptix_core.profiles.coverage import AgentCoverage, Coverage, ProfileCoverage, profile_names
 
@@ -66,8 +66,9 @@ def _matrix(agents: Sequence[AgentCoverage], outputs: Outputs) -> None:
         if name in agent.profiles
     }
     alt = "How far each agent's profiles have been tested"
-    key = chart_key("profile-matrix")
-    if clicked := charts.heatmap(rows, columns, cells, key=key, alt=alt, legend=list(_WORDS)):
+    if clicked := charts.heatmap(
+        rows, columns, cells, key="profile-matrix", alt=alt, legend=list(_WORDS)
+    ):
         choose(agent=rows[clicked[0]], profile=columns[clicked[1]])
     if hidden := len(names) - len(columns):
         st.caption(

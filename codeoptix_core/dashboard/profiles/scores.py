@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls, layout
+from codeoptix_core.dashboard import controls, layout, picker, score_board
 from codeoptix_core.dashboard.item_list import Item, item_list, opened
-from codeoptix_core.dashboard.navigation import Page, go, link
+from codeoptix_core.dashboard.navigation import Page, go, link, selected_number
 from codeoptix_core.dashboard.text import literal
-from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
+from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import place_text, plural
 from codeoptix_core.store import Store, findings, profile_outputs
 from codeoptix_core.store.findings import FindingFilter
@@ -28,36 +29,24 @@ def show(store: Store, agents: Sequence[str]) -> None:
             link(Page.UPLOAD, "Upload an agent's output")
         return
     with st.container(width=360):
-        agent = controls.choice("Agent", "agent", {name: name for name in agents})
+        options = {name: name for name in agents}
+        agent = controls.choice("Agent", "agent", options, clears=("of", "against", "page"))
     total = profile_outputs.count(store, agent)
     offset = controls.page_offset(total, _PAGE_SIZE)
     shown = profile_outputs.page(store, agent, limit=_PAGE_SIZE, offset=offset)
     caption = "The newest output under each profile. Click a score or a bar for its evidence."
     with st.card("Scores and findings", caption=caption):
-        _board(shown)
+        score_board.show(store, shown, list(map(_label, shown)), key="profile-scores")
         controls.pager(total, _PAGE_SIZE)
-    _difference(store, shown)
+    # A link keeps its two outputs, though newer ones have taken their place above.
+    wanted = filter(None, map(selected_number, ("of", "against")))
+    linked = [picker.linked(store, id_) for id_ in wanted]
+    _difference(store, list({output.id: output for output in (*shown, *linked)}.values()))
 
 
 def _label(output: Summary) -> str:
-    return " · ".join(filter(None, (output.agent or output.name, output.task, output.profile)))
-
-
-def _board(shown: Sequence[Summary]) -> None:
-    rows = [_label(output) for output in shown]
-    behaviors = list(dict.fromkeys(s.behavior_name for output in shown for s in output.scores))
-    cells = {
-        (row, behaviors.index(score.behavior_name)): charts.score_cell(score.status, score.score)
-        for row, output in enumerate(shown)
-        for score in output.scores
-    }
-    counts = [output.counts for output in shown]
-    alt = "Each profile's score for each behavior, and its findings by severity"
-    if clicked := charts.scoreboard(rows, behaviors, cells, counts, key="profile-scores", alt=alt):
-        row, column = clicked
-        if isinstance(column, Severity):
-            go(Page.EVIDENCE, submission=shown[row].id, severity=column)
-        go(Page.EVIDENCE, submission=shown[row].id, behavior=behaviors[column])
+    parts = filter(None, (output.agent or output.name, output.task, output.profile))
+    return picker.marked(" · ".join(parts), output)
 
 
 def _difference(store: Store, shown: Sequence[Summary]) -> None:
@@ -73,16 +62,18 @@ def _difference(store: Store, shown: Sequence[Summary]) -> None:
         left, right = st.columns(2)
         with left:
             worst = min(comparable, key=lambda one: 1 if one.score is None else one.score)
-            output = _pick("Profile", "of", comparable, default=worst)
+            output = _pick("Profile", "of", comparable, worst, clears=["against"])
         with right:
-            base = _pick("Compared with", "against", peers(output), default=peers(output)[0])
+            base = _pick("Compared with", "against", peers(output), peers(output)[0])
         _added_findings(store, output, base)
 
 
-def _pick(label: str, name: str, outputs: Sequence[Summary], default: Summary) -> Summary:
-    options = {str(output.id): _label(output) for output in outputs}
-    chosen = controls.choice(label, name, options, unset=_label(default))
-    return next((output for output in outputs if str(output.id) == chosen), default)
+def _pick(
+    label: str, name: str, outputs: Sequence[Summary], default: Summary, clears: Sequence[str] = ()
+) -> Summary:
+    options = {output.id: f"{_label(output)} #{output.id}" for output in outputs}
+    chosen = controls.one(label, name, options, default.id, clears)
+    return next(output for output in outputs if output.id == chosen)
 
 
 def _added_findings(store: Store, output: Summary, base: Summary) -> None:
@@ -95,9 +86,16 @@ def _added_findings(store: Store, output: Summary, base: Summary) -> None:
             f"that {literal(str(base.profile))} does not.",
             width="stretch",
         )
+    for summary in (output, base):
+        if summary.reviewed_verdict is Verdict.INCOMPLETE:
+            st.caption(
+                f"{literal(str(summary.profile))} is incomplete, and may have more findings."
+            )
     if not added:
         return
-    where = FindingFilter(submission_ids=[output.id], fingerprints=added[:_FINDINGS_LISTED])
+    where = FindingFilter(
+        submission_ids=[output.id], fingerprints=added[:_FINDINGS_LISTED], old=True
+    )
     items = [
         Item(
             id=finding.fingerprint,
@@ -111,3 +109,6 @@ def _added_findings(store: Store, output: Summary, base: Summary) -> None:
         for finding in (stored.finding for stored in findings.page(store, where))
     ]
     item_list(items, key="profile-difference")
+    if len(added) > _FINDINGS_LISTED:
+        st.caption(f"These are the gravest {_FINDINGS_LISTED} of {len(added):,}.")
+        link(Page.EVIDENCE, "See all of its findings", submission=output.id)

@@ -18,7 +18,6 @@ class View(StrEnum):
 _LABELS = {View.COVERAGE: "Coverage", View.SCORES: "Scores by profile", View.MATCHES: "Matches"}
 _VIEWS = {label: view for view, label in _LABELS.items()}
 _TABS_KEY = "profiles-view"
-_CLICKS_KEY = "profiles-clicks"
 
 
 def view_tabs() -> tuple[View, DeltaGenerator]:
@@ -29,14 +28,8 @@ def view_tabs() -> tuple[View, DeltaGenerator]:
     return view, tabs[list(View).index(view)]
 
 
-def chart_key(name: str) -> str:
-    """A chart repeats its click on every rerun until its key changes, which `choose` sees to."""
-    return f"{name}-{st.session_state.get(_CLICKS_KEY, 0)}"
-
-
 def choose(**selection: Selection) -> NoReturn:
     """Act on a chart's click, by putting what it chose in the URL."""
-    st.session_state[_CLICKS_KEY] = st.session_state.get(_CLICKS_KEY, 0) + 1
     select(**selection)
     st.rerun()
 

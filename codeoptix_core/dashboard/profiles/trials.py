@@ -8,7 +8,7 @@ import streamlit as st
 from codeoptix_core.dashboard import charts, controls, palette
 from codeoptix_core.dashboard.charts import Cell
 from codeoptix_core.dashboard.palette import Shade
-from codeoptix_core.dashboard.profiles.selection import chart_key, choose, close_dialog
+from codeoptix_core.dashboard.profiles.selection import choose, close_dialog
 from codeoptix_core.dashboard.text import literal, severity_label
 from codeoptix_core.model.severity import SEVERITY_MARKS, Severity
 from codeoptix_core.profiles.coverage import Coverage
@@ -93,7 +93,7 @@ def _matrix(runs: Runs, agents: Sequence[str], scenario: ScenarioBundle | None) 
             for name in trials
         ],
         cells,
-        key=chart_key("trial-matrix"),
+        key="trial-matrix",
         alt="Each agent's result in each trial",
         legend=[*(shade for _, shade in _CELLS.values()), _NOT_RUN.shade],
     )
