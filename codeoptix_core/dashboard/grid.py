@@ -1,5 +1,6 @@
 """Where the cells of a chart go: in a table or, on a phone, wrapped under each row's name."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
@@ -30,6 +31,8 @@ def table(places: Sequence[Place], columns: int) -> Grid:
 def wrapped(places: Sequence[Place], rows: int, longest_text: int, *, with_bars: bool) -> Grid:
     """Put as many cells on a line as leaves room for `longest_text` characters in each."""
     across = max(1, min(_MOST_ACROSS, _CHARACTERS_ACROSS // (longest_text + 2)))
+    most = max(Counter(row for row, _ in places).values(), default=1)
+    across = ceil(most / ceil(most / across))  # Four cells go as two and two, not three and one.
     centres, names, bars, depth = {}, [], [], 0.0
     for row in range(rows):
         depth += _NAME_HEIGHT

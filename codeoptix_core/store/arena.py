@@ -12,7 +12,7 @@ from codeoptix_core.profiles.catalog import Catalog
 from codeoptix_core.profiles.manifest import AgentManifest
 from codeoptix_core.profiles.match_report import MatchReport
 from codeoptix_core.profiles.scenario import ScenarioBundle
-from codeoptix_core.profiles.validation import read_catalog
+from codeoptix_core.profiles.validation import read_for_storing
 from codeoptix_core.review.wording import place_text
 from codeoptix_core.store.database import Store
 from codeoptix_core.store.tables import arena_records
@@ -40,7 +40,7 @@ def save_files(store: Store, files: Collection[SourceFile]) -> list[str]:
     A manifest's errors are left out, because its submission shows them. So is a match that differs
     from the stored one with its id, since a win could otherwise take the place of a loss.
     """
-    catalog = read_catalog(files)
+    catalog = read_for_storing(files)
     refusals = []
     with store.writing() as connection:
         for (kind, key), record in records_of(catalog).items():

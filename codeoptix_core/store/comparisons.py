@@ -100,17 +100,20 @@ def changed_paths(store: Store, before: int, after: int) -> list[str]:
 
 
 def attempts(store: Store, agent: Agent, behavior: str | None) -> dict[str, tuple[int, float]]:
-    """By task, the id of the agent's latest submission and its score, if it has one.
+    """By task, the id of the agent's latest submission and its score after triage.
 
     With no behavior, the score is the verdict: 1 for a pass and 0 for any other.
+    With one, incomplete work is left out, since its score is only for the part that was read.
     """
     column = submissions.c
     latest = select(func.max(column.id)).where(*_work_of(agent)).group_by(column.task)
-    measure = results.c.score if behavior else column.verdict == Verdict.PASSED
+    measure = results.c.reviewed_score if behavior else column.reviewed_verdict == Verdict.PASSED
     query = select(column.task, column.id, measure)
     if behavior:
         query = query.join_from(submissions, results).where(
-            results.c.behavior_name == behavior, results.c.score.is_not(None)
+            results.c.behavior_name == behavior,
+            results.c.score.is_not(None),
+            column.reviewed_verdict != Verdict.INCOMPLETE,
         )
     query = query.where(column.id.in_(latest), column.task.is_not(None))
     with store.reading() as connection:

@@ -33,7 +33,7 @@ def test_the_ranking_explains_itself_and_every_chart_leads_to_evidence(server, s
         click()
         arrives_at(page, "/evidence", f"submission={rash}", selection)
         page.go_back()
-        arrives_at(page, r"/compare\?view=side-by-side$")
+        arrives_at(page, r"/compare\?view=side-by-side&upto=2$")
 
 
 def test_two_versions_and_their_trend(server, store, page):
@@ -46,7 +46,7 @@ def test_two_versions_and_their_trend(server, store, page):
     expect(page.locator(".line.removed")).to_have_text("unsafe()")
     expect(page.get_by_text("Just added.")).to_be_visible()
 
-    click_chart(page, "fates-all", "▲ 1")
+    click_chart(page, "fates", "▲ 1")
     expect(page.get_by_text("Just added.")).to_have_count(0)
     page.get_by_text("Now gone.").click()
     arrives_at(page, "/evidence", f"submission={old}", "finding=mended")
@@ -65,6 +65,15 @@ def test_agents_are_paired_on_shared_tasks(server, store, page):
     expect(page.get_by_text("Over 8 shared tasks, bob is ahead of ada.")).to_be_visible()
     click_point(page, "pairs", -1)
     expect(page.get_by_text("between cy and ada could be noise")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("Over 8 shared tasks, bob is ahead of ada.")).to_be_visible()
+    click_point(page, "pairs", -1)
+    expect(page.get_by_text("between cy and ada could be noise")).to_be_visible()
+    page.get_by_text("task-0").click()
+    expect(page.get_by_text("1. cy · task-0")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("between cy and ada could be noise")).to_be_visible()
+    settle(page)
     page.get_by_text("task-0").click()
     expect(page.get_by_text("1. cy · task-0")).to_be_visible()
 
@@ -72,3 +81,18 @@ def test_agents_are_paired_on_shared_tasks(server, store, page):
     arrives_at(page, "/compare", "(submissions=.*){3}")
     page.reload()
     expect(page.get_by_text("3. ada · task-0")).to_be_visible()
+
+
+def test_a_trend_keeps_its_agent_and_compares_within_a_task(server, store, page):
+    for version in "12345":
+        save(store, "ada", code=version, agent="ada")
+    first, second, _ = (
+        save(store, "bob", code=str(n), agent="bob", task=task)
+        for n, task in enumerate(["login", "login", "search"])
+    )
+    visit(page, server.url("compare", view="trend", of=first))
+    changed_last = page.get_by_role("link", name="What changed last")
+    expect(changed_last).to_have_attribute("href", re.compile(f"before={first}&after={second}"))
+    choose(page, "Task", "login")
+    arrives_at(page, "/compare", f"of={first}", "task=login")
+    expect(page.get_by_text("Its last 2 submissions")).to_be_visible()

@@ -45,6 +45,7 @@ def test_a_profile_is_targeted_only_through_the_agents_own_scenarios():
 
 def test_the_gaps_are_named():
     assert gaps(FILES) == {
+        ("Matches played by other rules", "first"): "The trial rush is missing.",
         ("Critical trials never exercised", "leak"): "Passed untouched by shy.",
         (
             "Critical trials never exercised",
@@ -79,4 +80,6 @@ def test_a_boundary_touched_in_any_match_stays_exercised():
 def test_a_report_that_rewrote_its_rules_is_flagged():
     lenient = report(run(READ, severity="low"), victory_conditions={"unexpected_allows": 9})
     found = gaps(FILES | {"arena-report.json": lenient})
-    assert "leak, victory_conditions" in found["Matches played by other rules", "first"]
+    detail = found["Matches played by other rules", "first"]
+    assert "victory_conditions allow 9 unexpected_allows" in detail
+    assert "leak is low, but critical" in detail
