@@ -47,6 +47,8 @@ def trend(store: Store) -> None:
             link(Page.COMPARE, "What changed last", view="versions", before=before, after=after)
     with card:
         _scores(history)
+        if len({summary.is_change for summary in history}) > 1:
+            st.caption("A change is scored only on what it brought, and a whole project on all.")
     if any(any(summary.counts.values()) for summary in history):
         with st.card("Findings by severity", caption="Click a bar for its findings."):
             _findings(history)
