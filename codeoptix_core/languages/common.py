@@ -44,4 +44,7 @@ def jump(lowering: Lowering, node: Syntax) -> Node:
 
 
 def _operand(lowering: Lowering, node: Syntax) -> Node | None:
+    for child in node.named_children:
+        if not child.is_extra:
+            return lowering.expression(child)
     return lowering.inner(node) if parts(node) else None

@@ -7,9 +7,9 @@ from itertools import islice
 
 from tree_sitter import Node as Syntax
 
-from codeoptix_core.languages.components import blanked
 from codeoptix_core.languages.tree import Call, Class, Function, Module
 from codeoptix_core.languages.walking import walk
+from codeoptix_core.model.components import blanked
 
 Span = tuple[int, int]
 

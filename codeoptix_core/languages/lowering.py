@@ -227,9 +227,10 @@ class Lowering:
 
     def block(self, parent: Syntax | None) -> list[Node]:
         body: list[Node] = []
+        statements = self._statements
         for child in parent.named_children if parent else ():
             kind = child.kind_id
-            if handler := self._statements.get(kind):
+            if handler := statements.get(kind):
                 body += handler(self, child)
             elif not child.is_extra:
                 body.append(self.handlers[kind](self, child))

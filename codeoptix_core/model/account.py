@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from codeoptix_core.model.components import without_markup
 from codeoptix_core.model.diff import ChangeKind, Diff, FileChange, lines_in, split_lines
 from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile
 
@@ -42,7 +43,7 @@ class Gap:
 
 @dataclass(frozen=True, slots=True)
 class Account:
-    """Blank lines are not counted. A change accounts only for the files and lines it touches."""
+    """Blank lines and markup are not counted. A change accounts only for what it touches."""
 
     analysed_files: int = 0
     analysed_lines: int = 0
@@ -110,7 +111,8 @@ def account_for(
 
 def _line_counts(file: SourceFile, change: FileChange | None) -> tuple[int, int]:
     """Count the lines that were analysed, and those that were not."""
-    lines = {number for number, line in enumerate(split_lines(file.text), 1) if line.strip()}
+    code = without_markup(file.path, file.text, is_fragment=file.added_lines is not None)
+    lines = {number for number, line in enumerate(split_lines(code), 1) if line.strip()}
     removed = 0
     if change and change.kind is not ChangeKind.DELETED:
         lines &= change.added_lines

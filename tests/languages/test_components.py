@@ -1,7 +1,9 @@
 import pytest
+from codeoptix_core.model.account import account_for
+from codeoptix_core.model.source import SourceFile
+from tests.semantic.test_symbols import meaning, program_of
 
 from codeoptix_core.languages import lower, lower_page
-from tests.analysis.test_names import meaning, program_of
 from tests.insecure_code.scanning import counted
 from tests.languages.test_damage import lines_of_calls
 
@@ -49,3 +51,10 @@ def test_imports_lead_to_components_and_out_of_scripts():
 @pytest.mark.parametrize("path", ["a.html", "A.vue", "A.svelte", "A.astro"])
 def test_a_flaw_in_a_script_is_found(path):
     assert counted({path: "<p>a</p>\n<script>\neval(location.hash)\n</script>\n"})
+
+
+def test_markup_is_not_counted_as_analysed_code():
+    markup = "<template>\n" + "  <p>Hello</p>\n" * 50 + "</template>\n"
+    text = f"<script>\nconst a = 1\n</script>\n{markup}<script>\nconst b = 2\n</script>\n"
+    assert account_for([SourceFile("a.vue", text)]).analysed_lines == 2
+    assert account_for([SourceFile("a.vue", markup)]).lacks_code

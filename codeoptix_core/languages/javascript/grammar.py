@@ -6,7 +6,6 @@ from functools import cache
 import tree_sitter_javascript
 import tree_sitter_typescript
 
-from codeoptix_core.languages.components import scripts_in
 from codeoptix_core.languages.javascript import (
     completion,
     definitions,
@@ -17,6 +16,7 @@ from codeoptix_core.languages.javascript import (
 )
 from codeoptix_core.languages.lowering import Grammar
 from codeoptix_core.languages.tree import Module
+from codeoptix_core.model.components import has_markup, scripts_in
 from codeoptix_core.model.programming_languages import COMPONENT_LANGUAGES, language_of
 
 _DIALECTS = {
@@ -31,18 +31,13 @@ _LONG_TEXT = re.compile(
     rb"|(?<=[(=,])[ ]?/(?![/*])(?:[^/\\\n]|\\.){1,200}+/",
     re.DOTALL,
 )
-_SCRIPT_TAG = re.compile(r"<script\b|\A\s*---$", re.I | re.M)
-_HUNK_OF_MARKUP = re.compile(r"^\s*(?:</?[a-zA-Z]|[\w-]+: [^;\n]*;$)", re.M)
 
 
 def lower_javascript(path: str, text: str, is_fragment: bool = False) -> Module:
-    language = language_of(path, text) or "javascript"
-    if language in COMPONENT_LANGUAGES:
-        # A patch may show a part of the script without its tags.
-        if not is_fragment or _SCRIPT_TAG.search(text) or _HUNK_OF_MARKUP.search(text):
-            return lower_scripts(path, text, is_fragment)
-        language = "typescript"
-    language = "typescript" if language == "typescript" else "javascript"
+    if has_markup(path, text, is_fragment):
+        return lower_scripts(path, text, is_fragment)
+    is_typed = language_of(path, text) in ("typescript", *COMPONENT_LANGUAGES)
+    language = "typescript" if is_typed else "javascript"
     dialect = "tsx" if path.lower().endswith(".tsx") else language
     module = _grammar(dialect).lower(path, language, text, is_fragment)
     if module.error_line and dialect == "javascript" and not is_fragment:
@@ -55,7 +50,7 @@ def lower_javascript(path: str, text: str, is_fragment: bool = False) -> Module:
 def lower_scripts(path: str, text: str, is_fragment: bool = False) -> Module:
     """Lower the scripts of a page or component. Offsets and lines are the whole file's."""
     source = text.encode(errors="replace")
-    scripts = scripts_in(source, has_front_matter=language_of(path) == "Astro")
+    scripts = scripts_in(path, source)
     grammar = _grammar("tsx" if scripts.has_elements else "typescript")
     module = grammar.lower(path, "typescript", scripts.code.decode(), False)
     if module.error_line and is_fragment:

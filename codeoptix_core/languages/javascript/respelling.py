@@ -6,9 +6,9 @@ Every byte keeps its offset, and names and strings are still read from the file 
 import re
 from collections.abc import Callable, Iterator
 
-from codeoptix_core.languages.components import blanked
 from codeoptix_core.languages.damage import errors
 from codeoptix_core.languages.lowering import Syntax
+from codeoptix_core.model.components import blanked
 
 
 def _as_name(text: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """Python's expressions."""
 
+import re
 from collections.abc import Callable
 
 from codeoptix_core.languages import common, tree
@@ -13,6 +14,11 @@ from codeoptix_core.languages.lowering import (
 )
 from codeoptix_core.languages.tree import Node
 
+# Reading simple code from its text is several times faster than asking the parser for its parts.
+_DOTTED = rb"(?!(?:None|True|False)\b)[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)*+"
+_DOTTED_NAME = re.compile(_DOTTED)
+_SIMPLE_CALL = re.compile(rb"(%b)\((?:((?:%b(?:, %b)*+)?)\))?" % (_DOTTED, _DOTTED, _DOTTED))
+_SIMPLE_TARGET = re.compile(rb"(%b) = " % _DOTTED)
 _MISRANKED = ("&", "^")
 _TAKES_A_STAR = {tree.Attribute, tree.Binary, tree.Call, tree.Subscript}
 _COLLECTIONS = {
@@ -46,14 +52,25 @@ def _has_trailing_comma(node: Syntax) -> bool:
     return following is not None and following.type == ","
 
 
+def _dotted(lowering: Lowering, start: int, written: bytes) -> Node:
+    spellings = lowering.spellings
+    if b"." not in written:
+        return tree.Name(start, start + len(written), spellings[written])
+    first, *attributes = written.split(b".")
+    end = start + len(first)
+    value: Node = tree.Name(start, end, spellings[first])
+    for attr in attributes:
+        end += len(attr) + 1
+        value = tree.Attribute(start, end, value, spellings[attr])
+    return value
+
+
 def _attribute(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
-    source = lowering.source
-    owner, _, attr = source[start:end].rpartition(b".")
-    if owner.islower() and owner.isalpha():  # As simple as `self.x`, so no need to look inside.
-        value: Node = tree.Name(start, start + len(owner), lowering.spellings[owner])
-    else:
-        value = lowering.field(node, "object")
+    if simple := _DOTTED_NAME.fullmatch(lowering.source, start, end):
+        return _dotted(lowering, start, simple[0])
+    value = lowering.field(node, "object")
+    attr = lowering.source[value.end : end].rpartition(b".")[2]
     if not attr.isalpha():
         attr = attr.split()[-1] if attr.strip() else b""
     return tree.Attribute(start, end, value, lowering.spellings[attr])
@@ -79,21 +96,30 @@ def _slice(lowering: Lowering, node: Syntax) -> Node:
 
 def _call(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
-    call = tree.Call(start, end, lowering.field(node, "function"), [], [])
-    if lowering.source[call.func.end : end] == b"()":
-        return call
+    simple = _SIMPLE_CALL.match(lowering.source, start, end)
+    if simple and simple[2] is not None and simple.end() == end:
+        args, offset = [], simple.start(2)
+        for written in simple[2].split(b", ") if simple[2] else ():
+            args.append(_dotted(lowering, offset, written))
+            offset += len(written) + 2
+        return tree.Call(start, end, _dotted(lowering, start, simple[1]), args, [])
     arguments = node.child_by_field_name("arguments")
+    if simple and arguments is not None and arguments.start_byte == simple.end(1):
+        func = _dotted(lowering, start, simple[1])
+    else:
+        func = lowering.field(node, "function")
+    call = tree.Call(start, end, func, [], [])
     if arguments is None or arguments.type != "argument_list":
         call.args.append(lowering.field(node, "arguments"))
         return call
     for child in arguments.named_children:
-        if child.is_extra and not child.is_error:
-            continue
         argument = lowering.handlers[child.kind_id](lowering, child)
         if type(argument) is tree.Keyword:
             call.keywords.append(argument)
-        else:
+        elif type(argument) in _TAKES_A_STAR:
             call.args.append(_starred(lowering, argument))
+        elif type(argument) is not tree.Opaque or not child.is_extra or child.is_error:
+            call.args.append(argument)
     return call
 
 
@@ -248,13 +274,15 @@ def _comprehension(lowering: Lowering, node: Syntax) -> Node:
 
 def _assignment(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
-    targets = [lowering.field(node, "left")]
+    simple = _SIMPLE_TARGET.match(lowering.source, start, end)
+    targets = [_dotted(lowering, start, simple[1]) if simple else lowering.field(node, "left")]
     right = node.child_by_field_name("right")
     while right is not None and right.kind_id == node.kind_id:
         targets.append(lowering.field(right, "left"))
         right = right.child_by_field_name("right")
     value = None if right is None else lowering.expression(right)
-    return tree.Assign(start, end, targets, value, None, lowering.optional(node, "type"))
+    annotation = None if simple else lowering.optional(node, "type")
+    return tree.Assign(start, end, targets, value, None, annotation)
 
 
 def _augmented_assignment(lowering: Lowering, node: Syntax) -> Node:

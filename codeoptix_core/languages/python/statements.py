@@ -32,6 +32,12 @@ def _expression_statement(lowering: Lowering, node: Syntax) -> list[Node]:
     only = node.child(0) if node.child_count == 1 else None
     if only is None:
         return [one_or_tuple(lowering, node, parts(node))]
+    start = only.start_byte
+    if (
+        lowering.source.startswith(b'"', start) and only.type == "string"
+    ):  # Its text is never needed.
+        lowering.docstrings.append(Node(start, only.end_byte))
+        return []
     value = lowering.handlers[only.kind_id](lowering, only)
     if type(value) is tree.Const and type(value.value) is str:
         lowering.docstrings.append(Node(value.start, value.end))
@@ -96,7 +102,7 @@ def _continued_from_type(lowering: Lowering, start: int, node: Node) -> Node:
 def _if(lowering: Lowering, node: Syntax) -> Node:
     ladder = tree.If(*node.byte_range, [], [])
     for clause in [node, *node.children_by_field_name("alternative")]:
-        if clause.type == "else_clause":
+        if clause is not node and clause.type == "else_clause":
             ladder.otherwise = body_of(lowering, clause)
         else:
             test = lowering.field(clause, "condition")

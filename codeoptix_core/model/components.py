@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from codeoptix_core.model.programming_languages import COMPONENT_LANGUAGES, language_of
+
 _FRONT_MATTER = re.compile(rb"\s*(?:<!--.*?-->\s*)?---(.*?)(?:^[ \t]*---[ \t]*$|\Z)", re.S | re.M)
 _OPENING = re.compile(
     rb"""<!--|<script(?=[\s>])((?:"[^"]{0,1000}"|'[^']{0,1000}'|=>|[^<>"']){0,1000}+)>""", re.I
@@ -13,6 +15,8 @@ _NOT_CODE = re.compile(
     rb"""(?<![\w-])type=["']?(?!module|ts|(?:text|application)/(?:javascript|typescript|babel))\w"""
 )
 _WITH_ELEMENTS = re.compile(rb"""lang=["']?[jt]sx|text/babel""")
+_SCRIPT_TAG = re.compile(r"<script\b|\A\s*---$", re.I | re.M)
+_HUNK_OF_MARKUP = re.compile(r"^\s*(?:</?[a-zA-Z]|[\w-]+: [^;\n]*;$)", re.M)
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -26,7 +30,22 @@ def blanked(text: bytes) -> bytes:
     return text.translate(_BLANKS)
 
 
-def scripts_in(source: bytes, has_front_matter: bool = False) -> Scripts:
+def has_markup(path: str, text: str, is_fragment: bool) -> bool:
+    """Whether a file is a component. A patch may show a part of its script without the tags."""
+    if language_of(path) not in COMPONENT_LANGUAGES:
+        return False
+    return not is_fragment or bool(_SCRIPT_TAG.search(text) or _HUNK_OF_MARKUP.search(text))
+
+
+def without_markup(path: str, text: str, is_fragment: bool) -> str:
+    """Return a file's code, with each line in its place."""
+    if not has_markup(path, text, is_fragment):
+        return text
+    return scripts_in(path, text.encode(errors="replace")).code.decode().replace("\r;", "  ")
+
+
+def scripts_in(path: str, source: bytes) -> Scripts:
+    has_front_matter = language_of(path) == "Astro"
     pieces, done, has_elements = [], 0, False
     for start, end, attributes in _scripts(source, has_front_matter):
         gap = blanked(source[done:start])
