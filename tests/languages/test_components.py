@@ -1,11 +1,11 @@
 import pytest
-from codeoptix_core.model.account import account_for
-from codeoptix_core.model.source import SourceFile
-from tests.semantic.test_symbols import meaning, program_of
 
 from codeoptix_core.languages import lower, lower_page
+from codeoptix_core.model.account import account_for
+from codeoptix_core.model.source import SourceFile
 from tests.insecure_code.scanning import counted
 from tests.languages.test_damage import lines_of_calls
+from tests.semantic.test_symbols import meaning, program_of
 
 
 @pytest.mark.parametrize(
