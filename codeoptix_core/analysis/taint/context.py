@@ -1,7 +1,6 @@
 """What a run of one function may ask about its file and about the rest of the program."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
@@ -71,9 +70,3 @@ class ProgramContext(Protocol):
     def variable(self, definition: Definition) -> TaintValue | None: ...
 
     def field_values(self, owner: Definition, name: str) -> list[TaintValue | None]: ...
-
-
-@dataclass(frozen=True, slots=True)
-class ServedRoute:
-    path: str | None
-    returns_html: bool  # Whether text that it returns is sent as a page.

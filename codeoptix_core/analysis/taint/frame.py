@@ -8,7 +8,7 @@ from typing import Any
 
 from codeoptix_core.analysis.flow import Flow
 from codeoptix_core.analysis.taint import containers
-from codeoptix_core.analysis.taint.context import ProgramContext, ServedRoute
+from codeoptix_core.analysis.taint.context import ProgramContext
 from codeoptix_core.analysis.taint.guards import allowed
 from codeoptix_core.analysis.taint.library_terms import Trait
 from codeoptix_core.analysis.taint.summaries import Closure, Summary
@@ -25,6 +25,8 @@ from codeoptix_core.analysis.taint.taints import (
 from codeoptix_core.analysis.taint.values import Shape, TaintValue, join
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.semantic.entry_points import EntryPoint
+from codeoptix_core.semantic.routes import Route
 
 # Kept among the variables, so that facts split and join with the branches.
 _FACTS = "<facts>"
@@ -71,7 +73,8 @@ class TaintFrame(Flow[TaintValue], ABC):
         self.symbols, self.libraries, self.imports = file.symbols, file.libraries, file.imports
         self.language = file.language
         self.folding = file.language.folding
-        self.route: ServedRoute | None = None
+        self.entry: EntryPoint | None = None
+        self.route: Route | None = None  # Set if what the function returns is the response.
         # Functions defined here, which are run on their own afterwards.
         self.defined: dict[Node, Closure] = {}
         # At each way out: the value returned, and the variables then.

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from codeoptix_core.analysis.taint import containers, entry_points, guards, references, text
+from codeoptix_core.analysis.taint import containers, guards, references, text
 from codeoptix_core.analysis.taint.frame import TaintFrame, facts_in
+from codeoptix_core.analysis.taint.parameters import enter, parameter_value
 from codeoptix_core.analysis.taint.summaries import Closure, Instance, Summary
 from codeoptix_core.analysis.taint.taints import (
     CREDENTIALS,
@@ -108,11 +109,11 @@ def run_as_entry(frame: TaintFrame) -> None:
 
 def _bind_unknown(frame: TaintFrame, closure: Closure) -> None:
     function = closure.function
-    frame.route = entry_points.route_of(frame, function) if function.decorators else None
+    enter(frame, function)
     for position, parameter in enumerate(function.parameters):
         frame.analysis.parameter_owners[parameter] = closure.place
         if position or not closure.takes_self:
-            _bind(frame, parameter, entry_points.parameter_value(frame, function, position))
+            _bind(frame, parameter, parameter_value(frame, function, position))
     if closure.owner and (name := _self_name(closure)):
         frame.variables[name] = _own_instance(frame, closure.owner)
 

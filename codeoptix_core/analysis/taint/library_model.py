@@ -52,6 +52,8 @@ class LibraryModel:
         self.traits = frozenset(map(Trait, data["traits"]))
         self.method_definition = re.compile(data["method-definition"], re.M)
         self.minified_hints = re.compile(data.get("minified-hints", "").encode())
+        self.bound_input = frozenset(data.get("bound-input", ()))
+        self.handler_parameters: Mapping[str, list[str]] = data["handler-parameters"]
         self.not_globals = frozenset(data.get("not-globals", ()))
         self.frameworks = frozenset(data.get("frameworks", ()))
         self.globals = frozenset(data.get("globals", ()))

@@ -7,6 +7,7 @@ class Trait(StrEnum):
     """A habit of a language and its libraries that changes what code means."""
 
     BROWSER = "browser"  # The code may run in a browser.
+    NAMED_ROUTE_ARGUMENTS = "named-route-arguments"  # A route fills parameters by their names.
     OPTIONS_OBJECTS = "options-objects"  # Named arguments are passed as one object.
     PARSED_REQUESTS = "parsed-requests"  # A query string is parsed into nested objects.
     PROTOTYPES = "prototypes"  # A key is an attribute, and any object can be given methods.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from codeoptix_core.analysis.taint import containers, entry_points, guards
+from codeoptix_core.analysis.taint import containers, guards, parameters
 from codeoptix_core.analysis.taint.frame import TaintFrame
 from codeoptix_core.analysis.taint.library_terms import Trait
 from codeoptix_core.analysis.taint.naming import origin_named
@@ -82,7 +82,7 @@ def _read_free_name(frame: TaintFrame, node: tree.Name) -> TaintValue:
     name = node.id
     if symbol := frame.symbols.lookup(frame.module, name):
         return of_symbol(frame, symbol, node)
-    if known := entry_points.conventional(frame, name):
+    if known := parameters.conventional(frame, name):
         return known
     if _is_global(frame, name):
         return of_library(frame, name, node)
@@ -115,8 +115,8 @@ def of_library(frame: TaintFrame, name: str, node: Node, taints: Taints = ()) ->
     if origin:
         route = (*frame.callers, frame)[0].route
         # A route with no variable part is only ever reached by its own path.
-        if name == "request.path" and route and route.path and not {*"<{:"} & {*route.path}:
-            return TaintValue(const=route.path)
+        if name == "request.path" and route and not {*"{*("} & {*route.url}:
+            return TaintValue(const=route.url)
         taints = apply_facts((frame.taint(origin, name, node),), frame.facts)
     if taints and safety:
         taints = sanitize(taints, safety)
@@ -147,7 +147,7 @@ def attribute(frame: TaintFrame, whole: TaintValue, name: str, node: Node) -> Ta
     if name == "kwargs" and whole.name == "self" and b"django.views" in frame.module.source:
         return TaintValue((frame.taint(Origin.REQUEST, "self.kwargs", node),))
     if name in ("request", "req") and (target or whole.name in ("self", "this")):
-        return entry_points.conventional(frame, name) or CLEAN
+        return parameters.conventional(frame, name) or CLEAN
     taints = _part_taints(frame, whole, name) if whole.taints else ()
     if name.isupper():
         taints = tuple(taint for taint in taints if taint.origin is not Origin.UNKNOWN)
@@ -199,8 +199,8 @@ def _is_declared_harmless(frame: TaintFrame, member: Definition) -> bool:
         type(line) is tree.Assign
         and member.node in (line, line.value)
         and (
-            entry_points.is_harmless_type(frame, member.module, line.annotation)
-            or entry_points.is_constrained(line.value, line.annotation)
+            parameters.is_harmless_type(frame, member.module, line.annotation)
+            or parameters.is_constrained(line.value, line.annotation)
         )
         for line in body
     )

@@ -15,6 +15,7 @@ from codeoptix_core.analysis.taint.events import (
     on_sink,
     on_store,
 )
+from codeoptix_core.analysis.taint.frame import TaintFrame
 from codeoptix_core.analysis.taint.hazards import Hazard
 from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
 from codeoptix_core.analysis.taint.taints import Origin, Taint
@@ -29,10 +30,12 @@ from codeoptix_core.behaviors.insecure_code.flows import (
     report_flow,
 )
 from codeoptix_core.behaviors.insecure_code.pages import code_mentions, page_text
+from codeoptix_core.languages.walking import last_name
 from codeoptix_core.model.finding import Example, Finding, Rule
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.semantic.identifiers import snake_case
+from codeoptix_core.semantic.routes import Route
 
 RULE = Rule(
     id="xss",
@@ -163,8 +166,21 @@ def returned(event: ReturnEvent) -> None:
     route, body = event.frame.route, _without_status(event.value)
     if "start_response" in event.frame.variables:  # A WSGI application returns a list of pieces.
         body = containers.contents(event.value)
-    if route.returns_html if route else not event.frame.callers and text.is_html(body):
+    if (
+        _returns_html(event.frame, route)
+        if route
+        else not event.frame.callers and text.is_html(body)
+    ):
         _report_page(event, body)
+
+
+def _returns_html(frame: TaintFrame, route: Route) -> bool:
+    """Whether text that the handler returns is sent as a page."""
+    options = getattr(route.node, "keywords", ())
+    is_asked_for = any(last_name(each.value) == "HTMLResponse" for each in options)
+    return (
+        is_asked_for or last_name(route.node) == "route" or bool(frame.imports & {"flask", "quart"})
+    )
 
 
 def _without_status(reply: TaintValue) -> TaintValue:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from codeoptix_core.analysis.taint import regexes
-from codeoptix_core.analysis.taint.context import ServedRoute
 from codeoptix_core.analysis.taint.frame import TaintFrame
 from codeoptix_core.analysis.taint.hazards import ALL_HAZARDS, Hazard, parse_safety
 from codeoptix_core.analysis.taint.library_terms import Trait
@@ -16,22 +15,17 @@ from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.languages.walking import last_name, walk
+from codeoptix_core.semantic.entry_points import EntryKind, entry_point_of
+from codeoptix_core.semantic.routes import Route
 from codeoptix_core.semantic.symbols import Definition, SymbolTable
 
-_VERBS = {"get", "post", "put", "patch", "delete"}
-_ROUTE_DECORATORS = {*_VERBS, "route", "api_route", "websocket"}
 _REQUEST_NAMES = {"request", "req", "_req"}
 _RESPONSE_NAMES = {"res", "response", "resp", "reply"}
-_METHOD_VIEWS = {"tornado", "flask", "flask_restful", "flask_restx", "webapp2"}
-# Decorators that hand a function to a client, with the packages in which they mean that.
-_SERVED_BY = {
-    "on": {"flask_socketio", "socketio"},
-    "expose": {"cherrypy"},
-    "whitelist": {"frappe"},
-    "field": {"strawberry", "ariadne"},
-    "mutation": {"strawberry"},
+_ORIGINS = {
+    EntryKind.REQUEST: Origin.REQUEST,
+    EntryKind.COMMAND: Origin.COMMAND_LINE,
+    EntryKind.TOOL: Origin.MODEL,
 }
-_BOUND_INPUT = {"Body", "Query", "Param", "Headers"}
 _HARMLESS_TYPES = {
     *("int", "float", "bool", "number", "boolean", "Decimal", "UUID", "UUID4", "Literal"),
     *("date", "datetime", "Date", "PositiveInt", "conint"),
@@ -43,18 +37,22 @@ _PLAIN_WORDS = ALL_HAZARDS - {Hazard.SSRF}
 _CONVERTED = r"<(int|float|uuid|any\(.*?\)):{}>"
 
 
-def route_of(frame: TaintFrame, function: tree.Function) -> ServedRoute | None:
-    for call in function.decorators:
-        if type(call) is tree.Call and last_name(call) in _ROUTE_DECORATORS:
-            first = call.args[0] if call.args else None
-            path = first.value if type(first) is tree.Const else None
-            if last_name(call) == "route" or (type(path) is str and path[:1] in "/"):
-                asks_for_html = any(last_name(k.value) == "HTMLResponse" for k in call.keywords)
-                sends_html = last_name(call) == "route" or frame.imports & {"flask", "quart"}
-                return ServedRoute(
-                    path if type(path) is str else None, bool(asks_for_html or sends_html)
-                )
-    return None
+def enter(frame: TaintFrame, function: tree.Function) -> None:
+    """Note how the outside world reaches a function, if it does."""
+    frame.entry = entry = entry_point_of(frame.analysis.program, frame.module, function)
+    if entry and entry.route and not _handed_objects(frame):
+        frame.route = entry.route
+
+
+def _handed_objects(frame: TaintFrame) -> list[str]:
+    """Return what the framework passes to a route's handler before any values."""
+    entry = frame.entry
+    if not (entry and entry.route and entry.handler):
+        return []
+    if entry.route.node in getattr(entry.handler.node, "decorators", ()):
+        return []
+    handed = frame.libraries.handler_parameters
+    return handed.get(entry.framework or "", handed.get("other", []))
 
 
 def is_harmless_type(frame: TaintFrame, module: Module, annotation: tree.Node | None) -> bool:
@@ -155,49 +153,45 @@ def _framework_object(
         return None
     if takes_response and position == 0 and _RESPONSE_NAMES.intersection(names[1:2]):
         return None if parameter.name[:1] == "e" else TaintValue(name="request")
-    if names in (["event", "context"], ["environ", "start_response"]) and position == 0:
-        return TaintValue(name="request" if names[0] == "event" else "wsgi-environ")
+    if frame.entry and frame.entry.kind is EntryKind.EVENT and position == 0:
+        return TaintValue(name="wsgi-environ" if names[0] == "environ" else "request")
     if takes_response and parameter.name == "ctx":
         return TaintValue(name="ctx")
     is_reply = parameter.name in _RESPONSE_NAMES
-    return None if is_reply and position == 0 else conventional(frame, parameter.name)
+    if not (is_reply and position == 0) and (known := conventional(frame, parameter.name)):
+        return known
+    handed = _handed_objects(frame)
+    position -= names[0] == frame.language.receiver
+    return TaintValue(name=handed[position]) if 0 <= position < len(handed) else None
 
 
 def _origin(frame: TaintFrame, function: tree.Function, position: int) -> Origin | None:
-    parameter = function.parameters[position]
-    if not frame.language.has_receiver_parameter:
-        is_bound = (
-            type(parameter.default) is tree.Call and last_name(parameter.default) in _BOUND_INPUT
-        )
-        return Origin.REQUEST if is_bound else Origin.PARAMETER
-    if position == 0 and parameter.name in ("self", "cls"):  # A method without its class.
+    parameter, entry, language = function.parameters[position], frame.entry, frame.language
+    if position == 0 and language.has_receiver_parameter and parameter.name in ("self", "cls"):
+        return Origin.UNKNOWN  # A method without its class.
+    if (
+        type(parameter.default) is tree.Call
+        and last_name(parameter.default) in frame.libraries.bound_input
+    ):
+        return Origin.REQUEST
+    if entry is None:
+        return Origin.PARAMETER
+    if entry.route:
+        is_by_name = frame.has(Trait.NAMED_ROUTE_ARGUMENTS)
+        return _origin_in_route(frame, entry.route, parameter) if is_by_name else Origin.PARAMETER
+    # A resolver's own arguments follow its parent and the server's context.
+    is_context = any(each.name == "info" for each in function.parameters[position:])
+    return Origin.PARAMETER if is_context else _ORIGINS.get(entry.kind, Origin.PARAMETER)
+
+
+def _origin_in_route(frame: TaintFrame, route: Route, parameter: tree.Parameter) -> Origin | None:
+    marks = walk(filter(None, [parameter.default, parameter.annotation]))
+    if any(last_name(mark) in ("Depends", "Security") for mark in marks):
         return Origin.UNKNOWN
-    if frame.route:
-        marks = walk(filter(None, [parameter.default, parameter.annotation]))
-        if any(last_name(mark) in ("Depends", "Security") for mark in marks):
-            return Origin.UNKNOWN
-        path = frame.route.path or ""
-        if re.search(_CONVERTED.format(re.escape(parameter.name)), path):
-            return None
-        # Flask passes only what the path names; any other parameter comes from a decorator.
-        is_injected = path and "fastapi" not in frame.imports and "{" not in path
-        is_named = f"{parameter.name}>" in path or (parameter.annotation and "<" not in path)
-        return Origin.UNKNOWN if is_injected and not is_named else Origin.REQUEST
-    decorators = {last_name(decorator) for decorator in function.decorators}
-    if decorators & {"command", "argument", "option"}:
-        return Origin.COMMAND_LINE
-    if decorators & {"tool", "function_tool", "tool_plain"}:
-        return Origin.MODEL
-    earlier = [each.name for each in function.parameters[:position]]
-    is_resolver = "info" in earlier and function.name.startswith(("resolve", "mutate"))
-    if is_resolver or _is_called_by_a_server(frame, decorators):
-        return Origin.REQUEST
-    is_method_view = earlier[:1] == ["self"] and function.name in _VERBS
-    if is_method_view and (frame.imports & _METHOD_VIEWS or "request" in earlier):
-        return Origin.REQUEST
-    is_view = earlier[:1] == ["request"] and "django" in frame.imports and function.name[:1] != "_"
-    return Origin.REQUEST if is_view and "view" in frame.module.path else Origin.PARAMETER
-
-
-def _is_called_by_a_server(frame: TaintFrame, decorators: set[str]) -> bool:
-    return any(frame.imports & _SERVED_BY[name] for name in decorators & _SERVED_BY.keys())
+    path = route.pattern
+    if re.search(_CONVERTED.format(re.escape(parameter.name)), path):
+        return None
+    # Flask passes only what the path names; any other parameter comes from a decorator.
+    is_injected = "fastapi" not in frame.imports and not {*"{*("} & {*path}
+    is_named = f"{parameter.name}>" in path or (parameter.annotation and "<" not in path)
+    return Origin.UNKNOWN if is_injected and not is_named else Origin.REQUEST
