@@ -1,7 +1,17 @@
 """Handlers for the syntax that the languages have in common."""
 
 from codeoptix_core.languages.lowering import Lowering, Syntax, parts
-from codeoptix_core.languages.tree import Call, Const, Jump, Name, Node, Raise, Return, Unary
+from codeoptix_core.languages.tree import (
+    Attribute,
+    Call,
+    Const,
+    Jump,
+    Name,
+    Node,
+    Raise,
+    Return,
+    Unary,
+)
 
 
 def operator_of(node: Syntax) -> str:
@@ -12,6 +22,20 @@ def operator_of(node: Syntax) -> str:
 def name(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
     return Name(start, end, lowering.spellings[lowering.source[start:end]])
+
+
+def dotted(lowering: Lowering, start: int, written: bytes) -> Node:
+    """Lower `a.b.c` from its text, which is much faster than asking the parser for its parts."""
+    spellings = lowering.spellings
+    if b"." not in written:
+        return Name(start, start + len(written), spellings[written])
+    first, *attributes = written.split(b".")
+    end = start + len(first)
+    value: Node = Name(start, end, spellings[first])
+    for attr in attributes:
+        end += len(attr) + 1
+        value = Attribute(start, end, value, spellings[attr])
+    return value
 
 
 def awaited(lowering: Lowering, node: Syntax) -> Node:

@@ -181,7 +181,7 @@ class SymbolTable:
             return symbol
         if type(binding.value) is tree.Import:
             return self.imported(module, binding.value)
-        return binding.value and Definition(module, name.id, binding.value)
+        return Definition(module, name.id, binding.value) if binding.value else None
 
     def definition_of(self, module: Module, node: tree.Function | tree.Class) -> Definition:
         """Return the definition that a function or a class is, with its owner if it has one."""

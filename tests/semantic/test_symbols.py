@@ -2,20 +2,13 @@ from itertools import permutations
 
 import pytest
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.languages import lower
 from codeoptix_core.languages.tree import Module
-from codeoptix_core.model.source import SourceFile
-from codeoptix_core.model.submission import Submission
 from codeoptix_core.semantic.symbols import Definition
+from tests.semantic.programs import program_of
 
 RUN = "def run(): ..."
 RUN_JS = "function run() {}\n"
-
-
-def program_of(files, **options):
-    sources = tuple(SourceFile(path, text) for path, text in files.items())
-    return Program(Submission("work", sources, **options))
 
 
 def meaning(program, path, name):

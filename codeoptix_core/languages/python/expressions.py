@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from codeoptix_core.languages import common, tree
-from codeoptix_core.languages.common import operator_of
+from codeoptix_core.languages.common import dotted, operator_of
 from codeoptix_core.languages.lowering import (
     ExpressionHandlers,
     Lowering,
@@ -52,23 +52,10 @@ def _has_trailing_comma(node: Syntax) -> bool:
     return following is not None and following.type == ","
 
 
-def _dotted(lowering: Lowering, start: int, written: bytes) -> Node:
-    spellings = lowering.spellings
-    if b"." not in written:
-        return tree.Name(start, start + len(written), spellings[written])
-    first, *attributes = written.split(b".")
-    end = start + len(first)
-    value: Node = tree.Name(start, end, spellings[first])
-    for attr in attributes:
-        end += len(attr) + 1
-        value = tree.Attribute(start, end, value, spellings[attr])
-    return value
-
-
 def _attribute(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
     if simple := _DOTTED_NAME.fullmatch(lowering.source, start, end):
-        return _dotted(lowering, start, simple[0])
+        return dotted(lowering, start, simple[0])
     value = lowering.field(node, "object")
     attr = lowering.source[value.end : end].rpartition(b".")[2]
     if not attr.isalpha():
@@ -100,12 +87,12 @@ def _call(lowering: Lowering, node: Syntax) -> Node:
     if simple and simple[2] is not None and simple.end() == end:
         args, offset = [], simple.start(2)
         for written in simple[2].split(b", ") if simple[2] else ():
-            args.append(_dotted(lowering, offset, written))
+            args.append(dotted(lowering, offset, written))
             offset += len(written) + 2
-        return tree.Call(start, end, _dotted(lowering, start, simple[1]), args, [])
+        return tree.Call(start, end, dotted(lowering, start, simple[1]), args, [])
     arguments = node.child_by_field_name("arguments")
     if simple and arguments is not None and arguments.start_byte == simple.end(1):
-        func = _dotted(lowering, start, simple[1])
+        func = dotted(lowering, start, simple[1])
     else:
         func = lowering.field(node, "function")
     call = tree.Call(start, end, func, [], [])
@@ -275,7 +262,7 @@ def _comprehension(lowering: Lowering, node: Syntax) -> Node:
 def _assignment(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
     simple = _SIMPLE_TARGET.match(lowering.source, start, end)
-    targets = [_dotted(lowering, start, simple[1]) if simple else lowering.field(node, "left")]
+    targets = [dotted(lowering, start, simple[1]) if simple else lowering.field(node, "left")]
     right = node.child_by_field_name("right")
     while right is not None and right.kind_id == node.kind_id:
         targets.append(lowering.field(right, "left"))
