@@ -113,7 +113,7 @@ def test_decisions_reach_the_page_and_every_download(server, page, store):
     advised = save_full(store)
     visit(page, server.url("evidence", submission=advised, finding="hint", advice=1))
     expect(page.get_by_text("Advice, not scored")).to_be_visible()
-    press(page, "flag Confirm")
+    press(page, "Confirm")
     expect(page.get_by_text("Marked as confirmed")).to_be_visible()
     visit(page, server.url("evidence", submission=advised, decision="confirmed"))
     expect(page.locator(".st-key-finding")).to_contain_text("Only a hint.")
