@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -10,6 +12,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("quick")
+# No test sees the user's cache, or another test's results. The tests of the cache name their own.
+os.environ["CODEOPTIX_CACHE_DIR"] = os.devnull
 
 
 def pytest_addoption(parser):

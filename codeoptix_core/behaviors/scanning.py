@@ -1,17 +1,49 @@
 """The work that is done file by file, and so can be shared among processes."""
 
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.secrets import find_secrets
-from codeoptix_core.behaviors.program_behavior import ProgramBehavior
+from codeoptix_core.behaviors.base import BehaviorSpec
 from codeoptix_core.model.account import unanalysed_cause
+from codeoptix_core.model.details import Details
 from codeoptix_core.model.diff import Span, lines_in, spans_of
 from codeoptix_core.model.errors import InputError, Unanalysable
+from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.masking import Secret
 from codeoptix_core.model.source import FileStatus, Omission, SourceFile
+
+Scan = TypeVar("Scan")
+
+
+@dataclass(frozen=True)
+class Assessment:
+    findings: Sequence[Finding] = ()
+    details: Details = field(default_factory=Details)
+    applicable: bool = True
+
+
+class Scanner(BehaviorSpec, Generic[Scan]):
+    """A behavior in two steps, so that files can be shared among processes, and scans cached."""
+
+    @abstractmethod
+    def scan(self, program: Program, file: SourceFile) -> Scan | None:
+        """Read one file, and any that it leads to. Called for each file that intake kept.
+
+        Return plain picklable data with no tree nodes, or None for a file of no interest. It
+        must not depend on which files were scanned before. Raise `Unanalysable` to give up.
+        """
+
+    @abstractmethod
+    def conclude(self, program: Program, scans: Mapping[str, Scan]) -> Assessment:
+        """Turn the scans, in path order, into findings. Modules asked for are parsed again."""
+
+    def applies_to(self, program: Program) -> bool:
+        """Whether there is anything to check, if the code can be read."""
+        return True
 
 
 @dataclass
@@ -24,7 +56,8 @@ class FileScan:
     errors: dict[str, str] = field(default_factory=dict)
     failure: str | None = None  # Why its analysis was given up.
     unparsed_lines: tuple[Span, ...] = ()
-    is_abandoned: bool = False  # Its code ran out of time, so it was read as mere text.
+    # The files that had run out of time by the end of this scan, and were read as mere text.
+    timed_out: frozenset[str] = frozenset()
     is_searched: bool = True  # If not, its secrets are unknown, and its text must not be shown.
 
 
@@ -33,7 +66,7 @@ def describe_failure(error: Exception) -> str:
 
 
 def scan_file(
-    program: Program, file: SourceFile, behaviors: Mapping[str, ProgramBehavior[Any]]
+    program: Program, file: SourceFile, behaviors: Mapping[str, Scanner[Any]]
 ) -> FileScan:
     found = FileScan(file.path, find_secrets(program, file))
     for name, behavior in behaviors.items():

@@ -9,11 +9,9 @@ from typing import Any
 from codeoptix_core.adapters.base import AgentOutput
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.base import BehaviorResult
-from codeoptix_core.behaviors.judging import Judge
-from codeoptix_core.behaviors.program_behavior import ProgramBehavior
-from codeoptix_core.behaviors.scanning import as_scanned, describe_failure, scan_file
+from codeoptix_core.behaviors.results import ResultBuilder
+from codeoptix_core.behaviors.scanning import Scanner, as_scanned, describe_failure, scan_file
 from codeoptix_core.languages import lower
-from codeoptix_core.languages.yaml_document import read_document
 from codeoptix_core.model.account import account_for
 from codeoptix_core.model.errors import InputError, Unanalysable
 from codeoptix_core.model.evaluation import Result, Status
@@ -55,6 +53,8 @@ def as_submission(output: AgentOutput, context: Mapping[str, Any]) -> Submission
     if not isinstance(plan, str | list | Mapping | None):
         raise InputError(f"`plan` must be the plan's text, not a {type(plan).__name__}.")
     if isinstance(api_spec := context.get("api_spec"), str):
+        from codeoptix_core.languages.yaml_document import read_document  # Slow to import.
+
         api_spec = read_document("api_spec", api_spec).data
     if isinstance(plan, Mapping):
         plan_file = SourceFile("plan.json", json.dumps(plan, indent=1, default=str), Role.PLAN)
@@ -92,19 +92,19 @@ def as_agent_output(submission: Submission) -> tuple[AgentOutput, dict[str, Any]
 
 
 def evaluate_snippet(
-    behavior: ProgramBehavior[Any], output: AgentOutput, context: Mapping[str, Any]
+    behavior: Scanner[Any], output: AgentOutput, context: Mapping[str, Any]
 ) -> BehaviorResult:
     name, program = behavior.get_name(), Program(as_submission(output, context))
     scans = [scan_file(program, file, {name: behavior}) for file in program.files.values()]
-    judge = Judge(program, scans)
-    if judge.is_empty:
-        result = _as_behavior_result(judge.empty(name, behavior))
+    builder = ResultBuilder(program, scans)
+    if builder.is_empty:
+        result = _as_behavior_result(builder.empty(name, behavior))
         result.evidence = [result.details.summary]
         return result
     try:
-        scored = judge.program_result(name, behavior)
+        scored = builder.program_result(name, behavior)
     except Exception as error:
-        scored = judge.error(name, describe_failure(error))
+        scored = builder.error(name, describe_failure(error))
     result = _as_behavior_result(scored)
     account = account_for([as_scanned(program.files[scan.path], scan) for scan in scans])
     if scored.blocks or account.is_complete or not behavior.applies_to(program):

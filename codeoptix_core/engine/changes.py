@@ -1,9 +1,9 @@
 """Works out what a change brought: the lines that differ, and the findings that are new."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from codeoptix_core.behaviors.judging import NO_CODE
+from codeoptix_core.behaviors.results import NO_CODE
 from codeoptix_core.model.diff import ChangeKind, Diff, FileChange, compare, spans_of, split_lines
 from codeoptix_core.model.evaluation import Evaluation, Result
 from codeoptix_core.model.finding import Finding
@@ -80,12 +80,12 @@ def baseline_to_score(submission: Submission) -> Submission | None:
     )
 
 
-def with_new_marked(evaluation: Evaluation, baseline: Evaluation | None) -> Evaluation:
-    """Mark each finding of a change as new or not. With no baseline, all of them are."""
+def with_new_marked(evaluation: Evaluation, baseline: Sequence[Result]) -> Evaluation:
+    """Mark each finding of a change as new or not. With no baseline's results, all of them are."""
     if evaluation.diff is None:
         return evaluation
     changes = {change.path: change for change in evaluation.diff.files}
-    earlier = {each.behavior_name: each.findings for each in baseline.results} if baseline else {}
+    earlier = {each.behavior_name: each.findings for each in baseline}
 
     def marked(result: Result) -> Result:
         # Delivering nothing twice is no excuse.

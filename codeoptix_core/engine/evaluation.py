@@ -2,18 +2,18 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from codeoptix_core import __version__
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.base import BehaviorSpec
-from codeoptix_core.behaviors.judging import Judge
 from codeoptix_core.behaviors.program_behavior import ProgramBehavior
+from codeoptix_core.behaviors.results import ResultBuilder
 from codeoptix_core.behaviors.scanning import FileScan, as_scanned, describe_failure
 from codeoptix_core.behaviors.snippets import as_agent_output
 from codeoptix_core.engine.changes import deleted_files, diff_of
 from codeoptix_core.engine.naming import with_names_masked
+from codeoptix_core.engine.program import TimedProgram
 from codeoptix_core.engine.settings import Settings
+from codeoptix_core.engine.time_limit import OutOfTime, time_limit
 from codeoptix_core.model.account import account_for
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
@@ -22,28 +22,24 @@ from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile, 
 from codeoptix_core.model.submission import Submission
 
 
-def program_behaviors(behaviors: Mapping[str, BehaviorSpec]) -> dict[str, ProgramBehavior[Any]]:
-    return {name: each for name, each in behaviors.items() if isinstance(each, ProgramBehavior)}
-
-
 def conclude(
-    program: Program,
+    program: TimedProgram,
     behaviors: Mapping[str, BehaviorSpec],
     file_scans: Sequence[FileScan],
     settings: Settings,
 ) -> Evaluation:
-    submission, judge = program.submission, Judge(program, file_scans)
+    submission, builder = program.submission, ResultBuilder(program, file_scans)
     scans = {scan.path: scan for scan in file_scans}
     files = [as_scanned(file, scans.get(path)) for path, file in program.files.items()]
-    diff = diff_of(submission, judge.mask)
+    diff = diff_of(submission, builder.mask)
     # Code that was deleted unread went unjudged, but a file that is gone can hide nothing.
     deleted = [as_scanned(file, None) for file in deleted_files(submission) if file.text]
     plans = [plan for plan in submission.plans if plan.path not in program.files]
-    results = [_result(judge, name, behavior) for name, behavior in behaviors.items()]
-    shown = [_shown(file, judge.mask) for file in (*files, *plans)]
+    results = [_timed_result(program, builder, *each) for each in behaviors.items()]
+    shown = [_shown(file, builder.mask) for file in (*files, *plans)]
     evaluation = replace(
         _evaluation(submission, settings, shown, results),
-        problems=_manifest_problems(submission, judge.mask),
+        problems=_manifest_problems(submission, builder.mask),
         account=account_for(files, diff, deleted if diff else ()),
         diff=diff,
     )
@@ -97,19 +93,29 @@ def _evaluation(
     )
 
 
-def _result(judge: Judge, name: str, behavior: BehaviorSpec) -> Result:
+def _timed_result(
+    program: TimedProgram, builder: ResultBuilder, name: str, behavior: BehaviorSpec
+) -> Result:
     try:
-        if judge.is_empty:
-            return judge.empty(name, behavior)
+        with time_limit(program.whole_seconds):
+            return _result(builder, name, behavior)
+    except OutOfTime:
+        return builder.error(name, program.limits.whole_reason(program.submission))
+
+
+def _result(builder: ResultBuilder, name: str, behavior: BehaviorSpec) -> Result:
+    try:
+        if builder.is_empty:
+            return builder.empty(name, behavior)
         if isinstance(behavior, ProgramBehavior):
-            return judge.program_result(name, behavior)
-        submission = judge.program.submission
+            return builder.program_result(name, behavior)
+        submission = builder.program.submission
         if behavior.config.get("llm_client"):
-            submission = _masked(submission, judge.mask)
+            submission = _masked(submission, builder.mask)
         given = behavior.evaluate(*as_agent_output(submission))
-        return judge.custom_result(name, behavior, given)
+        return builder.custom_result(name, behavior, given)
     except Exception as error:
-        return judge.error(name, describe_failure(error))
+        return builder.error(name, describe_failure(error))
 
 
 def _masked(submission: Submission, mask: Mask) -> Submission:

@@ -3,8 +3,10 @@
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
+from codeoptix_core.engine.analyzer import Progress, evaluate_here
+from codeoptix_core.engine.options import RunOptions
 from codeoptix_core.engine.settings import Settings
-from codeoptix_core.engine.tasks import Examination, Progress, Terms
+from codeoptix_core.engine.time_limit import can_interrupt
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.submission import Submission
 
@@ -18,19 +20,20 @@ def evaluate(
     *,
     jobs: int = 1,
     progress: Progress | None = None,
+    use_cache: bool = True,
 ) -> Evaluation:
     """Score one submission. `progress` is told how many of its files are done.
 
-    With `jobs` above 1, that many worker processes share the files.
+    With `jobs` above 1, that many worker processes share the files. Where time cannot be limited,
+    as in a thread, even one job runs in a worker.
     """
     settings.chosen_behaviors()  # Refuses bad settings, and loads what the workers will inherit.
-    terms = Terms(settings)
-    if jobs == 1:
-        return terms.evaluate(submission, lambda each: Examination(each, terms).evaluate(progress))
-    from codeoptix_core.engine import sharing, workers  # A plain run starts sooner without them.
+    options = RunOptions(settings, use_cache)
+    if jobs == 1 and can_interrupt():
+        return evaluate_here(submission, options, progress)
+    from codeoptix_core.engine import parallel  # A plain run starts sooner without it.
 
-    pool = workers.Processes(jobs)
-    return terms.evaluate(submission, lambda each: sharing.share_files(pool, each, terms, progress))
+    return parallel.evaluate_among_workers(submission, options, jobs, progress)
 
 
 def evaluate_batch(
@@ -40,6 +43,7 @@ def evaluate_batch(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    use_cache: bool = True,
 ) -> Generator[Evaluation, None, None]:
     """Score submissions in order, on the Dask cluster at `scheduler` if one is named.
 
@@ -47,10 +51,11 @@ def evaluate_batch(
     Closing the generator stops the workers.
     """
     if len(submissions) == 1:
-        yield evaluate(submissions[0], settings, jobs=jobs, progress=progress)
+        yield evaluate(submissions[0], settings, jobs=jobs, progress=progress, use_cache=use_cache)
         return
     settings.chosen_behaviors()
-    with closing(_each(submissions, Terms(settings), jobs, scheduler)) as evaluations:
+    options = RunOptions(settings, use_cache)
+    with closing(_each(submissions, options, jobs, scheduler)) as evaluations:
         for done, evaluation in enumerate(evaluations, 1):
             yield evaluation
             if progress:
@@ -58,15 +63,14 @@ def evaluate_batch(
 
 
 def _each(
-    submissions: Sequence[Submission], terms: Terms, jobs: int, scheduler: str | None
+    submissions: Sequence[Submission], options: RunOptions, jobs: int, scheduler: str | None
 ) -> Generator[Evaluation, None, None]:
-    if jobs == 1 and not scheduler:
-        yield from (terms.evaluate_each([submission])[0] for submission in submissions)
+    if jobs == 1 and not scheduler and can_interrupt():
+        yield from (evaluate_here(submission, options) for submission in submissions)
         return
-    from codeoptix_core.engine import cluster, sharing, workers
+    from codeoptix_core.engine import parallel
 
     if scheduler:
-        with cluster.connected(scheduler) as remote:
-            yield from sharing.share_submissions(remote, submissions, terms)
+        yield from parallel.share_on_cluster(submissions, options, scheduler)
     else:
-        yield from sharing.share_submissions(workers.Processes(jobs), submissions, terms)
+        yield from parallel.share_submissions(submissions, options, jobs)

@@ -1,4 +1,4 @@
-"""Other processes that do tasks: on this machine, or on a Dask cluster."""
+"""Worker processes on this machine, which may crash or hang without harm to their parent."""
 
 import gc
 import multiprocessing
@@ -6,140 +6,195 @@ import os
 import signal
 import sys
 import threading
-from abc import ABC, abstractmethod
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import AbstractContextManager, contextmanager
-from multiprocessing.connection import Connection, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from types import ModuleType
 from typing import Any, TypeVar
+from zlib import crc32
+
+import pebble
+
+from codeoptix_core.behaviors.registry import BUILT_IN
+from codeoptix_core.engine import time_limit
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
-Task = Callable[[Item], Outcome]
-Submit = Callable[[Item], Future[Outcome]]
 
 # How far each worker may get ahead of the slowest item, whose outcome is owed first.
-_ITEMS_AHEAD = 8
+ITEMS_AHEAD = 8
+# How a worker ends when its time is up: killed by its own timer, or with the code of `timeout`.
+_OUT_OF_TIME = -signal.SIGPROF if time_limit.HAS_TIMERS else 124
+_NO_FILE = 0
+
+pebble.CONSTS.sleep_unit = 0.01  # Its default adds a tenth of a second to every pool's end.
 
 
-class Workers(ABC):
-    count: int
-    death: type[Exception]  # What a future raises when its worker has died.
+@dataclass(frozen=True)
+class WorkerLost:
+    """Stands for the outcome of an item whose worker died."""
 
-    @abstractmethod
-    def doing(
-        self, task: Task[Item, Outcome], items: int
-    ) -> AbstractContextManager[Submit[Item, Outcome]]:
-        """Take that many items for `task`. The end of the block drops any that are unfinished."""
+    is_out_of_time: bool
+    checksum: int  # Of the path of the file that the worker was reading.
 
-    @contextmanager
-    def map(
-        self, task: Task[Item, Outcome], items: Sequence[Item]
-    ) -> Iterator[Iterator[Outcome | None]]:
-        """Give each item's outcome in order, or None for one that kills its worker."""
-        ahead: deque[tuple[Item, Future[Outcome]]] = deque()
+    def was_reading(self, path: str) -> bool:
+        return self.checksum == _checksum(path)
 
-        def collect() -> Outcome | None:
-            item, future = ahead.popleft()
+
+def _checksum(path: str | None) -> int:
+    return _NO_FILE if path is None else 1 + crc32(path.encode(errors="replace"))
+
+
+def in_order(
+    submit: Callable[[int], Future[Outcome]], items: int, ahead: int
+) -> Iterator[Future[Outcome]]:
+    """Submit items by their numbers, a few ahead, so that outcomes do not pile up in memory."""
+    pending: deque[Future[Outcome]] = deque()
+    for number in range(items):
+        pending.append(submit(number))
+        if len(pending) > ahead:
+            yield pending.popleft()
+    yield from pending
+
+
+@contextmanager
+def mapped(
+    task: Callable[[Item], Outcome], items: Sequence[Item], count: int
+) -> Iterator[Iterator[Outcome | WorkerLost]]:
+    """Give each item's outcome, in order. The end of the block stops the workers.
+
+    Each process gets the task once, and may keep in it what it learns from its items.
+    """
+    context = _context()
+    reading = context.RawArray("Q", len(items))  # For each item, the checksum of a path.
+    count = max(1, min(count, len(items)))
+    arguments = task, reading, dict(os.environ)
+    pool = pebble.ProcessPool(count, 0, _start_worker, arguments, context)
+
+    def submit(number: int) -> Future[Outcome]:
+        if pool.active:
+            return pool.schedule(_do, (number, items[number]))
+        refused: Future[Outcome] = Future()
+        refused.set_exception(BrokenProcessPool())
+        return refused
+
+    def outcomes() -> Iterator[Outcome | WorkerLost]:
+        for number, future in enumerate(in_order(submit, len(items), count * ITEMS_AHEAD)):
             try:
-                return self.wait_for(future)
-            except self.death:  # It may only have stood beside the culprit.
-                return self.alone(task, item)
+                yield future.result()
+            except pebble.ProcessExpired as death:
+                yield WorkerLost(death.exitcode == _OUT_OF_TIME, reading[number])
+            except BrokenProcessPool:  # A worker died between items, or could not start.
+                yield WorkerLost(False, _NO_FILE)
 
-        def outcomes() -> Iterator[Outcome | None]:
-            for item in items:
-                ahead.append((item, submit(item)))
-                if len(ahead) > self.count * _ITEMS_AHEAD:
-                    yield collect()
-            while ahead:
-                yield collect()
-
-        with self.doing(task, len(items)) as submit:
-            yield outcomes()
-
-    def wait_for(self, future: Future[Outcome]) -> Outcome:
-        return future.result()
-
-    def alone(self, task: Task[Item, Outcome], item: Item) -> Outcome | None:
-        try:
-            with self.doing(task, 1) as submit:
-                return submit(item).result()
-        except self.death:
-            return None
+    try:
+        yield outcomes()
+    finally:
+        pool.stop()
+        pool.join()
 
 
-class Processes(Workers):
-    """Each process gets the task once, and may keep in it what it learns from its items."""
+def _context() -> Any:
+    # A fork starts ten times sooner, but is unsafe on macOS and in a server's thread.
+    is_main = threading.current_thread() is threading.main_thread()
+    if sys.platform == "linux" and is_main:
+        return multiprocessing.get_context("fork")
+    # Otherwise a new interpreter imports from the current folder, which may be an upload.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    if is_main:
+        return multiprocessing.get_context("spawn")
+    if sys.platform != "win32":
+        # A thread may score many small submissions in turn, so these are imported only once.
+        behaviors = (name.partition(":")[0] for name in BUILT_IN.values())
+        multiprocessing.set_forkserver_preload([f"{__package__}.parallel", *behaviors])
+    return _ThreadContext()
 
-    death = BrokenProcessPool
 
-    def __init__(self, count: int) -> None:
-        self.count = count
+if sys.platform == "win32":
+    from multiprocessing.context import SpawnContext as _Context
+    from multiprocessing.context import SpawnProcess as _Process
+else:
+    from multiprocessing.context import ForkServerContext as _Context
+    from multiprocessing.context import ForkServerProcess as _Process
 
-    @contextmanager
-    def doing(self, task: Task[Item, Outcome], items: int) -> Iterator[Submit[Item, Outcome]]:
-        # A fork starts ten times sooner, but is unsafe on macOS and in a server's thread.
-        forks = sys.platform == "linux" and threading.current_thread() is threading.main_thread()
-        context = multiprocessing.get_context("fork" if forks else "spawn")
-        if not forks:
-            # Otherwise a new interpreter imports from the current folder, which may be an upload.
-            os.environ["PYTHONSAFEPATH"] = "1"
-        stop_heard, stop = context.Pipe(duplex=False)
 
-        def new_pool() -> ProcessPoolExecutor:
-            count = min(self.count, max(1, items))
-            return ProcessPoolExecutor(count, context, _start_worker, (task, stop_heard))
+class _ThreadProcess(_Process):
+    """A new process first runs `__main__` again, and in Streamlit's threads that is a page."""
 
-        pool = new_pool()
+    _lock = threading.Lock()
 
-        def submit(item: Item) -> Future[Outcome]:
-            nonlocal pool
+    def start(self) -> None:
+        with self._lock:
+            main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
             try:
-                return pool.submit(_do, item)
-            except BrokenProcessPool:
-                pool.shutdown()
-                pool = new_pool()
-                return pool.submit(_do, item)
-
-        with stop_heard, stop:
-            try:
-                yield submit
+                super().start()
             finally:
-                stop.send_bytes(b"stop")
-                pool.shutdown(cancel_futures=True)
+                sys.modules["__main__"] = main
+
+
+class _ThreadContext(_Context):
+    Process = _ThreadProcess
 
 
 # The rest runs in the workers.
-_task: Task[Any, Any]
-_between_items: threading.Lock
+_task: Callable[[Any], Any]
+_reading: Any
+_number = 0
+_deadline = float("inf")  # In processor time. It serves only where there are no timers.
 
 
-def _start_worker(task: Task[Any, Any], stop: Connection) -> None:
-    global _task, _between_items
-    _task, _between_items = task, threading.Lock()
-    _between_items.acquire()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to answer.
+def _start_worker(task: Callable[[Any], Any], reading: Any, environment: dict[str, str]) -> None:
+    global _task, _reading
+    _task, _reading = task, reading
+    os.environ.clear()  # A fork server has the environment of the day that it began.
+    os.environ.update(environment)
+    time_limit.watchdog = _watching
+    # A handler written in Python would never run while native code is stuck.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if time_limit.HAS_TIMERS:
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
     gc.freeze()
     gc.disable()  # Tasks collect when it suits them.
-    threading.Thread(target=_exit_when_unwanted, args=(stop,), daemon=True).start()
+    threading.Thread(target=_exit_when_unwanted, daemon=True).start()
 
 
-def _do(item: Any) -> Any:
-    _between_items.release()
+def _do(number: int, item: Any) -> Any:
+    global _number
+    _number = number
+    return _task(item)
+
+
+@contextmanager
+def _watching(seconds: float, path: str | None) -> Iterator[None]:
+    """Tell the parent which file to blame, and die if the block cannot be interrupted in time."""
+    enclosing_file, _reading[_number] = _reading[_number], _checksum(path)
+    enclosing_seconds = _die_after(2 * seconds if time_limit.HAS_TIMERS else seconds)
     try:
-        return _task(item)
+        yield
     finally:
-        _between_items.acquire()
+        _die_after(enclosing_seconds)
+        _reading[_number] = enclosing_file
 
 
-def _exit_when_unwanted(stop: Connection) -> None:
+def _die_after(seconds: float) -> float:
+    """Return what was left of the previous allowance. Zero is no limit."""
+    global _deadline
+    if time_limit.HAS_TIMERS:
+        return signal.setitimer(signal.ITIMER_PROF, seconds)[0]
+    now = time.process_time()
+    left, _deadline = _deadline - now, now + (seconds or float("inf"))
+    return left
+
+
+def _exit_when_unwanted() -> None:
     parent = multiprocessing.parent_process()
     assert parent
-    wait([stop, parent.sentinel])
-    # A living parent would wait for ever for the rest of a half-sent outcome.
-    while parent.is_alive() and not _between_items.acquire(timeout=0.1):
-        pass
+    while not wait([parent.sentinel], timeout=0.5):
+        if time.process_time() > _deadline:
+            os._exit(_OUT_OF_TIME)
     os._exit(1)

@@ -19,6 +19,7 @@ class Limit(Enum):
     DEPTH = 100, "levels of nesting"
     YAML_NODES = 500_000, "YAML values, with aliases expanded"
     FILE_SECONDS = 30, "seconds for one file"
+    CACHE_MB = 500, "MB in the cache"
 
     def __init__(self, default: int, unit: str) -> None:
         self.default = default

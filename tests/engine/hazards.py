@@ -22,6 +22,11 @@ def die():
     os.kill(os.getpid(), signal.SIGKILL)
 
 
+def spin(*_):
+    while True:
+        pass
+
+
 class HazardBehavior(ProgramBehavior):
     def scan(self, program, file):
         if "# crash" in file.text:
@@ -32,11 +37,17 @@ class HazardBehavior(ProgramBehavior):
             pass
         if "# backtrack" in file.text:
             re.match("(a+)+b", "a" * 100)
+        if "# native" in file.text:
+            sum(range(10**15))  # One call into C, which heeds no signal.
+        if "# slow fact" in file.text:
+            program.shared(spin)
         return file.text
 
     def conclude(self, program, scans):
         if any("# late crash" in text for text in scans.values()):
             die()
+        if any("# late spin" in text for text in scans.values()):
+            spin()
         return Assessment()
 
 

@@ -8,12 +8,13 @@ import psutil
 import pytest
 
 from codeoptix_core.analysis import program
-from codeoptix_core.engine import Settings, evaluate, evaluate_batch
+from codeoptix_core.engine import Settings, analyzer, evaluate, evaluate_batch, preparing
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.evaluation import Status
 from codeoptix_core.model.source import FileStatus
 from codeoptix_core.review.verdict import verdict_of
-from tests.engine.hazards import SECRET, die, file_of, project, rules_of
+from tests.cli.running import run, write
+from tests.engine.hazards import SECRET, VIEW, die, file_of, project, rules_of, spin
 
 forks = pytest.mark.skipif(sys.platform != "linux", reason="Workers must inherit the set-up.")
 
@@ -105,11 +106,11 @@ def test_a_crash_spares_the_rest_of_its_batch(hazard):
     assert SECRET not in "".join(file.text for file in doomed.files)
 
 
-@pytest.mark.parametrize("run", [evaluate, lambda work: in_a_thread(evaluate, work)])
-def test_a_slow_file_is_only_searched_for_secrets(hazard, monkeypatch, run):
+@pytest.mark.parametrize("score", [evaluate, lambda work: in_a_thread(evaluate, work)])
+def test_a_slow_file_is_only_searched_for_secrets(hazard, monkeypatch, score):
     evaluate(project())  # So that no import is timed.
     monkeypatch.setenv("CODEOPTIX_MAX_FILE_SECONDS", "2")
-    evaluation = run(project(slow='API_TOKEN = "quiet-heron-88-marbles"  # spin\n'))
+    evaluation = score(project(slow='API_TOKEN = "quiet-heron-88-marbles"  # spin\n'))
     slow = file_of(evaluation, "slow.py")
     assert slow.status is FileStatus.PARTIAL
     assert "2 seconds" in slow.reason and "CODEOPTIX_MAX_FILE_SECONDS" in slow.reason
@@ -124,6 +125,55 @@ def test_a_file_too_slow_even_as_text_is_not_shown(hazard, monkeypatch):
     monkeypatch.setenv("CODEOPTIX_MAX_FILE_SECONDS", "1")
     slow = file_of(evaluate(project(slow="# backtrack\n"), jobs=2), "slow.py")
     assert (slow.status, slow.text) == (FileStatus.SKIPPED, "")
+
+
+@forks
+def test_a_file_stuck_in_native_code_is_stopped_among_workers(hazard, monkeypatch):
+    evaluate(project())
+    monkeypatch.setenv("CODEOPTIX_MAX_FILE_SECONDS", "1")
+    evaluation = evaluate(project(padding=5_000, stuck="# native\n"), jobs=2)
+    (lost,) = [file for file in evaluation.files if file.reason]
+    assert (lost.path, lost.status) == ("stuck.py", FileStatus.SKIPPED)
+    assert "CODEOPTIX_MAX_FILE_SECONDS" in lost.reason
+    assert "command-injection" in rules_of(evaluation)
+
+
+def test_a_file_that_is_slow_to_parse_spares_those_that_import_it(monkeypatch):
+    work, lower = project(views=0, app=VIEW.format(number=1)), program.lower
+    evaluate(work)
+    monkeypatch.setenv("CODEOPTIX_MAX_FILE_SECONDS", "1")
+    monkeypatch.setattr(
+        program, "lower", lambda path, *a, **k: spin() if path == "db.py" else lower(path, *a, **k)
+    )
+    assert [file.path for file in evaluate(work).files if file.reason] == ["db.py"]
+
+
+@pytest.mark.parametrize("text", ["# slow fact\n", "# late spin\n"])
+def test_a_slow_step_over_the_whole_is_its_behaviors_error_and_no_files(hazard, monkeypatch, text):
+    evaluate(project())
+    monkeypatch.setenv("CODEOPTIX_MAX_FILE_SECONDS", "1")
+    evaluation = evaluate(project(one=text, two=text))
+    *others, slow = evaluation.results
+    assert slow.status is Status.ERROR and "whole submission" in slow.details.summary
+    assert all(result.score is not None for result in others)
+    assert not any(file.reason for file in evaluation.files)
+
+
+@pytest.mark.parametrize("jobs, fault", [(1, spin), pytest.param(2, die, marks=forks)])
+def test_preparing_is_no_way_round_the_limits(monkeypatch, jobs, fault):
+    monkeypatch.setenv("CODEOPTIX_MAX_FILE_SECONDS", "1")
+    monkeypatch.setattr(preparing, "settled", lambda submission: fault())
+    evaluation = evaluate(project(padding=5_000), jobs=jobs)
+    assert {result.status for result in evaluation.results} == {Status.ERROR}
+    assert SECRET not in "".join(file.text for file in evaluation.files)
+
+
+def test_letting_go_of_trees_changes_no_result(monkeypatch):
+    expected, trees, lower = evaluate(project()), [], program.lower
+    monkeypatch.setattr(analyzer, "_MOST_SOURCE_HELD", 200)
+    monkeypatch.setattr(program, "lower", lambda *a, **k: trees.append(a[0]) or lower(*a, **k))
+    assert evaluate(project()) == expected
+    assert trees.count("db.py") > 1
 
 
 @forks
@@ -151,3 +201,10 @@ def test_workers_do_not_outlive_a_killed_parent():
         assert len(psutil.Process(parent.pid).children()) >= 2
         parent.kill()
         parent.communicate(timeout=120)  # Its output ends when the last of them has.
+
+
+def test_a_patch_that_only_deletes_files_is_not_empty(tmp_path):
+    patch = "diff --git a/old.py b/old.py\ndeleted file mode 100644\n--- a/old.py\n+++ /dev/null\n"
+    write(tmp_path, {"change.patch": patch + "@@ -1,2 +0,0 @@\n-def old():\n-    return 1\n"})
+    outcome = run("evaluate", tmp_path / "change.patch")
+    assert "No code provided" not in outcome.out and outcome.code == 0

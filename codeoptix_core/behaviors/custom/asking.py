@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.secrets import find_secrets
 from codeoptix_core.behaviors.custom.llm_client import ModelError, OpenAICompatibleClient, text_of
-from codeoptix_core.behaviors.judging import mask_of
+from codeoptix_core.behaviors.results import mask_of
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.source import Role, SourceFile
 

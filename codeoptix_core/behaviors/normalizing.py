@@ -1,0 +1,94 @@
+"""Makes a behavior's raw findings fit to keep: ordered, masked and fingerprinted."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from hashlib import sha256
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.model.details import Details
+from codeoptix_core.model.finding import Change, Finding
+from codeoptix_core.model.masking import Mask
+
+_LAYOUT = re.compile(r"""[\s'"`,;()\\]+""")
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
+class Normalizer:
+    def __init__(self, program: Program, mask: Mask) -> None:
+        self.program = program
+        self.mask = mask
+        self._lines = cache(
+            lambda path: mask.for_fingerprints.source(path, program.files[path].text).split("\n")
+        )
+
+    def findings(self, behavior_name: str, findings: Iterable[Finding]) -> tuple[Finding, ...]:
+        ordered = sorted(
+            filter(self._is_agents_work, findings),
+            key=lambda each: (each.path or "", each.line or 0, each.rule, each.message),
+        )
+        seen: Counter[str] = Counter()
+        normalized = []
+        for finding in map(self._masked, ordered):
+            rule, anchor = f"{behavior_name}\0{finding.rule}", self._anchor(finding)
+            identity = f"{rule}\0{finding.path}\0{anchor}"
+            seen[identity] += 1
+            normalized.append(
+                replace(
+                    finding,
+                    end_line=finding.end_line or finding.line,
+                    anchor="",
+                    fingerprint=_digest(f"{identity}\0{seen[identity]}"),
+                    signature=_digest(f"{rule}\0{anchor}"),
+                )
+            )
+        return tuple(normalized)
+
+    def details(self, details: Details) -> Details:
+        hide = cache(self.mask.text)  # Thousands of tests share a few reasons.
+        return replace(
+            details,
+            summary=hide(details.summary),
+            caveat=hide(details.caveat),
+            plan_items=tuple(
+                replace(item, text=hide(item.text), reason=hide(item.reason))
+                for item in details.plan_items
+            ),
+            tests=tuple(
+                replace(test, name=hide(test.name), reason=hide(test.reason))
+                for test in details.tests
+            ),
+        )
+
+    def _is_agents_work(self, finding: Finding) -> bool:
+        """A patch answers only for a finding that touches a line it adds, or that it removed."""
+        file = self.program.files.get(finding.path or "")
+        if file is None or file.added_lines is None or finding.line is None or finding.change:
+            return True
+        marked = range(finding.line, (finding.end_line or finding.line) + 1)
+        return not file.added_lines.isdisjoint(marked) or any(
+            step.line in (self.program.files[step.path].added_lines or ()) for step in finding.trace
+        )
+
+    def _masked(self, finding: Finding) -> Finding:
+        hide, change = self.mask.text, finding.change
+        return replace(
+            finding,
+            message=hide(finding.message),
+            trace=tuple(replace(step, note=hide(step.note)) for step in finding.trace),
+            change=change and Change(hide(change.old), hide(change.new)),
+        )
+
+    def _anchor(self, finding: Finding) -> str:
+        """Masked, so that a short secret cannot be guessed from its fingerprint."""
+        if finding.anchor:
+            return self.mask.for_fingerprints.text(finding.anchor)
+        if finding.line is None or finding.path not in self.program.files:
+            return finding.message
+        marked = self._lines(finding.path)[finding.line - 1 : finding.end_line or finding.line]
+        return _LAYOUT.sub("", "".join(marked))
