@@ -3,10 +3,10 @@
 import codecs
 import json
 import re
-import tokenize
 from contextlib import suppress
 from typing import Any
 
+from codeoptix_core.languages import find_language
 from codeoptix_core.model.errors import InputError
 
 # A database can hold neither a NUL nor half of a surrogate pair, which JSON can spell.
@@ -14,8 +14,6 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 _WESTERN = ["cp1252", "latin_1"]
-_PYTHON_SHEBANG = re.compile(rb"#![^\r\n]{0,200}python")
-_FIRST_LINES = re.compile(rb"([^\r\n]*)(?:\r\n?|\n)?([^\r\n]*)")
 # These spell host names, and take quadratic time over a file.
 _SLOW_CODECS = ("idna", "punycode")
 
@@ -38,12 +36,11 @@ def decode(content: bytes) -> str | None:
     return None if match is None else str(match)
 
 
-def _decode_python(content: bytes) -> str | None:
-    """Go by a declared encoding. A file that the interpreter would refuse is read as any other."""
-    first = _FIRST_LINES.match(content)
-    lines = (line.decode("ascii", "replace").encode() for line in (first.groups() if first else ()))
-    with suppress(SyntaxError, LookupError, ValueError):
-        encoding = codecs.lookup(tokenize.detect_encoding(lines.__next__)[0]).name
+def _decode_file(content: bytes, path: str) -> str | None:
+    """Go by a declared encoding. A file that its language would refuse is read as any other."""
+    language = find_language(path, content[:256].decode("latin_1"))
+    with suppress(LookupError, ValueError):
+        encoding = codecs.lookup((language and language.declared_encoding(content)) or "utf-8").name
         if encoding != "utf-8":
             return None if encoding in _SLOW_CODECS else content.decode(encoding)
     return decode(content)
@@ -56,8 +53,7 @@ def normalise(text: str) -> str:
 
 def text_of(content: bytes, path: str = "") -> str | None:
     """Give a file's text with LF line ends, or None if it is binary."""
-    is_python = path.lower().endswith((".py", ".pyw", ".wsgi")) or _PYTHON_SHEBANG.match(content)
-    text = _decode_python(content) if is_python else decode(content)
+    text = _decode_file(content, path)
     # One stray NUL must not take a file out of review.
     if text is None or text.count("\0") > max(1, len(text) // 1000):
         return None

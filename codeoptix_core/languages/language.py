@@ -42,6 +42,7 @@ class Language(Protocol):
     receiver: str  # What a method calls its own object.
     has_receiver_parameter: bool  # Whether that object is the method's first parameter.
     constructor: str
+    has_docstrings: bool  # Whether a function is documented inside its body.
 
     # Constants.
     folding: ConstantFolder
@@ -52,6 +53,9 @@ class Language(Protocol):
 
     # Tests.
     test_file: re.Pattern[str]  # Matches the path of a file that its test runners collect.
+
+    def declared_encoding(self, content: bytes) -> str | None:
+        """Return the encoding that a file names for itself, if the language lets it."""
 
     def lower(self, path: str, text: str, is_fragment: bool) -> Module:
         """Lower a file to the shared tree."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
-from codeoptix_core.languages import tree
+from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.walking import last_name, walk
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.finding import Example, Finding, Rule
@@ -110,7 +110,7 @@ def _in_function(
     place = {"path": module.path, "line": first, "anchor": name}
     if length > _LONGEST_FUNCTION:
         yield LONG_FUNCTION.finding(f"`{name}` is {length} lines long.", **place)
-    is_public = module.language == "python" and not name.startswith("_")
+    is_public = language_for(module).has_docstrings and not name.startswith("_")
     is_documented = not comment_lines.isdisjoint(range(first, module.line(function.body[0])))
     if is_public and length >= _SHORTEST_TO_DOCUMENT and not is_documented:
         yield MISSING_DOCSTRING.finding(f"`{name}` has no docstring.", **place)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from posixpath import splitext
 
-from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import dotted_name, walk
+from codeoptix_core.semantic.symbols import Definition
 
 
 def matches(name: str, pattern: str) -> bool:
@@ -37,9 +37,9 @@ def _spellings(program: Program, module: Module, callee: Node) -> list[str]:
         if not isinstance(callee, tree.Attribute):
             return []
         made_by = callee.value.func if isinstance(callee.value, tree.Call) else None
-        symbol = made_by and program.names.resolve(module, made_by)
+        symbol = made_by and program.symbols.resolve(module, made_by)
         return [f"{symbol}().{callee.attr}" if isinstance(symbol, str) else f"?.{callee.attr}"]
-    symbol = program.names.resolve(module, callee)
+    symbol = program.symbols.resolve(module, callee)
     if isinstance(symbol, Definition):
         return [written, *submitted_names(symbol.module, symbol.qualified_name)]
     return [written, symbol] if isinstance(symbol, str) else [written]

@@ -92,7 +92,7 @@ def _faults(program: Program, module: tree.Module) -> Iterator[tuple[tree.Node, 
                     yield call, QUERY_IN_LOOP, "The database is queried on each round of a loop."
         elif isinstance(node, tree.Function) and node.is_async:
             for call in _calls(node.body):
-                name = program.names.resolve(module, call.func)
+                name = program.symbols.resolve(module, call.func)
                 if isinstance(name, str) and _BLOCKING.fullmatch(name):
                     yield call, BLOCKING_CALL, f"`{name}` blocks the event loop."
 

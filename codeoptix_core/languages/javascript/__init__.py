@@ -40,6 +40,7 @@ class JavaScript(Language):
     receiver = "this"
     has_receiver_parameter = False
     constructor = "constructor"
+    has_docstrings = False
 
     folding = JavaScriptFolder()
 
@@ -50,6 +51,9 @@ class JavaScript(Language):
     declared_packages = staticmethod(imports.declared_packages)
 
     test_file = re.compile(r"(\.(test|spec|cy)|(^|/)__tests__/.*)\.[cm]?[jt]sx?$")
+
+    def declared_encoding(self, content: bytes) -> str | None:
+        return None
 
     def lower(self, path: str, text: str, is_fragment: bool) -> Module:
         from codeoptix_core.languages.javascript.grammar import lower_javascript  # Slow to load.

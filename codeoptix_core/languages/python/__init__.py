@@ -3,6 +3,7 @@
 import builtins
 import re
 import sys
+import tokenize
 from collections.abc import Mapping
 
 from codeoptix_core.languages.language import ImportResolver, Language, ScopeRules
@@ -11,6 +12,7 @@ from codeoptix_core.languages.python.folding import PythonFolder
 from codeoptix_core.languages.tree import Import, Module
 from codeoptix_core.model.source import SourceFile, language_of
 
+_FIRST_LINES = re.compile(rb"([^\r\n]*)(?:\r\n?|\n)?([^\r\n]*)")
 _TEST = re.compile(r"^[ \t]*(?:async +)?def +test|^class +\w+\([\w., ]*TestCase", re.M)
 _VIEW = re.compile(
     r"""^[ \t]*@\w+\.(?:route|api_route|websocket|get|post|put|patch|delete)\(\s*["']/"""
@@ -32,6 +34,7 @@ class Python(Language):
     receiver = "self"
     has_receiver_parameter = True
     constructor = "__init__"
+    has_docstrings = True
 
     folding = PythonFolder()
 
@@ -43,6 +46,14 @@ class Python(Language):
     declared_packages = staticmethod(imports.declared_packages)
 
     test_file = re.compile(r"(^|/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$")
+
+    def declared_encoding(self, content: bytes) -> str | None:
+        first = _FIRST_LINES.match(content)
+        lines = (line.decode("ascii", "replace") for line in (first.groups() if first else ()))
+        try:
+            return tokenize.detect_encoding(map(str.encode, lines).__next__)[0]
+        except SyntaxError:
+            return None
 
     def lower(self, path: str, text: str, is_fragment: bool) -> Module:
         from codeoptix_core.languages.python.grammar import lower_python  # Slow to load.
