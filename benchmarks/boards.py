@@ -30,5 +30,6 @@ BOARDS = {
     "routes": Board(plans.routes, [plans.REALWORLD, *plans.SERVERS]),
     "speed": Board(speed.speed, peers=_SCANNERS),
     "growth": Board(speed.growth),
+    "second-review": Board(speed.second_review),
     "jobs": Board(speed.jobs),
 }

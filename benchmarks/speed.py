@@ -4,7 +4,10 @@ import os
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +39,17 @@ def growth(tool: Tool, scratch: Path) -> Figures:
     }
 
 
+def second_review(tool: Tool, scratch: Path) -> Figures:
+    """A three-line change to 150,000 lines, beside the review of them that filled the cache."""
+    old, new = (_sample(scratch / name, 150_000) for name in ("old", "new"))
+    with min(new.glob("*.py")).open("a") as edited:
+        edited.write("\ndef doubled(number):\n    return 2 * number\n")
+    cache = scratch / "cache"
+    first = _cost(tool, old, cache=cache)
+    second = _cost(tool, new, "--baseline", str(old), "--new-only", cache=cache)
+    return {"CPU seconds, first review": first.seconds, "CPU seconds, the change": second.seconds}
+
+
 def jobs(tool: Tool, scratch: Path) -> Figures:
     """This one is wall time, so it needs two idle cores."""
     root = _sample(scratch / "whole", 300_000)
@@ -53,7 +67,9 @@ def _speed_up(command: list[str]) -> float:
     reports = set()
     for count in [*seconds] * _RUNS:
         started = time.perf_counter()
-        reports.add(subprocess.run([*command, "--jobs", count], capture_output=True).stdout)
+        with _environment() as environment:
+            done = subprocess.run([*command, "--jobs", count], capture_output=True, env=environment)
+        reports.add(done.stdout)
         seconds[count].append(time.perf_counter() - started)
     if len(reports) > 1 or b"" in reports:
         sys.exit("The reports differ, or there is none.")
@@ -70,9 +86,19 @@ def _sample(root: Path, lines: int) -> Path:
     return write(root, files)
 
 
-def _cost(tool: Tool, root: Path) -> _Cost:
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(tool.command(root), stdout=quiet, stderr=quiet) as child:
+@contextmanager
+def _environment(cache: Path | None = None) -> Iterator[dict[str, str]]:
+    """Unless a cache is named, each run pays to fill an empty one."""
+    with tempfile.TemporaryDirectory() as empty:
+        yield os.environ | {"CODEOPTIX_CACHE_DIR": str(cache or empty)}
+
+
+def _cost(tool: Tool, root: Path, *options: str, cache: Path | None = None) -> _Cost:
+    command, quiet = tool.command(root, *options), subprocess.DEVNULL
+    with (
+        _environment(cache) as environment,
+        subprocess.Popen(command, stdout=quiet, stderr=quiet, env=environment) as child,
+    ):
         _, status, usage = os.wait4(child.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         sys.exit(f"{tool.name} failed on the standard library")
