@@ -50,18 +50,23 @@ class Normalizer:
         return tuple(normalized)
 
     def details(self, details: Details) -> Details:
-        hide = cache(self.mask.text)  # Thousands of tests share a few reasons.
+        items, tests = details.plan_items, details.tests
+        shown = self.mask.texts(
+            [details.summary, details.caveat]
+            + [text for item in items for text in (item.text, item.reason)]
+            + [text for test in tests for text in (test.name, test.reason)]
+        )
+        if all(text == masked for text, masked in shown.items()):
+            return details
         return replace(
             details,
-            summary=hide(details.summary),
-            caveat=hide(details.caveat),
+            summary=shown[details.summary],
+            caveat=shown[details.caveat],
             plan_items=tuple(
-                replace(item, text=hide(item.text), reason=hide(item.reason))
-                for item in details.plan_items
+                replace(item, text=shown[item.text], reason=shown[item.reason]) for item in items
             ),
             tests=tuple(
-                replace(test, name=hide(test.name), reason=hide(test.reason))
-                for test in details.tests
+                replace(test, name=shown[test.name], reason=shown[test.reason]) for test in tests
             ),
         )
 

@@ -19,7 +19,8 @@ def with_names_masked(evaluation: Evaluation, secrets: Iterable[Secret]) -> Eval
     # A password that is a plain word is often the project's name, and paths must stay usable.
     distinctive = (each for each in secrets if each.is_reported and not _is_wordy(each.value))
     mask = Mask(distinctive).including(each for name in names for each in secrets_in_text(name))
-    hidden = {name: shown for name in names if (shown := mask.text(name)) != name}
+    masked_names = mask.texts(names)
+    hidden = {name: masked_names[name] for name in names if masked_names[name] != name}
     if not hidden:
         return evaluation
     taken = set(names)

@@ -95,7 +95,7 @@ def mapped(
     try:
         yield outcomes()
     finally:
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 

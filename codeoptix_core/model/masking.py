@@ -96,6 +96,16 @@ class Mask:
         """Mask any text, such as a message, a plan's item or a file from elsewhere."""
         return self._hide(_hide_in_place(text, self._secrets_by_text.get(text, ())), _IN_PROSE)
 
+    def texts(self, texts: Iterable[str]) -> dict[str, str]:
+        """Mask many texts. Those of one line share a search, which costs little more than one."""
+        distinct = set(texts)
+        lines = [
+            text for text in distinct if "\n" not in text and text not in self._secrets_by_text
+        ]
+        shown = self._hide("\n".join(lines), _IN_PROSE).split("\n")
+        masked = dict(zip(lines, shown, strict=True)) if len(shown) == len(lines) else {}
+        return masked | {text: self.text(text) for text in distinct - masked.keys()}
+
     def source(self, path: str, text: str) -> str:
         """Mask a whole file. Every line keeps its number."""
         text = _hide_in_place(text, self._secrets_by_path.get(path, ()))
