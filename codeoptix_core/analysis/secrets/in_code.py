@@ -63,6 +63,16 @@ _WRAPPERS = {
 _COMPARERS = {"compare_digest", "constant_time_compare", "timingSafeEqual"}
 _ACCOUNT_TABLE = re.compile(r"(?i)(accounts|passwords|users)(_?db)?$")
 _PASSWORD_LIKE = re.compile(r"(?i)[^\s@]{0,40}(pass|secret|123|[a-z]\d\d)[^\s.]{0,40}$")
+# The nodes in which `_uses` finds anything.
+_USERS = {
+    tree.Assign,
+    tree.Keyword,
+    tree.Entry,
+    tree.Parameter,
+    tree.Compare,
+    tree.Logical,
+    tree.Call,
+}
 _KEYWORD_FOR_KEY = ("key", "secret", "password")
 
 _ACCOUNT_CALL = r"(?:account|admin|auth|client|connect|login|register|user)\w*\("
@@ -75,7 +85,7 @@ _TELLING_TEXT = re2.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Use:
     """An expression in a place that calls for a credential."""
 
@@ -89,7 +99,7 @@ def find_in_code(module: Module, symbols: SymbolTable) -> Iterator[Candidate]:
     traced: set[str] = set()
     for node, in_test in _telling_nodes(module):
         for use in _uses(module, node, symbols, traced):
-            for candidate in _candidates(module, use):
+            for candidate in _candidates(module, use) if use.credential else ():
                 yield replace(candidate, confidence=Confidence.LOW) if in_test else candidate
 
 
@@ -101,13 +111,16 @@ def _telling_nodes(module: Module) -> Iterator[tuple[Node, bool]]:
     while pending:
         nodes, in_test = pending.pop()
         for node in nodes:
+            if type(node) is tree.Name or type(node) is tree.Const:
+                continue
             is_test = in_test
             if type(node) is tree.Function or type(node) is tree.Class:
                 pending.append((node.decorators, in_test))  # They stand outside its span.
                 is_test = in_test or node.name.lower().startswith("test")
             following = bisect_right(ends, node.start)
             if following < len(spans) and spans[following][0] < node.end:
-                yield node, is_test
+                if type(node) in _USERS:
+                    yield node, is_test
                 pending.append((_without_echoes(node), is_test))
 
 
@@ -193,6 +206,8 @@ def _compared(left: Node, right: Node) -> Iterator[_Use]:
 
 
 def _passed(module: Module, call: tree.Call, traced: set[str]) -> Iterator[_Use]:
+    if not (call.args or call.keywords):
+        return
     method = last_name(call.func)
     if call.args and (fallback := _fallback(call, positional=method in _NAME_THEN_VALUE)):
         yield _named(_text_of(call.args[0]), fallback, is_fallback=not method.startswith("set"))

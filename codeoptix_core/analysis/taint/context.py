@@ -11,6 +11,7 @@ from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.analysis.taint.watchers import Check, Watchers
 from codeoptix_core.languages import Language, language_for, tree
 from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.semantic.frameworks import frameworks_of
 from codeoptix_core.semantic.scopes import Binding, Scopes
 from codeoptix_core.semantic.symbols import Definition, Symbol, SymbolTable
 
@@ -35,6 +36,11 @@ class FileContext:
     @cached_property
     def scopes(self) -> Scopes:
         return self.symbols.scopes(self.module)
+
+    @cached_property
+    def may_declare_entry_points(self) -> bool:
+        text = self.module.source.decode(errors="replace")
+        return bool(frameworks_of(self.language).entry_hint.search(text))
 
     def variable(self, name: tree.Name) -> str:
         """Return a variable's key, which differs between declarations that share a name."""

@@ -256,7 +256,8 @@ def _follow(caller: TaintFrame, closure: Closure, given: Arguments) -> TaintValu
 def _write_back(inner: TaintFrame, outer: TaintFrame, function: tree.Function) -> None:
     """Show a function what the one inside it stored in their shared variables."""
     for name, value in inner.variables.items():
-        is_changed = (value.taints or value.items) and outer.variables.get(name) is not value
+        is_input = any(taint.origin in FOLLOWED for taint in value.all_taints())
+        is_changed = is_input and outer.variables.get(name) is not value
         if is_changed and name not in inner.file.scopes.definitions[function].bindings:
             outer.variables[name] = join(outer.variables.get(name, value), value)
 

@@ -16,7 +16,7 @@ from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.languages.walking import last_name, walk
 from codeoptix_core.semantic.entry_points import EntryKind, entry_point_of
-from codeoptix_core.semantic.routes import Route
+from codeoptix_core.semantic.routes import Route, routes_of
 from codeoptix_core.semantic.symbols import Definition, SymbolTable
 
 _REQUEST_NAMES = {"request", "req", "_req"}
@@ -39,7 +39,10 @@ _CONVERTED = r"<(int|float|uuid|any\(.*?\)):{}>"
 
 def enter(frame: TaintFrame, function: tree.Function) -> None:
     """Note how the outside world reaches a function, if it does."""
-    frame.entry = entry = entry_point_of(frame.analysis.program, frame.module, function)
+    program = frame.analysis.program
+    if not (frame.file.may_declare_entry_points or routes_of(program)):
+        return
+    frame.entry = entry = entry_point_of(program, frame.module, function)
     if entry and entry.route and not _handed_objects(frame):
         frame.route = entry.route
 

@@ -33,11 +33,10 @@ class Closure:
     function: tree.Function
     owner: Definition | None = None  # The class or the object that it is a method of.
     captured: tuple[dict[str, TaintValue], ...] = ()  # Enclosing scopes, innermost first.
+    takes_self: bool = field(init=False)  # Whether its first parameter is the object or the class.
 
-    @property
-    def takes_self(self) -> bool:
-        """Whether its first parameter is the object or the class."""
-        return (
+    def __post_init__(self) -> None:
+        self.takes_self = (
             self.owner is not None
             and language_for(self.module).has_receiver_parameter
             and type(self.owner.node) is tree.Class
