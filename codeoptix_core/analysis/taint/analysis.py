@@ -13,10 +13,7 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.taint import invocation
 from codeoptix_core.analysis.taint.context import FileContext, ProgramContext, WatchedFunction
 from codeoptix_core.analysis.taint.interpreter import Interpreter
-from codeoptix_core.analysis.taint.library_model import (
-    LibraryModel,
-    library_model,
-)
+from codeoptix_core.analysis.taint.library_model import LibraryModel, library_model
 from codeoptix_core.analysis.taint.methods import MethodIndex
 from codeoptix_core.analysis.taint.summaries import Closure, FunctionId, Summary
 from codeoptix_core.analysis.taint.values import TaintValue

@@ -10,12 +10,7 @@ from codeoptix_core.analysis.taint.events import CallEvent
 from codeoptix_core.analysis.taint.library_model import FunctionModel
 from codeoptix_core.analysis.taint.library_terms import Effect
 from codeoptix_core.analysis.taint.naming import hazards_named
-from codeoptix_core.analysis.taint.taints import (
-    Operation,
-    Origin,
-    apply_facts,
-    sanitize,
-)
+from codeoptix_core.analysis.taint.taints import Operation, Origin, apply_facts, sanitize
 from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.languages.folding import UNKNOWN
 

@@ -1,8 +1,8 @@
 """Follows a custom rule's sources to its sinks, with the analysis behind insecure-code."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
+from functools import cached_property
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.taint.analysis import TaintAnalysis
@@ -15,7 +15,7 @@ from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.analysis.taint.watchers import Watchers
 from codeoptix_core.behaviors.custom import named
 from codeoptix_core.behaviors.custom.rule_format import KINDS_OF_SOURCE, Flow
-from codeoptix_core.languages import Language
+from codeoptix_core.languages import LANGUAGES, Language
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.source import SourceFile
@@ -46,7 +46,6 @@ class FlowFinder:
         self._flow = flow
         self._sources = [name for name in flow.sources if name not in _KNOWN_SOURCES]
         self._origins = {_KNOWN_SOURCES.get(name, Origin.CUSTOM) for name in flow.sources}
-        self._libraries: Callable[[Language], LibraryModel] = cache(self._extended_libraries)
 
     def starting_in(self, program: Program, module: Module) -> list[Finding]:
         summaries = program.shared(self._analysis).run_file(module)
@@ -54,13 +53,17 @@ class FlowFinder:
 
     def _analysis(self, program: Program) -> TaintAnalysis:
         watchers = Watchers([on_sink(SinkKind.CUSTOM)(self._check)])
-        return TaintAnalysis(program, watchers, self._libraries, self._modelled_as)
+        return TaintAnalysis(program, watchers, self._libraries.__getitem__, self._modelled_as)
 
     def _check(self, call: CallEvent, value: TaintValue) -> None:
         for taint in value.all_taints():
             if taint.origin in self._origins and _KIND not in taint.cleaned:
                 call.report(self._rule, self._rule.title, taint)
                 return
+
+    @cached_property
+    def _libraries(self) -> dict[Language, LibraryModel]:
+        return {language: self._extended_libraries(language) for language in LANGUAGES}
 
     def _extended_libraries(self, language: Language) -> LibraryModel:
         data = dict(library_data(language))

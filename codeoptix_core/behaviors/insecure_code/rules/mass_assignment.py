@@ -2,10 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import (
-    CallEvent,
-    on_call,
-)
+from codeoptix_core.analysis.taint.events import CallEvent, on_call
 from codeoptix_core.analysis.taint.hazards import Hazard
 from codeoptix_core.analysis.taint.library_terms import Trait
 from codeoptix_core.analysis.taint.values import CLEAN, TaintValue

@@ -2,12 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import (
-    CallEvent,
-    StoreEvent,
-    on_call,
-    on_store,
-)
+from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_store
 from codeoptix_core.analysis.taint.hazards import Hazard
 from codeoptix_core.analysis.taint.library_terms import Trait
 from codeoptix_core.analysis.taint.taints import Origin

@@ -2,10 +2,7 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import (
-    CompareEvent,
-    on_compare,
-)
+from codeoptix_core.analysis.taint.events import CompareEvent, on_compare
 from codeoptix_core.analysis.taint.taints import Origin, Taint
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
