@@ -1,17 +1,7 @@
 """Handlers for the syntax that the languages have in common."""
 
 from codeoptix_core.languages.lowering import Lowering, Syntax, parts
-from codeoptix_core.languages.tree import (
-    Attribute,
-    Call,
-    Const,
-    Jump,
-    Name,
-    Node,
-    Raise,
-    Return,
-    Unary,
-)
+from codeoptix_core.languages.tree import Call, Const, Jump, Name, Node, Raise, Return, Unary
 
 
 def operator_of(node: Syntax) -> str:
@@ -21,21 +11,8 @@ def operator_of(node: Syntax) -> str:
 
 def name(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
+    start, end = lowering.offsets[start], lowering.offsets[end]
     return Name(start, end, lowering.spellings[lowering.source[start:end]])
-
-
-def dotted(lowering: Lowering, start: int, written: bytes) -> Node:
-    """Lower `a.b.c` from its text, which is much faster than asking the parser for its parts."""
-    spellings = lowering.spellings
-    if b"." not in written:
-        return Name(start, start + len(written), spellings[written])
-    first, *attributes = written.split(b".")
-    end = start + len(first)
-    value: Node = Name(start, end, spellings[first])
-    for attr in attributes:
-        end += len(attr) + 1
-        value = Attribute(start, end, value, spellings[attr])
-    return value
 
 
 def awaited(lowering: Lowering, node: Syntax) -> Node:
@@ -56,6 +33,7 @@ def yielding(lowering: Lowering, node: Syntax) -> Node:
 
 def returning(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
+    start, end = lowering.offsets[start], lowering.offsets[end]
     return Return(start, end, _operand(lowering, node))
 
 
@@ -68,7 +46,4 @@ def jump(lowering: Lowering, node: Syntax) -> Node:
 
 
 def _operand(lowering: Lowering, node: Syntax) -> Node | None:
-    for child in node.named_children:
-        if not child.is_extra:
-            return lowering.expression(child)
     return lowering.inner(node) if parts(node) else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from unicodedata import normalize
 
 import tree_sitter
@@ -169,6 +169,19 @@ class _Spellings(dict[bytes, str]):
         return spelt
 
 
+# A node's two offsets take as much memory as the node does, unless every tree shares the numbers.
+_OFFSETS: list[int] = []
+_MOST_SHARED_OFFSETS = 200_000
+
+
+def _offsets_within(size: int) -> Sequence[int]:
+    if size >= _MOST_SHARED_OFFSETS:
+        return range(size + 1)
+    known = len(_OFFSETS)
+    _OFFSETS[known : size + 1] = range(known, size + 1)  # Two threads may both do this.
+    return _OFFSETS
+
+
 class Lowering:
     """One file on its way to the shared tree."""
 
@@ -178,12 +191,14 @@ class Lowering:
         "docstrings",
         "handlers",
         "imports",
+        "offsets",
         "source",
         "spellings",
     )
 
     def __init__(self, source: bytes, grammar: Grammar) -> None:
         self.source = source
+        self.offsets = _offsets_within(len(source))
         self.spellings = _Spellings()
         self.imports: list[Import] = []
         self.blocks: list[Node] = []

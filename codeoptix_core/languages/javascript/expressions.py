@@ -1,9 +1,7 @@
 """JavaScript's expressions, and the patterns that mirror them."""
 
-import re
-
 from codeoptix_core.languages import common
-from codeoptix_core.languages.common import dotted, operator_of
+from codeoptix_core.languages.common import operator_of
 from codeoptix_core.languages.javascript.literals import number_value, unescape
 from codeoptix_core.languages.lowering import ExpressionHandlers, Lowering, Syntax, missing, parts
 from codeoptix_core.languages.tree import (
@@ -30,9 +28,6 @@ from codeoptix_core.languages.tree import (
 )
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
-_DOTTED_NAME = re.compile(
-    rb"(?!(?:true|false|null|undefined|import|new)\b)[A-Za-z_$][\w$]*+(?:\.[A-Za-z_$][\w$]*+)++"
-)
 _LOGICAL = {"&&": "and", "||": "or", "??": "??"}
 _COMPARISONS = {"===": "==", "!==": "!="} | {
     op: op for op in ("==", "!=", "<", "<=", ">", ">=", "in", "instanceof")
@@ -106,11 +101,8 @@ def _regex(lowering: Lowering, node: Syntax) -> Node:
 
 
 def _member(lowering: Lowering, node: Syntax) -> Node:
-    start, end = node.byte_range
-    if simple := _DOTTED_NAME.fullmatch(lowering.source, start, end):
-        return dotted(lowering, start, simple[0])
     attr = lowering.text(node.child_by_field_name("property"))
-    return Attribute(start, end, lowering.field(node, "object"), attr)
+    return Attribute(node.start_byte, node.end_byte, lowering.field(node, "object"), attr)
 
 
 def _subscript(lowering: Lowering, node: Syntax) -> Node:

@@ -1,10 +1,9 @@
 """Python's expressions."""
 
-import re
 from collections.abc import Callable
 
 from codeoptix_core.languages import common, tree
-from codeoptix_core.languages.common import dotted, operator_of
+from codeoptix_core.languages.common import operator_of
 from codeoptix_core.languages.lowering import (
     ExpressionHandlers,
     Lowering,
@@ -14,11 +13,6 @@ from codeoptix_core.languages.lowering import (
 )
 from codeoptix_core.languages.tree import Node
 
-# Reading simple code from its text is several times faster than asking the parser for its parts.
-_DOTTED = rb"(?!(?:None|True|False)\b)[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)*+"
-_DOTTED_NAME = re.compile(_DOTTED)
-_SIMPLE_CALL = re.compile(rb"(%b)\((?:((?:%b(?:, %b)*+)?)\))?" % (_DOTTED, _DOTTED, _DOTTED))
-_SIMPLE_TARGET = re.compile(rb"(%b) = " % _DOTTED)
 _MISRANKED = ("&", "^")
 _TAKES_A_STAR = {tree.Attribute, tree.Binary, tree.Call, tree.Subscript}
 _COLLECTIONS = {
@@ -54,10 +48,13 @@ def _has_trailing_comma(node: Syntax) -> bool:
 
 def _attribute(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
-    if simple := _DOTTED_NAME.fullmatch(lowering.source, start, end):
-        return dotted(lowering, start, simple[0])
-    value = lowering.field(node, "object")
-    attr = lowering.source[value.end : end].rpartition(b".")[2]
+    start, end = lowering.offsets[start], lowering.offsets[end]
+    source = lowering.source
+    owner, _, attr = source[start:end].rpartition(b".")
+    if owner.islower() and owner.isalpha():  # As simple as `self.x`, so no need to look inside.
+        value: Node = tree.Name(start, start + len(owner), lowering.spellings[owner])
+    else:
+        value = lowering.field(node, "object")
     if not attr.isalpha():
         attr = attr.split()[-1] if attr.strip() else b""
     return tree.Attribute(start, end, value, lowering.spellings[attr])
@@ -65,6 +62,7 @@ def _attribute(lowering: Lowering, node: Syntax) -> Node:
 
 def _subscript(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
+    start, end = lowering.offsets[start], lowering.offsets[end]
     value = lowering.field(node, "value")
     index = one_or_tuple(lowering, node, node.children_by_field_name("subscript"))
     return tree.Subscript(start, end, value, index)
@@ -83,35 +81,28 @@ def _slice(lowering: Lowering, node: Syntax) -> Node:
 
 def _call(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
-    simple = _SIMPLE_CALL.match(lowering.source, start, end)
-    if simple and simple[2] is not None and simple.end() == end:
-        args, offset = [], simple.start(2)
-        for written in simple[2].split(b", ") if simple[2] else ():
-            args.append(dotted(lowering, offset, written))
-            offset += len(written) + 2
-        return tree.Call(start, end, dotted(lowering, start, simple[1]), args, [])
+    start, end = lowering.offsets[start], lowering.offsets[end]
+    call = tree.Call(start, end, lowering.field(node, "function"), [], [])
+    if lowering.source[call.func.end : end] == b"()":
+        return call
     arguments = node.child_by_field_name("arguments")
-    if simple and arguments is not None and arguments.start_byte == simple.end(1):
-        func = dotted(lowering, start, simple[1])
-    else:
-        func = lowering.field(node, "function")
-    call = tree.Call(start, end, func, [], [])
     if arguments is None or arguments.type != "argument_list":
         call.args.append(lowering.field(node, "arguments"))
         return call
     for child in arguments.named_children:
+        if child.is_extra and not child.is_error:
+            continue
         argument = lowering.handlers[child.kind_id](lowering, child)
         if type(argument) is tree.Keyword:
             call.keywords.append(argument)
-        elif type(argument) in _TAKES_A_STAR:
+        else:
             call.args.append(_starred(lowering, argument))
-        elif type(argument) is not tree.Opaque or not child.is_extra or child.is_error:
-            call.args.append(argument)
     return call
 
 
 def _keyword(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
+    start, end = lowering.offsets[start], lowering.offsets[end]
     return tree.Keyword(start, end, lowering.text(node.child(0)), lowering.field(node, "value"))
 
 
@@ -169,6 +160,7 @@ def _logical(lowering: Lowering, node: Syntax) -> Node:
 
 def _comparison(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
+    start, end = lowering.offsets[start], lowering.offsets[end]
     compare = tree.Compare(start, end, [], [])
     for child in node.children:
         if not child.is_named:
@@ -261,15 +253,14 @@ def _comprehension(lowering: Lowering, node: Syntax) -> Node:
 
 def _assignment(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
-    simple = _SIMPLE_TARGET.match(lowering.source, start, end)
-    targets = [dotted(lowering, start, simple[1]) if simple else lowering.field(node, "left")]
+    start, end = lowering.offsets[start], lowering.offsets[end]
+    targets = [lowering.field(node, "left")]
     right = node.child_by_field_name("right")
     while right is not None and right.kind_id == node.kind_id:
         targets.append(lowering.field(right, "left"))
         right = right.child_by_field_name("right")
     value = None if right is None else lowering.expression(right)
-    annotation = None if simple else lowering.optional(node, "type")
-    return tree.Assign(start, end, targets, value, None, annotation)
+    return tree.Assign(start, end, targets, value, None, lowering.optional(node, "type"))
 
 
 def _augmented_assignment(lowering: Lowering, node: Syntax) -> Node:

@@ -17,11 +17,13 @@ _TEXT_ESCAPE = re.compile(
 
 def _keyword_value(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
+    start, end = lowering.offsets[start], lowering.offsets[end]
     return Const(start, end, _KEYWORD_VALUES[node.type])
 
 
 def _number(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
+    start, end = lowering.offsets[start], lowering.offsets[end]
     text = lowering.source[start:end].decode()
     try:
         if text.endswith(("j", "J")):
@@ -33,6 +35,7 @@ def _number(lowering: Lowering, node: Syntax) -> Node:
 
 def _string(lowering: Lowering, node: Syntax) -> Node:
     start, end = node.byte_range
+    start, end = lowering.offsets[start], lowering.offsets[end]
     if _PLAIN_STRING.fullmatch(lowering.source, start, end):  # Most need no look inside.
         return Const(start, end, lowering.source[start + 1 : end - 1].decode())
     return _joined(node, _pieces(lowering, node))

@@ -102,7 +102,7 @@ def _continued_from_type(lowering: Lowering, start: int, node: Node) -> Node:
 def _if(lowering: Lowering, node: Syntax) -> Node:
     ladder = tree.If(*node.byte_range, [], [])
     for clause in [node, *node.children_by_field_name("alternative")]:
-        if clause is not node and clause.type == "else_clause":
+        if clause.type == "else_clause":
             ladder.otherwise = body_of(lowering, clause)
         else:
             test = lowering.field(clause, "condition")
