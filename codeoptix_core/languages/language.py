@@ -54,6 +54,9 @@ class Language(Protocol):
     # Tests.
     test_file: re.Pattern[str]  # Matches the path of a file that its test runners collect.
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     def declared_encoding(self, content: bytes) -> str | None:
         """Return the encoding that a file names for itself, if the language lets it."""
 
