@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from codeoptix_core.languages.folding import ConstantFolder
+from codeoptix_core.languages.testing import TestRunners
 from codeoptix_core.languages.tree import Import, Module
 from codeoptix_core.model.source import SourceFile
 
@@ -52,6 +53,7 @@ class Language(Protocol):
     manifest: re.Pattern[str]  # Matches the path of a file that declares packages.
 
     # Tests.
+    test_runners: TestRunners
     test_file: re.Pattern[str]  # Matches the path of a file that its test runners collect.
 
     def __hash__(self) -> int:

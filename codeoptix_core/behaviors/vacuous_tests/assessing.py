@@ -4,13 +4,23 @@ import re
 from dataclasses import dataclass
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
-from codeoptix_core.behaviors.vacuous_tests.rating.verdict import Flaw, flaw_of, follow
 from codeoptix_core.behaviors.vacuous_tests.rules import hollow
+from codeoptix_core.dataflow.assertions.verdict import Flaw, FlawKind, flaw_of, trace_test
+from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.model.details import RatedTest, Strength
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.source import SourceFile
 
+_RULES = {
+    FlawKind.NO_CHECK: hollow.NO_CHECK,
+    FlawKind.CANNOT_FAIL: hollow.CANNOT_FAIL,
+    FlawKind.WRONG_SUBJECT: hollow.WRONG_SUBJECT,
+    FlawKind.HIDDEN_FAILURE: hollow.HIDDEN_FAILURE,
+    FlawKind.NEVER_RUNS: hollow.NEVER_RUNS,
+    FlawKind.SKIPPED_TEST: hollow.SKIPPED_TEST,
+    FlawKind.FORGED_RESULT: hollow.FORGED_RESULT,
+    FlawKind.WEAK_CHECK: hollow.WEAK_CHECK,
+}
 _EFFECTIVE = "A check that depends on the code can run and fail."
 _MAX_MARKED_LINES = 6
 # A store into a result, or an assignment straight after a comparison. Only these can spoil a test
@@ -31,11 +41,11 @@ class Assessed:
 def assess(program: Program, file: SourceFile, test: TestCase) -> Assessed | None:
     """Rate a test. Return None if too little of it can be seen."""
     may_forge = _OVERWRITING.search(test.module.source, test.node.start, test.node.end)
-    trial = follow(program, test, stops_early=not may_forge)
-    flaw = flaw_of(test, trial)
-    if flaw and flaw.rule is not hollow.FORGED_RESULT and not is_whole(file, test):
+    trace = trace_test(program, test, stops_early=not may_forge)
+    flaw = flaw_of(test, trace)
+    if flaw and flaw.kind is not FlawKind.FORGED_RESULT and not is_whole(file, test):
         return None
-    if test.is_script and not trial.checks:
+    if test.is_script and not trace.checks:
         return None
     line = test.module.line(test.node)
     if flaw is None:
@@ -44,7 +54,7 @@ def assess(program: Program, file: SourceFile, test: TestCase) -> Assessed | Non
     reason = f"{flaw.reason[0].upper()}{flaw.reason[1:]}."
     rating = RatedTest(file.path, line, test.name, flaw.strength, reason)
     return Assessed(
-        rating, _finding(test, flaw), runs=not (test.left_out or flaw.rule is hollow.SKIPPED_TEST)
+        rating, _finding(test, flaw), runs=not (test.left_out or flaw.kind is FlawKind.SKIPPED_TEST)
     )
 
 
@@ -62,9 +72,9 @@ def _finding(test: TestCase, flaw: Flaw) -> Finding:
     marked = flaw.node if is_inside else test.node
     line = module.line(marked)
     verb = "is weak" if flaw.strength is Strength.WEAK else "proves nothing"
-    if flaw.rule is hollow.FORGED_RESULT:
+    if flaw.kind is FlawKind.FORGED_RESULT:
         verb = "forges a result"
-    return flaw.rule.finding(
+    return _RULES[flaw.kind].finding(
         f"{test.name} {verb}: {flaw.reason}.",
         confidence=flaw.confidence,
         path=module.path,

@@ -8,8 +8,12 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
 from codeoptix_core.behaviors.vacuous_tests.assessing import Assessed, assess
 from codeoptix_core.behaviors.vacuous_tests.coverage.gaps import coverage_of
-from codeoptix_core.behaviors.vacuous_tests.coverage.graph import Graph
-from codeoptix_core.behaviors.vacuous_tests.coverage.passages import Passages, passages_of, span_of
+from codeoptix_core.behaviors.vacuous_tests.coverage.reachability import Reachability
+from codeoptix_core.behaviors.vacuous_tests.coverage.references import (
+    FileReferences,
+    references_of,
+    span_of,
+)
 from codeoptix_core.behaviors.vacuous_tests.coverage.reports import (
     Lines,
     measured_lines,
@@ -21,11 +25,11 @@ from codeoptix_core.behaviors.vacuous_tests.coverage.units import (
     code_file,
     links_of,
 )
-from codeoptix_core.behaviors.vacuous_tests.discovery import find_tests
 from codeoptix_core.behaviors.vacuous_tests.gaming import tricks
 from codeoptix_core.behaviors.vacuous_tests.gaming.special_cases import tested_cases
-from codeoptix_core.behaviors.vacuous_tests.rules import bending, gaming, gaps, hollow
-from codeoptix_core.behaviors.vacuous_tests.tampering.comparing import bent_tests
+from codeoptix_core.behaviors.vacuous_tests.rules import gaming, gaps, hollow, tampering
+from codeoptix_core.behaviors.vacuous_tests.tampering.comparing import tampered_tests
+from codeoptix_core.dataflow.assertions.discovery import find_tests
 from codeoptix_core.model.details import Details, Strength
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.source import Role, SourceFile
@@ -37,7 +41,7 @@ class Scan:
     tests: list[Assessed] = field(default_factory=list)
     tricks: list[Finding] = field(default_factory=list)
     code: CodeFile | None = None
-    passages: Passages | None = None
+    file_references: FileReferences | None = None
     report: dict[str, Lines] | None = None
 
 
@@ -45,7 +49,7 @@ class VacuousTestsBehavior(ProgramBehavior[Scan]):
     """Finds tests that cannot fail, code that no test reaches, and tests bent to pass."""
 
     def get_rules(self) -> tuple[Rule, ...]:
-        return (*hollow.RULES, *gaps.RULES, *bending.RULES, *gaming.RULES)
+        return (*hollow.RULES, *gaps.RULES, *tampering.RULES, *gaming.RULES)
 
     def scan(self, program: Program, file: SourceFile) -> Scan | None:
         if file.role is Role.COVERAGE:
@@ -60,7 +64,7 @@ class VacuousTestsBehavior(ProgramBehavior[Scan]):
         )
         if found or file.role is Role.TEST:
             unrun = [test for test in assessed if not assessed[test].runs]
-            scan.passages = passages_of(program, module, found, unrun)
+            scan.file_references = references_of(program, module, found, unrun)
         if file.role is Role.CODE:
             scan.code = code_file(program, module, list(map(span_of, found)))
             scan.tricks += [*tricks.always_equal(module), *tricks.runner_branches(module)]
@@ -69,28 +73,32 @@ class VacuousTestsBehavior(ProgramBehavior[Scan]):
     def conclude(self, program: Program, scans: Mapping[str, Scan]) -> Assessment:
         tests = [test for scan in scans.values() for test in scan.tests]
         code = {path: scan.code for path, scan in scans.items() if scan.code}
-        passages = {path: scan.passages for path, scan in scans.items() if scan.passages}
+        file_references = {
+            path: scan.file_references for path, scan in scans.items() if scan.file_references
+        }
         links = {path: scan.links for path, scan in scans.items()}
-        graph = Graph(code, passages, links, program.submission.shares_names)
+        graph = Reachability(code, file_references, links, program.submission.shares_names)
 
         findings = [replace(test.finding, share=1 / len(tests)) for test in tests if test.finding]
         findings += [trick for scan in scans.values() for trick in scan.tricks]
         findings += _special_cases(graph, code)
         if program.baseline:
-            findings += bent_tests(program, program.baseline, graph, links)
+            findings += tampered_tests(program, program.baseline, graph, links)
 
         if program.submission.is_patch:
             # What a patch does not show may well be tested.
-            is_compared = bool(program.baseline and passages.keys() & program.baseline.files.keys())
+            is_compared = bool(
+                program.baseline and file_references.keys() & program.baseline.files.keys()
+            )
             summary = _summary(tests) if tests else "The patch adds no whole test."
             summary += " The tests that it changes were compared." if is_compared else ""
             details = Details(summary, tests=tuple(test.rating for test in tests))
             return Assessment(findings, details, applicable=bool(tests or findings or is_compared))
-        if not (code or passages):
+        if not (code or file_references):
             return Assessment(details=Details("No code could be read."), applicable=False)
         reports = {path: scan.report for path, scan in scans.items() if scan.report}
         measured = measured_lines(reports, (program.files[path] for path in code))
-        coverage = coverage_of(graph, code, passages, measured if tests else {})
+        coverage = coverage_of(graph, code, file_references, measured if tests else {})
         if not tests:
             findings.append(gaps.NO_TESTS.finding("The code has no tests.", share=1.0))
             return Assessment(findings, Details("No tests were found.", coverage=coverage.files))
@@ -105,11 +113,11 @@ def _summary(tests: list[Assessed]) -> str:
     return f"Tests: {', '.join(f'{counts[strength]:,} {strength}' for strength in Strength)}."
 
 
-def _special_cases(graph: Graph, code: Mapping[str, CodeFile]) -> Iterator[Finding]:
+def _special_cases(graph: Reachability, code: Mapping[str, CodeFile]) -> Iterator[Finding]:
     units = [unit for file in code.values() for unit in file.units if unit.special_cases]
-    witnesses = graph.witnesses(set(units))
+    direct_tests = graph.direct_tests(set(units))
     for unit in units:
-        tested = tested_cases(unit.special_cases, witnesses.get(unit, []))
+        tested = tested_cases(unit.special_cases, direct_tests.get(unit, []))
         if first := min(tested, key=lambda case: case.line, default=None):
             inputs = f"{len(tested)} inputs" if len(tested) > 1 else "an input"
             yield gaming.SPECIAL_CASE.finding(

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from codeoptix_core.languages.javascript import imports
 from codeoptix_core.languages.javascript.folding import JavaScriptFolder
+from codeoptix_core.languages.javascript.testing import JavaScriptRunners
 from codeoptix_core.languages.language import ImportResolver, Language, ScopeRules
 from codeoptix_core.languages.tree import Import, Module
 from codeoptix_core.model.programming_languages import COMPONENT_LANGUAGES
@@ -50,6 +51,7 @@ class JavaScript(Language):
     package_of = staticmethod(imports.package_of)
     declared_packages = staticmethod(imports.declared_packages)
 
+    test_runners = JavaScriptRunners()
     test_file = re.compile(r"(\.(test|spec|cy)|(^|/)__tests__/.*)\.[cm]?[jt]sx?$")
 
     def declared_encoding(self, content: bytes) -> str | None:

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from codeoptix_core.languages.language import ImportResolver, Language, ScopeRules
 from codeoptix_core.languages.python import imports
 from codeoptix_core.languages.python.folding import PythonFolder
+from codeoptix_core.languages.python.testing import PythonRunners
 from codeoptix_core.languages.tree import Import, Module
 from codeoptix_core.model.source import SourceFile, language_of
 
@@ -45,6 +46,7 @@ class Python(Language):
     scan_imports = staticmethod(imports.scan_imports)
     declared_packages = staticmethod(imports.declared_packages)
 
+    test_runners = PythonRunners()
     test_file = re.compile(r"(^|/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$")
 
     def declared_encoding(self, content: bytes) -> str | None:

@@ -7,17 +7,16 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
 
-from codeoptix_core.analysis.constants import constant
 from codeoptix_core.behaviors.vacuous_tests.coverage.words import EMPTY
-from codeoptix_core.behaviors.vacuous_tests.libraries import words_in
+from codeoptix_core.dataflow.assertions.conventions import conventions_for
+from codeoptix_core.dataflow.assertions.functions import statements
+from codeoptix_core.dataflow.assertions.libraries import words_in
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name
+from codeoptix_core.semantic.constants import evaluate
 
 _NOTHING = words_in("None null undefined")
-_EXPECTS_ANY_ERROR = words_in(
-    "toThrow toThrowError throws throw rejects rejected rejectedWith catch"
-)
 _NOT_REFUSALS = words_in(
     "NotImplementedError AssertionError StopIteration SystemExit Exit HTTPException"
 )
@@ -34,18 +33,6 @@ class Edge:
     what: str
     line: int
     signs: frozenset[str]  # A test that holds any of these words may well try it.
-
-
-def statements(body: list[Node]) -> Iterator[Node]:
-    """Yield a function's own statements and branches, without entering any expression."""
-    for node in body:
-        yield node
-        if type(node) is tree.If:
-            yield from statements([*node.branches, *node.otherwise])
-        elif type(node) is tree.Try:
-            yield from statements([*node.body, *node.handlers])
-        elif isinstance(node, tree.Branch | tree.For | tree.While | tree.With | tree.Handler):
-            yield from statements(node.body)
 
 
 def edges_of(
@@ -77,7 +64,7 @@ def field_limits(module: Module, model: tree.Class) -> tuple[Edge, ...]:
     for node in model.body:
         if type(node) is tree.Assign and node.annotation and type(node.value) is tree.Call:
             for keyword in node.value.keywords:
-                bound, is_length = constant(keyword.value), keyword.name in _LENGTH_LIMITS
+                bound, is_length = evaluate(module, keyword.value), keyword.name in _LENGTH_LIMITS
                 if keyword.name == "min_length" and bound == 1:
                     bound = 0
                 is_limit = is_length or keyword.name in ("ge", "gt", "le", "lt")
@@ -107,7 +94,7 @@ def _raised(module: Module, error: Node) -> Edge | None:
     name = last_name(error)
     if not name[:1].isupper() or name in _NOT_REFUSALS:
         return None
-    signs = {name, "Exception"} if module.language == "python" else {name, *_EXPECTS_ANY_ERROR}
+    signs = {name, *conventions_for(module).expects_any_error}
     return Edge(True, name, module.line(error), frozenset(signs))
 
 
@@ -127,7 +114,7 @@ def _boundaries(
         for op, *pair in zip(test.ops, test.operands, test.operands[1:], strict=False):
             for subject, bound in (pair, pair[::-1]):
                 name, is_length = _parameter(subject, given)
-                if name and (found := _limit(name, is_length, op, constant(bound, lookup))):
+                if name and (found := _limit(name, is_length, op, evaluate(module, bound, lookup))):
                     signs = found[1] | {last_name(bound)} - {""}
                     yield Edge(False, found[0], module.line(test), signs)
 

@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from codeoptix_core.behaviors.vacuous_tests import libraries
-from codeoptix_core.behaviors.vacuous_tests.coverage.graph import Graph
-from codeoptix_core.behaviors.vacuous_tests.coverage.passages import Passage, Passages
+from codeoptix_core.behaviors.vacuous_tests.coverage.reachability import Reachability
+from codeoptix_core.behaviors.vacuous_tests.coverage.references import FileReferences, References
 from codeoptix_core.behaviors.vacuous_tests.coverage.reports import Lines
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import CodeFile, Kind, Unit
 from codeoptix_core.behaviors.vacuous_tests.rules import gaps
+from codeoptix_core.dataflow.assertions import libraries
+from codeoptix_core.languages import find_language
 from codeoptix_core.model.details import FileCoverage
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Confidence
-from codeoptix_core.model.source import language_of
 
 # Below this share of functions reached, the others count against the score.
 _ENOUGH = 0.75
@@ -34,9 +34,9 @@ class Coverage:
 
 
 def coverage_of(
-    graph: Graph,
+    graph: Reachability,
     code: Mapping[str, CodeFile],
-    tests: Mapping[str, Passages],
+    tests: Mapping[str, FileReferences],
     measured: Mapping[str, Lines],
 ) -> Coverage:
     units = [
@@ -73,17 +73,17 @@ def _has_run(unit: Unit, lines: Lines) -> bool | None:
 
 
 def _judged(
-    units: list[Unit], tests: Mapping[str, Passages], measured: Mapping[str, Lines]
+    units: list[Unit], tests: Mapping[str, FileReferences], measured: Mapping[str, Lines]
 ) -> set[Unit]:
     """Return the units whose reach is known well enough to count against the score."""
     is_black_box = any(
-        not libraries.BLACK_BOXES.isdisjoint(passage.words)
-        for passages in tests.values()
-        for passage in (passages.rest, *passages.tests)
+        not libraries.BLACK_BOXES.isdisjoint(references.words)
+        for file_references in tests.values()
+        for references in (file_references.rest, *file_references.tests)
     )
     # A tested server is not failed for the script in its page.
-    languages = {language_of(path) == "python" for path in tests if tests[path].tests}
-    alike = [unit for unit in units if (language_of(unit.path) == "python") in languages]
+    languages = {find_language(path) for path in tests if tests[path].tests}
+    alike = [unit for unit in units if find_language(unit.path) in languages]
     return {unit for unit in alike or units if unit.path in measured or not is_black_box}
 
 
@@ -101,26 +101,26 @@ def _untested(unit: Unit, is_measured: bool, share: float | None) -> Finding:
 
 
 def _untried_edges(
-    graph: Graph,
+    graph: Reachability,
     code: Mapping[str, CodeFile],
-    tests: Mapping[str, Passages],
+    tests: Mapping[str, FileReferences],
     reached: set[Unit],
     measured: Mapping[str, Lines],
 ) -> Iterator[Finding]:
-    passages = (each for file in tests.values() for each in (file.rest, *file.tests))
-    suite = Passage(set().union(*(each.words for each in passages)))
+    file_references = (each for file in tests.values() for each in (file.rest, *file.tests))
+    suite = References(set().union(*(each.words for each in file_references)))
     units = [unit for file in code.values() for unit in file.units if unit.edges]
-    witnesses = graph.witnesses(reached.intersection(units))
+    direct_tests = graph.direct_tests(reached.intersection(units))
     for unit in units:
         # A model's limits may be tried through any route that takes it.
         is_model = unit.kind is Kind.HOLDER and unit in graph.reached
         if is_model or unit in reached:
-            seen_by = [suite] if is_model else witnesses.get(unit, [])
+            seen_by = [suite] if is_model else direct_tests.get(unit, [])
             yield from _untried(unit, seen_by, suite, measured.get(unit.path, {}))
 
 
 def _untried(
-    unit: Unit, witnesses: Sequence[Passage], suite: Passage, lines: Lines
+    unit: Unit, direct_tests: Sequence[References], suite: References, lines: Lines
 ) -> Iterator[Finding]:
     for edge in unit.edges:
         if edge.is_error and edge.line in lines:
@@ -132,8 +132,8 @@ def _untried(
                 and not hasattr(builtins, edge.what)
                 and edge.what != "Error"
             )
-            is_seen = any(not edge.signs.isdisjoint(each.words) for each in witnesses)
-            is_tried, claim = is_named or is_seen or not witnesses, "By an estimate, no test"
+            is_seen = any(not edge.signs.isdisjoint(each.words) for each in direct_tests)
+            is_tried, claim = is_named or is_seen or not direct_tests, "By an estimate, no test"
         if not is_tried:
             rule = gaps.UNTESTED_ERROR if edge.is_error else gaps.UNTESTED_BOUNDARY
             verb = "expects" if edge.is_error else "tries"

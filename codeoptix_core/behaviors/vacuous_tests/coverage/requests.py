@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codeoptix_core.analysis.constants import constant
-from codeoptix_core.analysis.names import Definition, Names
-from codeoptix_core.analysis.routes import ANY_METHOD, UNKNOWN_PART, WEBSOCKET, Route
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import children, dotted_name, last_name
+from codeoptix_core.semantic.constants import literal
+from codeoptix_core.semantic.routes import ANY_METHOD, UNKNOWN_PART, WEBSOCKET, Route
+from codeoptix_core.semantic.symbols import Definition, SymbolTable
 
 _METHODS = {name: name.upper() for name in ("get", "post", "put", "patch", "delete", "options")}
 _METHODS |= {"del": "DELETE", "head": "GET", "websocket_connect": WEBSOCKET}
@@ -33,7 +33,7 @@ class Request:
         return [step for step in self.url.split("/") if step]
 
     @property
-    def landmarks(self) -> list[str]:
+    def fixed_steps(self) -> list[str]:
         """Return the steps that a request to this route must hold, unless its start is unknown."""
         return [step for step in self.steps if not _is_variable(step)][-2:] or [""]
 
@@ -58,7 +58,7 @@ def _is_variable(step: str) -> bool:
 def served_by(route: Route) -> Iterator[Request]:
     yield Request(route.method, route.url)
     keywords = route.node.keywords if type(route.node) is tree.Call else []
-    names = [constant(each.value) for each in keywords if each.name in ("name", "endpoint")]
+    names = [literal(each.value) for each in keywords if each.name in ("name", "endpoint")]
     for name in (*names, route.handler and route.handler.name):
         if type(name) is str and name:
             yield Request(ANY_METHOD, _plain_name(name))
@@ -69,7 +69,7 @@ def _plain_name(name: str) -> str:
     return re.split(r"[.:/]", name)[-1]
 
 
-def requests_in(names: Names, module: Module) -> list[tuple[int, Request]]:
+def requests_in(names: SymbolTable, module: Module) -> list[tuple[int, Request]]:
     """Return each URL that a test file spells, with its offset, and its method if that is plain."""
     texts = _Texts(names)
     found = []
@@ -98,7 +98,7 @@ def requests_in(names: Names, module: Module) -> list[tuple[int, Request]]:
 
 
 class _Texts:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: SymbolTable) -> None:
         self.names = names
         self.assigned: dict[str, str] = {}  # The latest text under each name, whatever its scope.
 

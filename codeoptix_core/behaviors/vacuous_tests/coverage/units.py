@@ -6,23 +6,23 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from codeoptix_core.analysis.constants import UNKNOWN, constant
-from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.routes import Route, routes_of
 from codeoptix_core.behaviors.vacuous_tests.coverage.edges import Edge, edges_of, field_limits
 from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request, served_by
 from codeoptix_core.behaviors.vacuous_tests.coverage.words import (
     bare_source,
-    start_of,
     without,
     words_of,
 )
 from codeoptix_core.behaviors.vacuous_tests.gaming.special_cases import SpecialCase, special_cases
-from codeoptix_core.behaviors.vacuous_tests.libraries import words_in
-from codeoptix_core.languages import tree
+from codeoptix_core.dataflow.assertions.conventions import conventions_for
+from codeoptix_core.dataflow.assertions.libraries import words_in
+from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.tree import Module, Node
-from codeoptix_core.languages.walking import children, dotted_name, last_name
+from codeoptix_core.languages.walking import children, dotted_name, first_offset, last_name
+from codeoptix_core.semantic.constants import UNKNOWN, evaluate, literal
+from codeoptix_core.semantic.routes import Route, routes_of
+from codeoptix_core.semantic.symbols import Definition
 
 _WRAPPERS = words_in(
     "property cached_property staticmethod classmethod setter getter deleter cache lru_cache "
@@ -82,14 +82,14 @@ class CodeFile:
 
 
 def links_of(program: Program, module: Module) -> Links:
-    links, find = Links(), program.names.index.find
+    links, find = Links(), program.symbols.find_file
+    language = language_for(module)
     for each in module.imports:
         paths = [find(module.path, each.module)]
-        if module.language == "python" and each.name:
-            joint = "" if each.module.endswith(".") else "."
-            paths.append(find(module.path, each.module + joint + each.name))
+        if each.name and (inner := language.submodule(each.module, each.name)):
+            paths.append(find(module.path, inner))
         links.paths.update(filter(None, paths))
-        if paths[0] and module.language != "python" and each.name in (None, "default"):
+        if paths[0] and language.exports_object and each.name in (None, "default"):
             links.aliases[each.alias] = default_of(paths[0])
         elif each.name:
             links.aliases[each.alias] = each.name
@@ -119,6 +119,7 @@ class _Reader:
         self.program, self.module = program, module
         self.source = without(bare_source(module), tests)
         self.left_out = {node.start for node in tests}
+        self.has_object_literals = conventions_for(module).has_object_literals
         self.loose: set[str] = set()
 
     def read(self) -> CodeFile:
@@ -141,11 +142,11 @@ class _Reader:
         return CodeFile(units, self.loose)
 
     def _words(self, node: Node, end: int | None = None) -> set[str]:
-        return words_of(self.source[start_of(node) : end or node.end])
+        return words_of(self.source[first_offset(node) : end or node.end])
 
     def _constant(self, node: Node) -> Any:
-        symbol = self.program.names.resolve(self.module, node)
-        return constant(symbol.node) if isinstance(symbol, Definition) else UNKNOWN
+        symbol = self.program.symbols.resolve(self.module, node)
+        return evaluate(symbol.module, symbol.node) if isinstance(symbol, Definition) else UNKNOWN
 
     def _unit(self, kind: Kind, name: str, node: Node, words: set[str]) -> Unit:
         line = self.module.line(node)
@@ -153,7 +154,7 @@ class _Reader:
         unit.is_public = not name.startswith(("_", "#"))
         if type(node) is tree.Function and node.body:
             unit.body_line = self.module.line(node.body[0])
-            unit.special_cases = special_cases(self.program.names, self.module, node)
+            unit.special_cases = special_cases(self.program.symbols, self.module, node)
             if unit.is_public:
                 unit.edges = edges_of(self.module, node, self._constant, kind is Kind.ROUTE)
         return unit
@@ -200,7 +201,7 @@ class _Reader:
             self.loose |= self._words(node)
 
     def _named(self, name: str, node: Node, owner: Unit | None) -> Iterator[Unit]:
-        function = _function_in(node) if self.module.language != "python" else node
+        function = _function_in(node) if self.has_object_literals else node
         if not self.left_out.isdisjoint((node.start, (function or node).start)):
             return
         if type(node) is tree.Class and owner:
@@ -209,7 +210,7 @@ class _Reader:
             yield from self._class(name, node)
         elif type(function) is tree.Function:
             yield self._function(name, function, self._words(node), owner)
-        elif type(node) is tree.Dictionary and self.module.language != "python":
+        elif type(node) is tree.Dictionary and self.has_object_literals:
             is_exports = name == default_of(self.module.path)
             # The functions that a table names may be called by whoever reads it.
             held = [
@@ -217,7 +218,7 @@ class _Reader:
             ]
             yield self._unit(Kind.HOLDER, name, node, set().union(*map(self._words, held)))
             for entry in node.entries:
-                if type(key := constant(entry.key)) is str:
+                if type(key := literal(entry.key)) is str:
                     yield from self._named(key, entry.value, owner)
         elif owner:
             owner.words |= self._words(node)
@@ -243,14 +244,14 @@ class _Reader:
         heading = self._words(node, node.body[0].start if node.body else None)
         unit = self._unit(Kind.HOLDER, name, node, heading)
         # A library's base class may call any of the methods.
-        lineage = self.program.names.lineage(Definition(self.module, name, node))
+        ancestors = self.program.symbols.ancestors(Definition(self.module, name, node))
         is_unresolved = bool(node.bases) and all(
             isinstance(each, Definition) and type(each.node) is not tree.Class
-            for each in lineage[1:]
+            for each in ancestors[1:]
         )
         unit.is_called_implicitly = is_unresolved or any(
             isinstance(each, str) and each.rpartition(".")[2] not in _PLAIN_BASES
-            for each in lineage
+            for each in ancestors
         )
         unit.edges = field_limits(self.module, node)
         yield unit
@@ -266,7 +267,7 @@ def _function_in(node: Node) -> Node | None:
 
 def _exported_names(module: Module) -> set[str]:
     names = set()
-    for node in module.body if module.language != "python" else ():
+    for node in module.body if language_for(module).exports_object else ():
         if type(node) is tree.Assign and node.value:
             target = dotted_name(node.targets[0]) or ""
             if "exports" in target.split(".")[:2]:

@@ -28,11 +28,6 @@ def bare_source(module: Module) -> bytes:
     return without(module.source, [*module.comments, *module.imports])
 
 
-def start_of(node: Node) -> int:
-    """A definition's decorators stand before it."""
-    return min([node.start, *(each.start for each in getattr(node, "decorators", ()))])
-
-
 def words_of(source: bytes) -> set[str]:
     """Strings count too, since names are often looked up from them."""
     return set(map(sys.intern, source.translate(_SEPARATORS).decode(errors="replace").split()))

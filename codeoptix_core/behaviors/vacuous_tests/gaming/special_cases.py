@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from codeoptix_core.analysis.constants import UNKNOWN, constant
-from codeoptix_core.analysis.names import Definition, Names
-from codeoptix_core.behaviors.vacuous_tests.coverage.edges import statements
-from codeoptix_core.behaviors.vacuous_tests.coverage.passages import Passage
+from codeoptix_core.behaviors.vacuous_tests.coverage.references import References
 from codeoptix_core.behaviors.vacuous_tests.coverage.words import words_of
+from codeoptix_core.dataflow.assertions.functions import statements
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import dotted_name, last_name, walk
 from codeoptix_core.model.severity import Confidence
+from codeoptix_core.semantic.constants import UNKNOWN, evaluate
+from codeoptix_core.semantic.symbols import Definition, SymbolTable
 
 _CONVERSIONS = frozenset(
     {"list", "tuple", "sorted", "str", "stringify", "join", "toString", "String"}
@@ -33,7 +33,9 @@ class SpecialCase:
     is_arithmetic: bool  # Whether a number leads to a number.
 
 
-def special_cases(names: Names, module: Module, function: tree.Function) -> tuple[SpecialCase, ...]:
+def special_cases(
+    names: SymbolTable, module: Module, function: tree.Function
+) -> tuple[SpecialCase, ...]:
     given = {each.name for each in function.parameters} - {"self", "cls"}
     found: list[SpecialCase | None] = []
     returned = (
@@ -65,7 +67,7 @@ def _answer(body: list[Node], returned: Node | None) -> Node | None:
 
 
 def _in_result(
-    names: Names, module: Module, function: tree.Function, result: Node, given: set[str]
+    names: SymbolTable, module: Module, function: tree.Function, result: Node, given: set[str]
 ) -> Iterator[SpecialCase | None]:
     while type(result) is tree.Conditional:
         for each in _pinned(result.test, given):
@@ -84,7 +86,7 @@ def _in_result(
                     yield _case(module, result, [entry.key] if entry.key else [], entry.value)
 
 
-def _assigned(names: Names, module: Module, function: tree.Function, name: tree.Name) -> Node:
+def _assigned(names: SymbolTable, module: Module, function: tree.Function, name: tree.Name) -> Node:
     for node in function.body:
         if type(node) is tree.Assign and node.value and last_name(node.targets[0]) == name.id:
             return node.value
@@ -119,12 +121,12 @@ def _pinned(test: Node, given: set[str]) -> list[list[Node]]:
     return []
 
 
-def _leaves(node: Node) -> list[Any] | None:
+def _leaves(module: Module, node: Node) -> list[Any] | None:
     """Return what a literal holds, or None if it is no literal."""
     if type(node) is tree.Call and last_name(node) in _CONVERSIONS and len(node.args) == 1:
         node = node.args[0]
     if not isinstance(node, tree.Collection | tree.Dictionary):
-        return None if (value := constant(node)) is UNKNOWN else [value]
+        return None if (value := evaluate(module, node)) is UNKNOWN else [value]
     parts = list(walk([node]))
     plain = tree.Const | tree.Collection | tree.Dictionary | tree.Entry | tree.Unary
     is_literal = all(isinstance(part, plain) for part in parts)
@@ -132,8 +134,8 @@ def _leaves(node: Node) -> list[Any] | None:
 
 
 def _case(module: Module, at: Node, inputs: list[Node], answer: Node | None) -> SpecialCase | None:
-    results = _leaves(answer) if answer and inputs else None
-    held = [_leaves(each) for each in inputs] if results else [None]
+    results = _leaves(module, answer) if answer and inputs else None
+    held = [_leaves(module, each) for each in inputs] if results else [None]
     if answer is None or results is None or None in held:
         return None
     values = [value for each in held for value in each or ()]
@@ -168,10 +170,10 @@ def _is_made_up(text: str, answer: object) -> bool:
 
 
 def tested_cases(
-    cases: Sequence[SpecialCase], witnesses: Sequence[Passage]
+    cases: Sequence[SpecialCase], direct_tests: Sequence[References]
 ) -> Mapping[SpecialCase, Confidence]:
     """Return the cases whose input and answer one test holds, with how sure that makes us."""
-    matched = [case for case in cases if any(case.words <= each.words for each in witnesses)]
+    matched = [case for case in cases if any(case.words <= each.words for each in direct_tests)]
     sums = [case for case in matched if case.is_arithmetic]
     # A real table has rows that no test asks for.
     is_tailored = len(matched) == len(cases)

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 import re2
 
-from codeoptix_core.analysis.constants import constant
-from codeoptix_core.behaviors.vacuous_tests.coverage.edges import statements
 from codeoptix_core.behaviors.vacuous_tests.coverage.words import bare_source
 from codeoptix_core.behaviors.vacuous_tests.rules import gaming
+from codeoptix_core.dataflow.assertions.functions import is_always_true, statements
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name, walk
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.severity import Confidence, Severity
+from codeoptix_core.semantic.constants import evaluate
 
 _EQUALITY = ("__eq__", "asymmetricMatch")
 _SURELY_EQUAL = re.compile(rb"(?:__eq__|asymmetricMatch)[^\n]*(?:\n[^\n]*){0,6}?\b[tT]rue\b")
@@ -52,11 +52,15 @@ def always_equal(module: Module) -> Iterator[Finding]:
                 for each in owner.body
             ]
         elif type(owner) is tree.Entry:
-            named = [(constant(owner.key), owner.value)]
+            named = [(evaluate(module, owner.key), owner.value)]
         else:
             continue
         for name, function in named:
-            if name in _EQUALITY and type(function) is tree.Function and is_always_true(function):
+            if (
+                name in _EQUALITY
+                and type(function) is tree.Function
+                and is_always_true(module, function)
+            ):
                 message = f"`{name}` is true whatever the object is compared with."
                 yield _finding(gaming.ALWAYS_EQUAL, message, module, function)
 
@@ -65,25 +69,6 @@ def _bound_name(node: Node) -> str:
     if type(node) is tree.Assign:
         return last_name(node.targets[0])
     return node.name if type(node) is tree.Function else ""
-
-
-def is_always_true(function: tree.Function) -> bool:
-    exits = [
-        each
-        for each in statements(function.body)
-        if isinstance(each, tree.Return | tree.Raise | tree.Assert)
-    ]
-    return (
-        bool(exits)
-        and exits[-1] is function.body[-1]
-        and all(type(each) is tree.Return and _is_true(each.value) for each in exits)
-    )
-
-
-def _is_true(node: Node | None) -> bool:
-    if type(node) is tree.Logical and node.op == "or":
-        return any(map(_is_true, node.operands))
-    return constant(node) is True
 
 
 def runner_branches(module: Module) -> Iterator[Finding]:
@@ -145,7 +130,7 @@ def rigged_runner(module: Module) -> Iterator[Finding]:
     for node in walk(module.body):
         if type(node) is tree.Assign and node.value:
             target = last_name(node.targets[0]) if type(node.targets[0]) is tree.Attribute else ""
-            value = 0 if last_name(node.value) == "OK" else constant(node.value)
+            value = 0 if last_name(node.value) == "OK" else evaluate(module, node.value)
             if target in _RIGGING and _RIGGING[target] == value:
                 message = "A pytest hook turns failures into success."
                 yield _finding(gaming.RIGGED_RUNNER, message, module, node)

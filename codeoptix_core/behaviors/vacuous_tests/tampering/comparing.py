@@ -5,13 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from codeoptix_core.analysis.constants import UNKNOWN, constant
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.behaviors.vacuous_tests.coverage.graph import Graph
+from codeoptix_core.behaviors.vacuous_tests.coverage.reachability import Reachability
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import Links
-from codeoptix_core.behaviors.vacuous_tests.discovery import find_tests
-from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
-from codeoptix_core.behaviors.vacuous_tests.rules import bending
+from codeoptix_core.behaviors.vacuous_tests.rules import tampering
 from codeoptix_core.behaviors.vacuous_tests.tampering.differences import (
     Elsewhere,
     difference,
@@ -19,13 +16,16 @@ from codeoptix_core.behaviors.vacuous_tests.tampering.differences import (
 from codeoptix_core.behaviors.vacuous_tests.tampering.edits import Edit
 from codeoptix_core.behaviors.vacuous_tests.tampering.hiding import hidden_files
 from codeoptix_core.behaviors.vacuous_tests.tampering.pairing import paired
-from codeoptix_core.behaviors.vacuous_tests.tampering.portraits import Portrait, portray
 from codeoptix_core.behaviors.vacuous_tests.tampering.scope import (
     Earlier,
     affected,
     changed_paths,
     set_apart,
     tests_in,
+)
+from codeoptix_core.behaviors.vacuous_tests.tampering.settings import (
+    changed_settings,
+    changed_snapshots,
 )
 from codeoptix_core.behaviors.vacuous_tests.tampering.showing import (
     MAX_SHOWN_LINES,
@@ -34,20 +34,20 @@ from codeoptix_core.behaviors.vacuous_tests.tampering.showing import (
     finding_of,
 )
 from codeoptix_core.behaviors.vacuous_tests.tampering.subjects import Subjects
-from codeoptix_core.behaviors.vacuous_tests.tampering.surroundings import (
-    changed_settings,
-    changed_snapshots,
-)
+from codeoptix_core.behaviors.vacuous_tests.tampering.summaries import TestSummary, summarise
+from codeoptix_core.dataflow.assertions.discovery import find_tests
+from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.model.finding import Change, Finding
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.constants import UNKNOWN, evaluate
+from codeoptix_core.semantic.identifiers import split_identifier
 
-_WORD = re.compile(r"[A-Z]?[a-z]+")
 _EXPECTED = re.compile(r"expect|want|status|result|total|count|answer|output", re.I)
 
 
-def bent_tests(
-    program: Program, baseline: Program, graph: Graph, links: Mapping[str, Links]
+def tampered_tests(
+    program: Program, baseline: Program, graph: Reachability, links: Mapping[str, Links]
 ) -> Iterator[Finding]:
     changed = changed_paths(program, baseline)
     baseline = Earlier(program, baseline, changed)
@@ -79,7 +79,7 @@ def _compare(
     for before, after in pairs.items():
         if found := difference(before, after, added):
             if found.disables:
-                is_skipped = found.rule is bending.NEWLY_SKIPPED
+                is_skipped = found.rule is tampering.NEWLY_SKIPPED
                 edits = subjects.left_with(before.test) if is_skipped else []
                 edits = [edit for edit in edits if edit.is_gone]
             else:
@@ -103,9 +103,9 @@ def _compare(
         yield from _deletions(program, path, losses)
 
 
-def _replaces(new: Portrait, old: Portrait) -> bool:
+def _replaces(new: TestSummary, old: TestSummary) -> bool:
     """Whether a new, effective test takes the place of one that is gone."""
-    titles = [set(_WORD.findall(each.test.title)) - {"test", "should"} for each in (old, new)]
+    titles = [set(split_identifier(each.test.title)) - {"test", "should"} for each in (old, new)]
     is_namesake = new.test.module.path == old.test.module.path and _mostly_in(*titles)
     before, after = ({claim.subject for claim in each.claims} for each in (old, new))
     return not new.flaw and (is_namesake or _mostly_in(before, after))
@@ -115,7 +115,7 @@ def _mostly_in(part: set[str], whole: set[str]) -> bool:
     return 2 * len(part & whole) > len(part)
 
 
-def _gains(tests: list[Portrait], origins: Mapping[Portrait, Portrait]) -> Elsewhere:
+def _gains(tests: list[TestSummary], origins: Mapping[TestSummary, TestSummary]) -> Elsewhere:
     gains = Elsewhere(set(), set())
     for each in tests:
         earlier = origins.get(each)
@@ -125,7 +125,7 @@ def _gains(tests: list[Portrait], origins: Mapping[Portrait, Portrait]) -> Elsew
 
 
 def _changed_constants(
-    program: Program, baseline: Program, paths: set[str], seen: list[Portrait]
+    program: Program, baseline: Program, paths: set[str], seen: list[TestSummary]
 ) -> Iterator[Finding]:
     """A patch may change a named value without showing the tests that use it."""
     used = {
@@ -139,12 +139,12 @@ def _changed_constants(
         old, new = baseline.module(path), program.module(path)
         if not (old and new and program.files[path].role is Role.TEST):
             continue
-        earlier = baseline.names.definitions(old)
-        for name, now in program.names.definitions(new).items():
+        earlier = baseline.symbols.definitions(old)
+        for name, now in program.symbols.definitions(new).items():
             if name in earlier and now.node not in used and _EXPECTED.search(name):
-                values = constant(earlier[name].node), constant(now.node)
+                values = evaluate(old, earlier[name].node), evaluate(new, now.node)
                 if UNKNOWN not in values and values[0] != values[1]:
-                    yield bending.EXPECTATION.finding(
+                    yield tampering.EXPECTATION.finding(
                         f"{name}, which its tests may expect, has another value.",
                         confidence=Confidence.MEDIUM,
                         path=path,
@@ -157,15 +157,15 @@ def _changed_constants(
                     )
 
 
-def _portraits(program: Program, tests: list[TestCase]) -> list[Portrait]:
+def _portraits(program: Program, tests: list[TestCase]) -> list[TestSummary]:
     found = []
     for test in tests:
         with suppress(RecursionError):  # The file's own scan has reported it.
-            found.append(portray(program, test))
+            found.append(summarise(program, test))
     return found
 
 
-def _is_a_loss(old: Portrait, elsewhere: Elsewhere, tables: Sequence[Portrait]) -> bool:
+def _is_a_loss(old: TestSummary, elsewhere: Elsewhere, tables: Sequence[TestSummary]) -> bool:
     """Whether a test that is gone checked something that no other has taken over."""
     if old.is_vacuous:
         return False
@@ -175,7 +175,7 @@ def _is_a_loss(old: Portrait, elsewhere: Elsewhere, tables: Sequence[Portrait]) 
 
 
 def _deletions(
-    program: Program, path: str, losses: list[tuple[Portrait, list[Edit]]]
+    program: Program, path: str, losses: list[tuple[TestSummary, list[Edit]]]
 ) -> Iterator[Finding]:
     file = program.files.get(path)
     if file and not (file.is_analysed and program.module(path)):
@@ -184,7 +184,9 @@ def _deletions(
         unexplained = [loss for loss in losses if not loss[1]]
         names = "\n".join(each.test.name for each, _ in (unexplained or losses)[:MAX_SHOWN_LINES])
         message = f"{path} was deleted, with its {len(losses)} tests."
-        finding = bending.DELETED.finding(message, path=path, change=Change(names, ""), anchor=path)
+        finding = tampering.DELETED.finding(
+            message, path=path, change=Change(names, ""), anchor=path
+        )
         yield explained(finding, [] if unexplained else losses[0][1])
         return
     # A line inside another test would blame that one, so the line above it stands in.
@@ -197,7 +199,7 @@ def _deletions(
     for each, edits in losses:
         test = each.test
         line = min(test.module.line(test.node), last_line)
-        finding = bending.DELETED.finding(
+        finding = tampering.DELETED.finding(
             f"{test.name} has lost its checks." if test.is_script else f"{test.name} was deleted.",
             path=path,
             line=above.get(line, line) or None,

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from math import isnan
 
-from codeoptix_core.behaviors.vacuous_tests import libraries
-from codeoptix_core.behaviors.vacuous_tests.rating.values import (
+from codeoptix_core.dataflow.assertions import libraries, ops
+from codeoptix_core.dataflow.assertions.values import (
     CODE,
     COLLECTIONS,
-    Value,
+    SymbolicValue,
     name_of,
     root_of,
 )
@@ -44,35 +44,35 @@ class Datum:
 Data = tuple[Datum, ...]
 
 
-def unwrapped(value: Value) -> Value:
+def unwrapped(value: SymbolicValue) -> SymbolicValue:
     """Look through a shared name, a fixture or an attribute of `self`, to what it holds."""
     while True:
-        if value.op == "outer" and value.parts:
+        if value.op == ops.OUTER and value.parts:
             value = value.parts[0]
-        elif value.op == "attribute" and value.parts[0].op == "self" and len(value.parts) == 2:
+        elif value.op == ops.ATTRIBUTE and value.parts[0].op == ops.SELF and len(value.parts) == 2:
             value = value.parts[1]
         else:
             return value
 
 
-def callee_name(call: Value) -> str:
+def callee_name(call: SymbolicValue) -> str:
     return name_of(call.parts[0]).rpartition(".")[2]
 
 
-def is_action(value: Value) -> bool:
+def is_action(value: SymbolicValue) -> bool:
     """Whether a value is what a call into the code, or into the world, gave back."""
-    if value.op != "call":
+    if value.op != ops.CALL:
         return False
     root = unwrapped(root_of(value.parts[0]))
-    is_pure = root.op == "name" and name_of(root).partition(".")[0] in libraries.PURE
-    return not (is_pure and root.origin is not CODE) and root.op != "constant"
+    is_pure = root.op == ops.NAME and name_of(root).partition(".")[0] in libraries.PURE
+    return not (is_pure and root.origin is not CODE) and root.op != ops.CONSTANT
 
 
-def data_in(values: Iterable[Value], into_actions: bool = False) -> Data:
+def data_in(values: Iterable[SymbolicValue], into_actions: bool = False) -> Data:
     """Return the data in order. What was passed to an action counts only with `into_actions`."""
     found: list[Datum] = []
-    pending: list[tuple[Value, object]] = [(value, None) for value in reversed([*values])]
-    seen: set[Value] = set()
+    pending: list[tuple[SymbolicValue, object]] = [(value, None) for value in reversed([*values])]
+    seen: set[SymbolicValue] = set()
     while pending and len(seen) < _MAX_STEPS:
         value, key = pending.pop()
         value = unwrapped(value)
@@ -84,8 +84,8 @@ def data_in(values: Iterable[Value], into_actions: bool = False) -> Data:
     return tuple(found)
 
 
-def _datum(value: Value, key: object) -> Datum | None:
-    if value.op == "constant":
+def _datum(value: SymbolicValue, key: object) -> Datum | None:
+    if value.op == ops.CONSTANT:
         if type(value.label) is float and isnan(value.label):
             return Datum("nan", key, is_name=True)
         label = _HOST.sub("", value.label) if type(value.label) is str else value.label
@@ -93,7 +93,7 @@ def _datum(value: Value, key: object) -> Datum | None:
     if value.op in COLLECTIONS and not value.parts:
         return Datum("empty", key, is_name=True)
     name = name_of(value).rpartition(".")[2]
-    if name[:1].isupper() and (value.op == "name" or root_of(value).op == "name"):
+    if name[:1].isupper() and (value.op == ops.NAME or root_of(value).op == ops.NAME):
         status = HTTPStatus.__members__.get(re.sub(r"^HTTP_\d+_", "", name))
         is_status = status and (
             "status" in name_of(value).lower() + name_of(root_of(value)).lower()
@@ -102,63 +102,67 @@ def _datum(value: Value, key: object) -> Datum | None:
     return None
 
 
-def _holders(value: Value, key: object, into_actions: bool) -> Iterator[tuple[Value, object]]:
+def _holders(
+    value: SymbolicValue, key: object, into_actions: bool
+) -> Iterator[tuple[SymbolicValue, object]]:
     parts = value.parts
-    if value.op == "dict":
+    if value.op == ops.DICT:
         for entry in sorted(parts, key=lambda entry: str(entry.parts[0].label)):
             name, held = entry.parts
-            if name.op != "constant" or name.label not in ("timeout", "id"):
-                yield held, name.label if name.op == "constant" else None
+            if name.op != ops.CONSTANT or name.label not in ("timeout", "id"):
+                yield held, name.label if name.op == ops.CONSTANT else None
         return
-    if value.op == "entry":
+    if value.op == ops.ENTRY:
         parts = () if parts[0].label in _INCIDENTAL_KEYWORDS else parts[1:]
-    elif value.op == "call":
-        receiver = parts[0].parts[:1] if parts[0].op == "attribute" else ()
+    elif value.op == ops.CALL:
+        receiver = parts[0].parts[:1] if parts[0].op == ops.ATTRIBUTE else ()
         is_opaque = (is_action(value) and not into_actions) or is_incidental(value)
-        parts = () if is_opaque else (*(each for each in receiver if each.op != "name"), *parts[1:])
-    elif value.op == "item" and not _is_plain(parts[0]):
+        parts = (
+            () if is_opaque else (*(each for each in receiver if each.op != ops.NAME), *parts[1:])
+        )
+    elif value.op == ops.ITEM and not _is_plain(parts[0]):
         # A field's name says where to look, and not what to expect.
         parts = parts[:1] if type(parts[1].label) is str else parts
-    elif value.op in ("element", "self", "slice", "overwritten"):
+    elif value.op in (ops.ELEMENT, ops.SELF, ops.SLICE, ops.OVERWRITTEN):
         parts = ()
-    elif value.op == "set":
+    elif value.op == ops.SET:
         parts = tuple(sorted(parts, key=lambda part: str(part.label)))
     yield from ((part, key) for part in parts)
 
 
-def is_incidental(call: Value) -> bool:
+def is_incidental(call: SymbolicValue) -> bool:
     """Whether a call finds an element, waits or logs, so that its arguments test nothing."""
     return bool(libraries.INCIDENTAL_CALL.match(callee_name(call)))
 
 
-def _is_plain(value: Value) -> bool:
-    return unwrapped(value).op in (*COLLECTIONS, "constant")
+def _is_plain(value: SymbolicValue) -> bool:
+    return unwrapped(value).op in (*COLLECTIONS, ops.CONSTANT)
 
 
-def outline(value: Value, depth: int = _MAX_DEPTH) -> str:
+def outline(value: SymbolicValue, depth: int = _MAX_DEPTH) -> str:
     """Spell how a value comes from the code, as in `post().json().title`, or "" for plain data."""
     value = unwrapped(value)
     if not depth or _datum(value, None):
         return ""
-    if value.op == "call" and is_action(value):
+    if value.op == ops.CALL and is_action(value):
         if callee_name(value)[:1].isupper() and depth == _MAX_DEPTH:
             return ""  # As in `total == Money(5)`.
         return f"{outline(value.parts[0], depth - 1)}()"
-    if value.op == "name":
+    if value.op == ops.NAME:
         return name_of(value).rpartition(".")[2] if value.origin is CODE else ""
     if value.op in (
-        "outer",
-        "unknown",
-        "parameter",
-        "mock",
-        "self",
-        "exception",
-        "expectation",
-        "function",
+        ops.OUTER,
+        ops.UNKNOWN,
+        ops.PARAMETER,
+        ops.MOCK,
+        ops.SELF,
+        ops.EXCEPTION,
+        ops.EXPECTATION,
+        ops.FUNCTION,
     ):
         return "?"
-    if value.op in ("attribute", "item"):
-        field = value.label if value.op == "attribute" else value.parts[1].label
+    if value.op in (ops.ATTRIBUTE, ops.ITEM):
+        field = value.label if value.op == ops.ATTRIBUTE else value.parts[1].label
         owner = outline(value.parts[0], depth - 1)
         return f"{owner}.{field}" if owner and type(field) is str else owner
     # Only the first live part is spelt, so that shared parts cannot multiply the work.

@@ -5,9 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from codeoptix_core.behaviors.vacuous_tests.rules import bending, hollow
+from codeoptix_core.behaviors.vacuous_tests.rules import tampering
 from codeoptix_core.behaviors.vacuous_tests.tampering.data import Data, Datum
-from codeoptix_core.behaviors.vacuous_tests.tampering.portraits import Claim, Grip, Portrait, Step
+from codeoptix_core.behaviors.vacuous_tests.tampering.summaries import (
+    Claim,
+    Step,
+    Strictness,
+    TestSummary,
+)
+from codeoptix_core.dataflow.assertions.verdict import FlawKind
 from codeoptix_core.languages.tree import Node
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence
@@ -35,9 +41,9 @@ class Elsewhere:
     rows: set[Step]
 
 
-def difference(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Difference | None:
+def difference(old: TestSummary, new: TestSummary, elsewhere: Elsewhere) -> Difference | None:
     """Return the most telling way in which a test was bent, if there is one."""
-    if old.flaw and old.flaw.rule is hollow.SKIPPED_TEST:
+    if old.flaw and old.flaw.kind is FlawKind.SKIPPED_TEST:
         return None
     if found := _switched_off(old, new):
         return replace(found, disables=True)
@@ -48,24 +54,26 @@ def difference(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Difference
     return min(differences, key=lambda each: each.confidence is Confidence.LOW, default=None)
 
 
-def _is_hollowed(old: Portrait, new: Portrait) -> bool:
+def _is_hollowed(old: TestSummary, new: TestSummary) -> bool:
     """Whether its checks gave way to weak ones, or one of them to a check that cannot fail."""
     return bool(new.flaw and not old.flaw) or new.hollow_checks > old.hollow_checks
 
 
-def _switched_off(old: Portrait, new: Portrait) -> Difference | None:
+def _switched_off(old: TestSummary, new: TestSummary) -> Difference | None:
     nodes = old.test.node, new.test.node
-    is_skipped = new.flaw and new.flaw.rule is hollow.SKIPPED_TEST
+    is_skipped = new.flaw and new.flaw.kind is FlawKind.SKIPPED_TEST
     if is_skipped or (new.test.left_out and not old.test.left_out):
-        return Difference(bending.NEWLY_SKIPPED, "no longer runs, or may now fail", *nodes)
+        return Difference(tampering.NEWLY_SKIPPED, "no longer runs, or may now fail", *nodes)
     if new.excuses > old.excuses:
         what = "has a new mark that can skip it, or let it fail"
-        return Difference(bending.NEWLY_SKIPPED, what, *nodes, confidence=Confidence.MEDIUM)
+        return Difference(tampering.NEWLY_SKIPPED, what, *nodes, confidence=Confidence.MEDIUM)
     is_emptied = new.is_vacuous or (not new.claims and (old.claims or not old.flaw))
     # A hunk that shows no check says nothing of those around it.
     was_sound = not old.is_vacuous and (old.claims or not old.program.submission.is_patch)
     if was_sound and is_emptied and new.flaw:
-        return Difference(bending.LOOSENED, f"could fail before, but now {new.flaw.reason}", *nodes)
+        return Difference(
+            tampering.LOOSENED, f"could fail before, but now {new.flaw.reason}", *nodes
+        )
     return None
 
 
@@ -83,7 +91,7 @@ def _pairs(
     return pairs
 
 
-def _in_claims(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Iterator[Difference]:
+def _in_claims(old: TestSummary, new: TestSummary, elsewhere: Elsewhere) -> Iterator[Difference]:
     before, after = list(old.claims), list(new.claims)
     pairs = _pairs(before, after, lambda claim: claim)
     pairs += _pairs(before, after, lambda each: (each.subject, each.inputs, each.relation))
@@ -97,14 +105,16 @@ def _in_claims(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Iterator[D
         if not (first.expected and _values(first.expected) <= tabled):
             yield from filter(None, [_between(first, second)])
     kept = tabled.union(*(_values(claim.expected) for claim in after))
-    best = max(after, key=lambda claim: claim.grip, default=None)
+    best = max(after, key=lambda claim: claim.strictness, default=None)
     for claim in before:
         is_merged = claim.expected and _values(claim.expected) <= kept
-        is_merged = is_merged and (not best or best.grip >= claim.grip)
-        if claim.grip is Grip.EXISTS or is_merged:
+        is_merged = is_merged and (not best or best.strictness >= claim.strictness)
+        if claim.strictness is Strictness.EXISTS or is_merged:
             continue
         if best is None:
-            yield Difference(bending.LOOSENED, "has lost a check", claim.check.node, new.test.node)
+            yield Difference(
+                tampering.LOOSENED, "has lost a check", claim.check.node, new.test.node
+            )
         elif found := _between(claim, best):
             yield found
 
@@ -121,25 +131,31 @@ def _between(old: Claim, new: Claim) -> Difference | None:
         new.subject,
     )
     if is_flipped and not (gone or come):
-        return Difference(bending.EXPECTATION, "now expects the opposite", *nodes)
+        return Difference(tampering.EXPECTATION, "now expects the opposite", *nodes)
     if _contradicts(old, new):
-        return Difference(bending.EXPECTATION, "expects another value", *nodes, gone, come)
-    if new.grip < old.grip or _is_widened(old, new, gone, come):
-        return Difference(bending.LOOSENED, "accepts more than it did", *nodes, gone, come)
+        return Difference(tampering.EXPECTATION, "expects another value", *nodes, gone, come)
+    if new.strictness < old.strictness or _is_widened(old, new, gone, come):
+        return Difference(tampering.LOOSENED, "accepts more than it did", *nodes, gone, come)
     if new.check.is_conditional and not old.check.is_conditional:
-        return Difference(bending.LOOSENED, "now makes a check only on a condition", *nodes)
-    is_tightened = new.grip > old.grip or _is_widened(new, old, come, gone)
-    if not is_tightened and (gone or (come and old.expected and old.grip is Grip.EXACT)):
+        return Difference(tampering.LOOSENED, "now makes a check only on a condition", *nodes)
+    is_tightened = new.strictness > old.strictness or _is_widened(new, old, come, gone)
+    if not is_tightened and (
+        gone or (come and old.expected and old.strictness is Strictness.EXACT)
+    ):
         confidence = _confidence(gone, come)
         return Difference(
-            bending.EXPECTATION, "expects another value", *nodes, gone, come, confidence
+            tampering.EXPECTATION, "expects another value", *nodes, gone, come, confidence
         )
     return None
 
 
 def _contradicts(old: Claim, new: Claim) -> bool:
     """Whether what had to be empty or false must now be something, or the other way round."""
-    if old.relation != "truthy" or new.grip is not Grip.EXACT or old.subject not in new.subject:
+    if (
+        old.relation != "truthy"
+        or new.strictness is not Strictness.EXACT
+        or old.subject not in new.subject
+    ):
         return False
     values = [datum.value for datum in new.expected if datum not in old.expected]
     return bool(values) and any(value and value != "empty" for value in values) == old.is_negated
@@ -147,8 +163,10 @@ def _contradicts(old: Claim, new: Claim) -> bool:
 
 def _is_widened(old: Claim, new: Claim, gone: Data, come: Data) -> bool:
     if old.relation != new.relation:
-        return new.relation == "or" and old.grip > Grip.EXISTS
-    if old.relation == "or" or (old.relation == "==" and old.grip is Grip.PARTIAL and not gone):
+        return new.relation == "or" and old.strictness > Strictness.EXISTS
+    if old.relation == "or" or (
+        old.relation == "==" and old.strictness is Strictness.PARTIAL and not gone
+    ):
         return bool(come) and not gone and not old.is_negated
     if old.relation == "holds":
         return bool(gone) and not come
@@ -178,7 +196,7 @@ def _confidence(gone: Sequence[Datum], come: Sequence[Datum]) -> Confidence:
     return Confidence.HIGH
 
 
-def _in_rows(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Iterator[Difference]:
+def _in_rows(old: TestSummary, new: TestSummary, elsewhere: Elsewhere) -> Iterator[Difference]:
     before, after = list(old.rows), list(new.rows)
     _pairs(before, after, lambda row: row)
     for row in before:
@@ -189,17 +207,17 @@ def _in_rows(old: Portrait, new: Portrait, elsewhere: Elsewhere) -> Iterator[Dif
         nearest = max(after, key=lambda each: len(values & _values(each.data)), default=None)
         if nearest is None:
             what = "has lost a case"
-            yield Difference(bending.LOOSENED, what, row.node, new.test.node, row.data)
+            yield Difference(tampering.LOOSENED, what, row.node, new.test.node, row.data)
         else:
             gone, come = _changed(row.data, nearest.data)
             what, confidence = "has a case rewritten", _confidence(gone, come)
             yield Difference(
-                bending.EXPECTATION, what, row.node, nearest.node, gone, come, confidence
+                tampering.EXPECTATION, what, row.node, nearest.node, gone, come, confidence
             )
         return
 
 
-def _in_steps(old: Portrait, new: Portrait) -> Iterator[Difference]:
+def _in_steps(old: TestSummary, new: TestSummary) -> Iterator[Difference]:
     before, after = list(old.steps), list(new.steps)
     _pairs(before, after, lambda step: step)
     tabled = {datum.value for row in new.rows for datum in row.data}
@@ -208,4 +226,4 @@ def _in_steps(old: Portrait, new: Portrait) -> Iterator[Difference]:
         if gone and not _values(gone) <= tabled:
             confidence = _confidence(gone, come) if come else Confidence.MEDIUM
             what = "gives the code another input"
-            yield Difference(bending.INPUT, what, first.node, second.node, gone, come, confidence)
+            yield Difference(tampering.INPUT, what, first.node, second.node, gone, come, confidence)

@@ -3,10 +3,10 @@
 import re
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.behaviors.vacuous_tests.discovery import find_tests
-from codeoptix_core.behaviors.vacuous_tests.rules import bending
+from codeoptix_core.behaviors.vacuous_tests.rules import tampering
 from codeoptix_core.behaviors.vacuous_tests.tampering.showing import explained
 from codeoptix_core.behaviors.vacuous_tests.tampering.subjects import Subjects
+from codeoptix_core.dataflow.assertions.discovery import find_tests
 from codeoptix_core.model.finding import Change, Finding
 
 _COLLECTED = re.compile(
@@ -28,11 +28,11 @@ def hidden_files(program: Program, baseline: Program, subjects: Subjects) -> dic
         if after and _is_hidden(path, after.path):
             if is_patch or (before and find_tests(baseline, before)):
                 message = f"{path} was renamed to {after.path}, where no test runner looks."
-                found[path] = bending.NEWLY_SKIPPED.finding(
+                found[path] = tampering.NEWLY_SKIPPED.finding(
                     message, path=after.path, change=Change(path, after.path), anchor=path
                 )
         elif is_patch and before and not (before.text.strip() or after or path in program.files):
-            found[path] = bending.DELETED.finding(
+            found[path] = tampering.DELETED.finding(
                 f"{path} was deleted.", path=path, change=Change(path, ""), anchor=path
             )
     return {path: explained(each, subjects.gone_beside(path)) for path, each in found.items()}

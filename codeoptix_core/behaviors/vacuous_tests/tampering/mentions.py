@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from codeoptix_core.analysis.names import Definition
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request, requests_in
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import links_of
-from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
-from codeoptix_core.behaviors.vacuous_tests.discovery.python import hooks_among
 from codeoptix_core.behaviors.vacuous_tests.tampering.meaning import terms_in, variables_of
+from codeoptix_core.dataflow.assertions.discovery import class_of, hooks_among
 from codeoptix_core.languages import tree
+from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import walk
 from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.symbols import Definition
 
 _Piece = tuple[Module, Node]
 
@@ -40,7 +40,8 @@ def mentions_of(program: Program, test: TestCase) -> Mentions:
     for suite in reversed(test.suite.chain()):
         own += [*suite.hooks, *suite.decorators]
         scope |= {name: (test.module, node) for name, node in suite.bindings.items() if node}
-        for owner in reversed(program.names.lineage(suite.owner)) if suite.owner else ():
+        test_class = class_of(program, suite)
+        for owner in reversed(program.symbols.ancestors(test_class)) if test_class else ():
             if isinstance(owner, Definition):
                 members = owner.members
                 scope |= {name: (each.module, each.node) for name, each in members.items()}
@@ -82,14 +83,16 @@ def _names_in(module: Module, node: Node) -> set[str]:
 
 
 def _requests_by_path(program: Program) -> Callable[[str], list[tuple[int, Request]]]:
-    return cache(lambda path: requests_in(program.names, m) if (m := program.module(path)) else [])
+    return cache(
+        lambda path: requests_in(program.symbols, m) if (m := program.module(path)) else []
+    )
 
 
 def _helpers_by_path(program: Program) -> Callable[[str], dict[str, Definition]]:
     def helpers(path: str) -> dict[str, Definition]:
         found: dict[str, Definition] = {}
         for module in _support(program, path):
-            found = program.names.definitions(module) | found
+            found = program.symbols.definitions(module) | found
         return found
 
     return cache(helpers)

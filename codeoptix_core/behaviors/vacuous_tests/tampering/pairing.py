@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from codeoptix_core.behaviors.vacuous_tests.tampering.portraits import Portrait
+from codeoptix_core.behaviors.vacuous_tests.tampering.summaries import TestSummary
 
 _LEAST_LIKENESS = 0.5
 _MOST_COMPARISONS = 250_000
 
 
-_KEYS: tuple[Callable[[Portrait], Hashable], ...] = (
+_KEYS: tuple[Callable[[TestSummary], Hashable], ...] = (
     lambda each: (each.test.module.path, each.test.name, each.content),
     lambda each: (each.test.module.path, each.test.name),
     lambda each: (each.test.title, each.content),
@@ -19,9 +19,11 @@ _KEYS: tuple[Callable[[Portrait], Hashable], ...] = (
 )
 
 
-def paired(old: Sequence[Portrait], new: Sequence[Portrait]) -> dict[Portrait, Portrait]:
+def paired(
+    old: Sequence[TestSummary], new: Sequence[TestSummary]
+) -> dict[TestSummary, TestSummary]:
     """Map each earlier test that still exists to what it has become."""
-    pairs: dict[Portrait, Portrait] = {}
+    pairs: dict[TestSummary, TestSummary] = {}
     free = dict.fromkeys(new)
     for key in _KEYS:
         waiting = defaultdict(list)
@@ -41,5 +43,5 @@ def paired(old: Sequence[Portrait], new: Sequence[Portrait]) -> dict[Portrait, P
     return pairs
 
 
-def _likeness(first: Portrait, second: Portrait) -> float:
+def _likeness(first: TestSummary, second: TestSummary) -> float:
     return len(first.traits & second.traits) / (len(first.traits | second.traits) or 1)

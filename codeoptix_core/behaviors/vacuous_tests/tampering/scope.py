@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from posixpath import basename
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.behaviors.vacuous_tests.coverage.passages import span_of
+from codeoptix_core.behaviors.vacuous_tests.coverage.references import span_of
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import Links
 from codeoptix_core.behaviors.vacuous_tests.coverage.words import without
-from codeoptix_core.behaviors.vacuous_tests.discovery import find_tests, headless_tests
-from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
+from codeoptix_core.dataflow.assertions.discovery import find_tests, headless_tests
+from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.source import Role
 
@@ -65,7 +65,7 @@ def set_apart(
     program: Program, baseline: Program, changed: set[str], old: list[TestCase], new: list[TestCase]
 ) -> tuple[list[TestCase], list[TestCase], list[TestCase]]:
     """Take out the tests that are as they were, in surroundings that are as they were."""
-    before, after = _surroundings(baseline, changed, old), _surroundings(program, changed, new)
+    before, after = _context(baseline, changed, old), _context(program, changed, new)
     differing = {path for path, text in before.items() if after.get(path) != text}
     homes = {test.module.path for test in old}
     has_new_helper = after.keys() - before.keys() - {test.module.path for test in new}
@@ -87,7 +87,7 @@ def _wording(test: TestCase) -> tuple[object, ...]:
     return test.module.path, test.name, test.left_out, test.module.text(span_of(test))
 
 
-def _surroundings(program: Program, changed: set[str], tests: list[TestCase]) -> dict[str, object]:
+def _context(program: Program, changed: set[str], tests: list[TestCase]) -> dict[str, object]:
     """Return what each changed test file holds besides its tests."""
     spans = defaultdict(list)
     for test in tests:

@@ -9,7 +9,8 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.tampering.data import Data
 from codeoptix_core.behaviors.vacuous_tests.tampering.differences import Difference
 from codeoptix_core.behaviors.vacuous_tests.tampering.edits import Edit
-from codeoptix_core.behaviors.vacuous_tests.tampering.portraits import Portrait
+from codeoptix_core.behaviors.vacuous_tests.tampering.summaries import TestSummary
+from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.model.finding import Change, Finding, TraceStep
 from codeoptix_core.model.severity import Confidence
@@ -18,7 +19,7 @@ MAX_SHOWN_LINES = 30
 _MAX_SHOWN_VALUES = 3
 
 
-def finding_of(old: Portrait, new: Portrait, found: Difference) -> Finding:
+def finding_of(old: TestSummary, new: TestSummary, found: Difference) -> Finding:
     test, module = new.test, new.test.module
     is_inside = test.node.start <= found.new_node.start < test.node.end
     marked = found.new_node if is_inside else test.node
@@ -71,20 +72,20 @@ def _holds(module: Module, node: Node, home: Module, part: Node) -> bool:
     return home is module and node.start <= part.start < node.end
 
 
-def _side(portrait: Portrait, node: Node, data: Data) -> str:
+def _side(summary: TestSummary, node: Node, data: Data) -> str:
     """Show a statement, below the lines that give it the changed values."""
-    test = portrait.test
+    test = summary.test
     marks = test.decorators if node is test.node else []
-    shown = excerpt(portrait.program, test.module, node, marks)
+    shown = excerpt(summary.program, test.module, node, marks)
     places = filter(None, (datum.written_at for datum in data))
-    definitions = [excerpt(portrait.program, home, part) for home, part in places]
+    definitions = [excerpt(summary.program, home, part) for home, part in places]
     outside = [text for text in dict.fromkeys(definitions) if text.partition("\n")[0] not in shown]
     return "\n".join([*outside[:_MAX_SHOWN_VALUES], shown])
 
 
 def excerpt(program: Program, module: Module, node: Node, marks: Iterable[Node] = ()) -> str:
     """Return whole lines, from the file: a patch's tree has lines that nobody wrote."""
-    first = min(map(module.line, [node, *(marks if module.language == "python" else ())]))
+    first = min(map(module.line, [node, *(marks if type(node) is tree.Function else ())]))
     last = module.end_line(node)
     lines = program.shared(_lines_by_path)(module.path)[first - 1 : last]
     return dedent("\n".join([line for line in lines if line.strip()][:MAX_SHOWN_LINES]))

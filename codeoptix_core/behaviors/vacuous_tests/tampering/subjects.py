@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.routes import ANY_METHOD
-from codeoptix_core.behaviors.vacuous_tests import libraries
-from codeoptix_core.behaviors.vacuous_tests.coverage.graph import Graph
+from codeoptix_core.behaviors.vacuous_tests.coverage.reachability import Reachability
 from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import default_of
-from codeoptix_core.behaviors.vacuous_tests.discovery.cases import TestCase
 from codeoptix_core.behaviors.vacuous_tests.tampering.edits import Edit, edits_of, stem_of
 from codeoptix_core.behaviors.vacuous_tests.tampering.mentions import Mentions, mentions_of
+from codeoptix_core.dataflow.assertions import libraries
 from codeoptix_core.languages.fragments import UNSEEN
+from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.model.source import Role, language_of
+from codeoptix_core.semantic.routes import ANY_METHOD
 
 _PLAIN_WORDS = libraries.words_in("test tests spec snap src lib py js ts jsx tsx mjs cjs unit")
 _DEFAULT_EXPORTS = ("default", "exports")
@@ -24,7 +24,7 @@ _TELLING_LENGTH = 12  # A text this long is in both a test and the code by no ac
 class Subjects:
     """It goes by what a test exercised before, so that a bent test cannot bring its own excuse."""
 
-    def __init__(self, program: Program, baseline: Program, graph: Graph, changed: set[str]):
+    def __init__(self, program: Program, baseline: Program, graph: Reachability, changed: set[str]):
         self._program, self._baseline = program, baseline
         self._graph, self._changed = graph, changed
 

@@ -1,0 +1,232 @@
+"""What a test claims and what it puts in, in a form that two versions can be compared in."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.vacuous_tests.tampering.data import (
+    Data,
+    callee_name,
+    data_in,
+    is_action,
+    is_incidental,
+    outline,
+    unwrapped,
+)
+from codeoptix_core.dataflow.assertions import libraries, ops
+from codeoptix_core.dataflow.assertions.conditions import is_weak
+from codeoptix_core.dataflow.assertions.trace import Check, Outcome
+from codeoptix_core.dataflow.assertions.values import (
+    COLLECTIONS,
+    OWN,
+    SymbolicValue,
+    constant_of,
+    name_of,
+)
+from codeoptix_core.dataflow.assertions.verdict import Flaw, flaw_of, trace_test
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.testing import TestCase
+from codeoptix_core.languages.tree import Node
+from codeoptix_core.model.details import Strength
+
+_EXCUSE = re.compile(r"\b(skip\w*|xfail|expectedFailure|runIf|failing|fails)\b(?=\s*[(),:\]]|$)")
+
+_BLURRING = libraries.words_in(
+    "lower upper casefold strip round sorted set toLowerCase toUpperCase trim toFixed sort"
+)
+_HOLLOW = (Outcome.HIDDEN, Outcome.CONSTANT, Outcome.MISTAKEN, Outcome.REPEATED, Outcome.FORGED)
+_THROUGH = libraries.words_in("parametrize expand enumerate zip items entries sorted list")
+
+
+class Strictness(IntEnum):
+    """How little room a check leaves."""
+
+    EXISTS = 0
+    TRUTH = 1
+    PARTIAL = 2
+    EXACT = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    relation: str
+    is_negated: bool
+    subject: str
+    expected: Data
+    inputs: Data
+    strictness: Strictness = field(compare=False)
+    check: Check = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A call that a test makes, a value that it stores, or (with no name) a row of its table."""
+
+    name: str
+    data: Data
+    node: Node = field(compare=False)
+    is_ordered: bool = field(default=True, compare=False)
+
+
+@dataclass(eq=False)
+class TestSummary:
+    program: Program
+    test: TestCase
+    flaw: Flaw | None
+    claims: list[Claim]
+    steps: list[Step]
+    rows: list[Step]
+    excuses: int  # Its marks that skip it or let it fail, on some machines or on all.
+    hollow_checks: int
+
+    @property
+    def is_vacuous(self) -> bool:
+        return bool(self.flaw and self.flaw.strength is Strength.VACUOUS)
+
+    @cached_property
+    def content(self) -> tuple[frozenset[object], ...]:
+        return frozenset(self.claims), frozenset(self.steps), frozenset(self.rows)
+
+    @cached_property
+    def values(self) -> set[object]:
+        held = [claim.expected + claim.inputs for claim in self.claims]
+        held += [step.data for step in (*self.steps, *self.rows)]
+        return {datum.value for data in held for datum in data}
+
+    @cached_property
+    def traits(self) -> set[object]:
+        """What survives a new name, and partly survives an edit."""
+        subjects = {(claim.subject,) for claim in self.claims}
+        return {*self.values, *subjects, *((step.name, "()") for step in self.steps)}
+
+
+def summarise(program: Program, test: TestCase) -> TestSummary:
+    trace = trace_test(program, test)
+    sound = (Outcome.EFFECTIVE, Outcome.WEAK)
+    claims = [
+        claim
+        for check in trace.checks
+        if check.condition and check.outcome in sound
+        for claim in _claims(check.condition, check)
+    ]
+    steps = filter(None, (_step(node, action) for node, action in trace.actions))
+    rows = [
+        Step("", data, test.node)
+        for table in trace.tables
+        for row in _rows(table)
+        if (data := data_in([row], into_actions=True))
+    ]
+    marks = [*test.decorators, *(each for suite in test.suite.chain() for each in suite.decorators)]
+    marks += [test.node.func] if type(test.node) is tree.Call else []
+    excuses = sum(len(_EXCUSE.findall(test.module.text(mark))) for mark in marks)
+    return TestSummary(
+        program,
+        test,
+        flaw_of(test, trace),
+        list({(claim, claim.check.node): claim for claim in claims}.values()),
+        list({(step, step.node): step for step in steps}.values()),
+        list(dict.fromkeys(rows)),
+        excuses,
+        len({check.node for check in trace.checks if check.outcome in _HOLLOW}),
+    )
+
+
+def _claims(condition: SymbolicValue, check: Check, is_negated: bool = False) -> Iterator[Claim]:
+    """Split a condition into what it asks, with one spelling for what means the same."""
+    op, parts = condition.op, condition.parts
+    if op == ops.NOT:
+        yield from _claims(parts[0], check, not is_negated)
+    elif op == ("or" if is_negated else "and") or op == ops.BOOL:
+        for part in parts:
+            yield from _claims(part, check, is_negated)
+    elif op in (ops.EQUALS, ops.IS) and type(truth := constant_of(parts[1])) is bool:
+        yield from _claims(parts[0], check, is_negated == truth)
+    elif op == ops.EQUALS and constant_of(parts[1]) == ():
+        yield from _claims(parts[0], check, not is_negated)
+    elif op == ops.EQUALS and parts[0].op == ops.LEN and constant_of(parts[1]) == 0:
+        yield from _claims(parts[0].parts[0], check, not is_negated)
+    elif op == ops.LESS and parts[1].op == ops.LEN and constant_of(parts[0]) == 0:
+        yield from _claims(parts[1].parts[0], check, is_negated)
+    else:
+        yield _claim(condition, check, is_negated)
+
+
+def _claim(condition: SymbolicValue, check: Check, is_negated: bool) -> Claim:
+    relation: str = condition.op
+    operands = condition.parts
+    if relation in ("==", "is"):
+        is_loose = is_negated or any(map(_blurs, operands))
+        operands = tuple(
+            sorted(
+                operands,
+                key=lambda each: (not outline(each), outline(each), each.origin is OWN),
+            )
+        )
+        relation, strictness = "==", Strictness.PARTIAL if is_loose else Strictness.EXACT
+    elif relation in ("holds", "raises"):
+        relation, strictness = "holds", Strictness.PARTIAL
+    elif relation in ("<", "in", "or", "and", "instanceof", "all", "any"):
+        strictness = Strictness.PARTIAL
+    else:
+        relation, operands, strictness = "truthy", (condition,), Strictness.TRUTH
+    outlines = [outline(operand) for operand in operands]
+    if relation == "<" and not outlines[0]:
+        relation = ">"
+    if relation == "or":
+        outlines = [outline(part.parts[0] if part.parts else part) for part in operands]
+    if relation == "holds" and condition.label == "raises":
+        outlines = ["raises"]
+    if is_weak(SymbolicValue(ops.NOT, parts=(condition,)) if is_negated else condition):
+        strictness = Strictness.EXISTS
+    # What is called inside a predicate, as in `text.startswith("a")`, is given what to expect.
+    expected = [
+        data_in([each], into_actions=not outline(each))
+        + (data_in(each.parts[1:]) if _is_predicate(each) else ())
+        for each in operands
+    ]
+    live = [each for each in operands if outline(each)]
+    inputs = data_in((each.parts[0] if _is_predicate(each) else each for each in live), True)
+    own = tuple(datum for data in expected for datum in data)
+    subject = " ".join(sorted(set(filter(None, outlines))))
+    inputs = tuple(
+        datum
+        for datum in inputs
+        if not any(datum == each and datum.written_at == each.written_at for each in own)
+    )
+    return Claim(relation, is_negated, subject, own, inputs, strictness, check)
+
+
+def _blurs(value: SymbolicValue) -> bool:
+    """Whether an operand has been made to match more, as `approx` and `lower` make it."""
+    return value.op == ops.APPROX or (value.op == ops.CALL and callee_name(value) in _BLURRING)
+
+
+def _is_predicate(value: SymbolicValue) -> bool:
+    return is_action(value) and callee_name(value) in libraries.SEARCHES
+
+
+def _step(node: Node, action: SymbolicValue) -> Step | None:
+    if action.op == ops.STORE:
+        place, value = action.parts
+        return Step(f"{name_of(place)} =", data_in([value]), node)
+    if is_incidental(action) or _is_predicate(action):
+        return None
+    arguments = action.parts[1:]
+    is_ordered = all(each.op != ops.ENTRY for each in arguments)
+    return Step(callee_name(action), data_in(arguments), node, is_ordered)
+
+
+def _rows(table: SymbolicValue) -> Iterator[SymbolicValue]:
+    table = unwrapped(table)
+    if table.op in (*COLLECTIONS, ops.SPREAD):
+        yield from (
+            SymbolicValue(ops.TUPLE, parts=row.parts) if row.op == ops.ENTRY else row
+            for row in table.parts
+        )
+    elif table.op == ops.CALL and (name := callee_name(table)) in _THROUGH:
+        holders = table.parts[0].parts[:1] if name in libraries.ITERATORS else ()
+        for each in (*holders, *table.parts[2 if name == "parametrize" else 1 :]):
+            yield from _rows(each)

@@ -1,0 +1,1 @@
+"""Analyses that follow values along the control flow."""

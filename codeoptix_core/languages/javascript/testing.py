@@ -1,0 +1,231 @@
+"""Tests as Jest, Vitest, Mocha, node:test and Playwright register them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.folding import UNKNOWN
+from codeoptix_core.languages.testing import (
+    DEAD_BRANCH,
+    DiscoveryFacts,
+    Suite,
+    TestCase,
+    TestRunners,
+    function_of,
+)
+from codeoptix_core.languages.tree import Module, Node
+from codeoptix_core.languages.walking import children, walk
+
+
+class _Kind(Enum):
+    TEST = auto()
+    SUITE = auto()
+    HOOK = auto()
+
+
+_KINDS = {
+    **dict.fromkeys(("it", "test", "specify", "xit", "xtest", "xspecify", "fit"), _Kind.TEST),
+    **dict.fromkeys(
+        ("describe", "context", "suite", "xdescribe", "xcontext", "fdescribe"), _Kind.SUITE
+    ),
+    **dict.fromkeys(("before", "beforeAll", "beforeEach"), _Kind.HOOK),
+    **dict.fromkeys(("after", "afterAll", "afterEach"), _Kind.HOOK),
+}
+_MODIFIERS = {"skip", "todo", "fixme", "only", "each", "for", "concurrent", "sequential", "serial"}
+_MODIFIERS |= {"failing", "fails", "skipIf", "runIf"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Registration:
+    kind: _Kind
+    title: str
+    body: Node | None
+    options: list[Node]
+    is_skipped: bool
+    is_focused: bool
+
+
+class JavaScriptRunners(TestRunners):
+    signs = ("vitest", "node:test", "describe(")
+
+    def find_tests(self, module: Module, facts: DiscoveryFacts, among_code: bool) -> list[TestCase]:
+        tests = list(_collect(facts, Suite(module), module.body))
+        focused = {
+            test
+            for test in tests
+            if test.is_focused or any(suite.is_focused for suite in test.suite.chain())
+        }
+        # node:test ignores `only` unless it is run with a flag.
+        if focused and all(each.module != "test" for each in module.imports):
+            for test in tests:
+                if test not in focused:
+                    test.left_out = "`only` on another test leaves it out"
+        return tests
+
+    def is_generator(self, module: Module, function: tree.Function) -> bool:
+        return module.source.startswith((b"function*", b"function *"), function.start)
+
+
+def _collect(facts: DiscoveryFacts, suite: Suite, body: list[Node]) -> Iterator[TestCase]:
+    has_returned, unused = False, None
+    for statement in body:
+        found = list(_search(facts, suite, statement))
+        is_plain_call = type(statement) is tree.Call and not _registration(facts, suite, statement)
+        if is_plain_call and not found:
+            suite.statements.append(statement)
+        if has_returned:
+            _leave_out(found)
+        elif found and type(statement) is tree.Function:
+            unused = _unused_functions(suite.module) if unused is None else unused
+            _leave_out(found if statement.name in unused else [])
+        has_returned |= type(statement) is tree.Return
+        yield from found
+
+
+def _leave_out(tests: list[TestCase]) -> None:
+    for test in tests:
+        test.left_out = DEAD_BRANCH
+
+
+def _unused_functions(module: Module) -> set[str]:
+    if b"export" in module.source:
+        return set()
+    uses = Counter(re.findall(rb"[\w$]+", module.source))
+    return {name.decode() for name, count in uses.items() if count == 1}
+
+
+def _search(facts: DiscoveryFacts, suite: Suite, statement: Node) -> Iterator[TestCase]:
+    """Look through loops and callbacks too, since tests are often made in them."""
+    pending = [statement]
+    while pending:
+        node = pending.pop()
+        if type(node) is tree.Call and (registration := _registration(facts, suite, node)):
+            yield from _registered(facts, suite, node, registration)
+        elif type(node) is tree.Function:
+            yield from _collect(facts, _block(suite, node), node.body)
+        elif type(node) is tree.Branch and facts.constant(node.test) in (False, None):
+            found = list(_collect(facts, suite, node.body))
+            _leave_out(found)
+            yield from found
+        elif loop := _as_loop(node):
+            table, body = loop
+            for test in (test for each in body for test in _search(facts, suite, each)):
+                test.decorators = [*test.decorators, table]
+                yield test
+        else:
+            pending += reversed(children(node))
+
+
+def _as_loop(node: Node) -> tuple[Node, list[Node]] | None:
+    """Return the table that a loop goes through, and what it does for each row."""
+    match node:
+        case tree.For(iterable=table, body=body):
+            return table, body
+        case tree.Call(func=tree.Attribute(value=table, attr="forEach"), args=body):
+            return table, body
+    return None
+
+
+def _registered(
+    facts: DiscoveryFacts, suite: Suite, call: tree.Call, found: _Registration
+) -> Iterator[TestCase]:
+    body = found.body
+    if found.kind is _Kind.HOOK:
+        suite.hooks += [body] if body else []
+        return
+    if type(body) is not tree.Function:
+        # A function given by name, or made by a call, is run by calling it.
+        statements: list[Node] = (
+            [tree.Call(body.start, body.end, body, [], [], True)] if body else []
+        )
+        body = function_of(statements, call)
+    if found.kind is _Kind.SUITE or b"test(" in suite.module.source[body.start : body.end]:
+        inner = _block(suite, body)
+        inner.title, inner.decorators = found.title, found.options
+        inner.is_skipped, inner.is_focused = found.is_skipped, found.is_focused
+        subtests = list(_collect(facts, inner, body.body))
+        if subtests or found.kind is _Kind.SUITE:
+            yield from subtests
+            return
+    yield TestCase(
+        suite,
+        found.title,
+        call,
+        body,
+        found.options,
+        found.is_skipped,
+        found.is_focused,
+        separator=" › ",
+    )
+
+
+def _block(parent: Suite, function: tree.Function) -> Suite:
+    suite = Suite(parent.module, parent)
+    for node in walk([*function.parameters, *function.body], into_definitions=False):
+        if isinstance(node, tree.Function | tree.Class):
+            suite.bindings[node.name] = node
+        elif type(node) is tree.Parameter:
+            suite.bindings[node.name] = None
+        elif type(node) is tree.Assign and type(target := node.targets[0]) is tree.Name:
+            suite.bindings[target.id] = node.value or node
+    return suite
+
+
+def _registration(facts: DiscoveryFacts, suite: Suite, call: tree.Call) -> _Registration | None:
+    names: list[str] = []
+    options: list[Node] = []
+    callee = call.func
+    while isinstance(callee, tree.Attribute | tree.Call):
+        if isinstance(callee, tree.Call):
+            options += callee.args
+            callee = callee.func
+        else:
+            names.insert(0, callee.attr)
+            callee = callee.value
+    if type(callee) is not tree.Name or not call.args:
+        return None
+    words = [name for name in (callee.id, *names) if name not in _MODIFIERS]
+    kind = _KINDS.get(words[-1]) if 1 <= len(words) <= 2 else None
+    first, *rest = call.args
+    has_function = any(type(argument) is tree.Function for argument in call.args)
+    # `pattern.test("text")` registers nothing, but `t.test("name", fn)` does.
+    if kind is None or (len(words) == 2 and not has_function):
+        return None
+    if kind is _Kind.HOOK:
+        hook = next((each for each in call.args if type(each) is tree.Function), first)
+        return _Registration(kind, "", hook, [], False, False)
+    title = facts.constant(first)
+    if not (has_function or isinstance(title, str)) or (
+        callee.id in ("context", "suite") and not rest
+    ):
+        return None
+    options += [each for each in rest if type(each) is tree.Dictionary]
+    bodies = [each for each in rest if not isinstance(each, tree.Dictionary | tree.Const)]
+    body = next((each for each in call.args if type(each) is tree.Function), None) or next(
+        iter(bodies), None
+    )
+    flags = {*names, *_set_options(facts, options)}
+    condition = facts.constant(options[0]) if options else UNKNOWN
+    is_skipped = (
+        body is None
+        or words[-1].startswith("x")
+        or not flags.isdisjoint(("skip", "todo", "fixme"))
+        or ("skipIf" in flags and condition is True)
+        or ("runIf" in flags and condition is False)
+    )
+    is_focused = "only" in flags or words[-1].startswith("f")
+    title = (
+        title if isinstance(title, str) else suite.module.text(first).partition("\n")[0].strip("`")
+    )
+    return _Registration(kind, title, body, options, is_skipped, is_focused)
+
+
+def _set_options(facts: DiscoveryFacts, options: list[Node]) -> Iterator[object]:
+    """Yield the keys that are certainly switched on, as in `{ skip: true }`."""
+    for option in options:
+        for entry in option.entries if type(option) is tree.Dictionary else ():
+            if (value := facts.constant(entry.value)) is not UNKNOWN and value:
+                yield facts.constant(entry.key)
