@@ -41,7 +41,13 @@ _ALWAYS_TRUTHY = frozenset(
         ops.REPR,
     }
 )
-_RESULT_TYPES: dict[str, str] = {"str": "str", "repr": "str", "template": "str", "len": "int", "type": "type"} | {
+_RESULT_TYPES: dict[str, str] = {
+    "str": "str",
+    "repr": "str",
+    "template": "str",
+    "len": "int",
+    "type": "type",
+} | {
     **{str(kind): kind for kind in (*COLLECTIONS, "int", "float")},
     **dict.fromkeys(BOOLEAN, "bool"),
 }

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 
 from codeoptix_core.dataflow.assertions.libraries import words_in
-from codeoptix_core.languages import language_for
-from codeoptix_core.languages.tree import Module
+from codeoptix_core.languages import Language
 
 _NEVER = re.compile("(?!)")
 
@@ -101,5 +100,5 @@ SPECIAL_CALLS = frozenset(
 )
 
 
-def conventions_for(module: Module) -> Conventions:
-    return _BY_LANGUAGE[language_for(module).name]
+def conventions_for(language: Language) -> Conventions:
+    return _BY_LANGUAGE[language.name]

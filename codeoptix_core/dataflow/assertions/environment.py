@@ -142,7 +142,7 @@ class TestEnvironment:
             name = parameter.name
             value = SymbolicValue(ops.OUTER, name, origin=SHARED)
             if not language_for(suite.module).test_runners.fixture_file:
-                if name in conventions_for(suite.module).test_contexts:
+                if name in conventions_for(language_for(suite.module)).test_contexts:
                     value = SymbolicValue(ops.CONTEXT)
                 elif name in libraries.DONE_CALLBACKS:
                     value = SymbolicValue(ops.SIGNAL, name)

@@ -67,7 +67,7 @@ class CallFrame(Flow[SymbolicValue]):
         self.parent = parent
         self.environment = environment
         self.language = language_for(suite.module)
-        self.conventions = conventions_for(suite.module)
+        self.conventions = conventions_for(self.language)
         self.is_callback = False  # Whether something other than the test decides when it runs.
         self.awaits_error = False  # Whether this part runs only if an error happens to be raised.
         self.expects_error = False  # Whether a `raise` here is meant to be caught.

@@ -124,7 +124,7 @@ def name_of(value: SymbolicValue) -> str:
         return label.name
     if isinstance(label, Module):
         return label.path
-    return label.dotted if isinstance(label, Namespace) else str(label)
+    return label.specifier if isinstance(label, Namespace) else str(label)
 
 
 def alike(first: SymbolicValue, second: SymbolicValue, depth: int = _MAX_DEPTH) -> bool:

@@ -14,7 +14,7 @@ from codeoptix_core.dataflow.assertions.frame import CallFrame
 from codeoptix_core.dataflow.assertions.interpreter import Interpreter
 from codeoptix_core.dataflow.assertions.trace import Check, ExecutionTrace, Outcome, VerdictReached
 from codeoptix_core.dataflow.assertions.values import Closure, constant_of, subterms
-from codeoptix_core.languages import tree
+from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.testing import TestCase, has_option
 from codeoptix_core.languages.tree import Node
 from codeoptix_core.languages.walking import dotted_name, last_name, walk
@@ -132,7 +132,9 @@ def flaw_of(test: TestCase, trace: ExecutionTrace) -> Flaw | None:
         return None
     if trace.is_skipped:
         return Flaw(FlawKind.SKIPPED_TEST, "it always skips itself", test.node)
-    if conventions_for(test.module).compile_time_check.search(test.module.text(test.node)):
+    if conventions_for(language_for(test.module)).compile_time_check.search(
+        test.module.text(test.node)
+    ):
         return None
     if trace.is_cut_short:
         return None  # What cannot be seen is not held against the test.

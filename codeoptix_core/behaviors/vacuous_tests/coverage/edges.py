@@ -11,7 +11,7 @@ from codeoptix_core.behaviors.vacuous_tests.coverage.words import EMPTY
 from codeoptix_core.dataflow.assertions.conventions import conventions_for
 from codeoptix_core.dataflow.assertions.functions import statements
 from codeoptix_core.dataflow.assertions.libraries import words_in
-from codeoptix_core.languages import tree
+from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name
 from codeoptix_core.semantic.constants import evaluate
@@ -94,7 +94,7 @@ def _raised(module: Module, error: Node) -> Edge | None:
     name = last_name(error)
     if not name[:1].isupper() or name in _NOT_REFUSALS:
         return None
-    signs = {name, *conventions_for(module).expects_any_error}
+    signs = {name, *conventions_for(language_for(module)).expects_any_error}
     return Edge(True, name, module.line(error), frozenset(signs))
 
 

@@ -119,7 +119,7 @@ class _Reader:
         self.program, self.module = program, module
         self.source = without(bare_source(module), tests)
         self.left_out = {node.start for node in tests}
-        self.has_object_literals = conventions_for(module).has_object_literals
+        self.has_object_literals = conventions_for(language_for(module)).has_object_literals
         self.loose: set[str] = set()
 
     def read(self) -> CodeFile:
