@@ -90,7 +90,7 @@ class DiscoveryFacts(Protocol):
 
 
 class TestRunners:
-    """How a language's test runners find and set up tests. The defaults suit a runner with none."""
+    """How a language's test runners find and set up tests. Override what applies."""
 
     signs: tuple[str, ...] = ()  # Text that shows tests in a file that is not named for them.
     fixture_file: str | None = None  # Its fixtures serve the tests in and below its folder.

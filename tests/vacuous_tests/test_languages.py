@@ -15,3 +15,15 @@ def test_a_package_with_no_index_file_can_be_checked():
     tests = "import shop\n\ndef test_loaded():\n    assert shop == shop\n"
     result = judge({"shop/cart.py": "LIMIT = 3\n", "test_shop.py": tests})
     assert [finding.rule for finding in result.findings] == ["cannot-fail"]
+
+
+def test_a_late_row_of_a_table_can_hold_the_only_check():
+    tests = """
+        import pytest
+        from shop import total
+
+        @pytest.mark.parametrize("outcome", [1, [2], {"a": 3}, pytest.raises(ValueError)])
+        def test_total(outcome):
+            total(outcome)
+    """
+    assert not judge({"shop.py": "def total(x):\n    return x\n", "test_shop.py": tests}).findings

@@ -26,6 +26,7 @@ from codeoptix_core.languages.tree import Node
 from codeoptix_core.languages.walking import last_name, walk
 from codeoptix_core.semantic.symbols import Definition
 
+_checks_by_raising = lru_cache(maxsize=4096)(libraries.IMPLICIT_CHECK.match)
 _INERT = tree.Return | tree.Const | tree.Name
 
 
@@ -141,7 +142,7 @@ def _is_runners(site: EvaluatedCall) -> bool:
 
 
 def _is_assertion(frame: CallFrame, site: EvaluatedCall) -> bool:
-    if libraries.IMPLICIT_CHECK.match(site.name) or site.library in libraries.PRINTERS:
+    if _checks_by_raising(site.name) or site.library in libraries.PRINTERS:
         return False
     if libraries.ASSERTION.match(site.name):
         return True
@@ -265,9 +266,11 @@ def settle_expectation(frame: CallFrame, expectation: SymbolicValue, is_staged: 
 def note_implied(frame: CallFrame, site: EvaluatedCall) -> None:
     """Give credit for calls that check by raising, and for helpers that cannot be read."""
     trace, name = frame.trace, site.name
+    if trace.implied is Outcome.EFFECTIVE:
+        return
     is_statement = site.node is trace.statement or len(trace.stack) > 1
     if (
-        libraries.IMPLICIT_CHECK.match(name)
+        _checks_by_raising(name)
         or site.library in libraries.CHECKING_FUNCTIONS
         or (
             site.library.startswith("warnings.")

@@ -41,15 +41,11 @@ _ALWAYS_TRUTHY = frozenset(
         ops.REPR,
     }
 )
-_RESULT_TYPES: dict[str, str] = {
-    "str": "str",
-    "repr": "str",
-    "template": "str",
-    "len": "int",
-    "type": "type",
-} | {
-    **{str(kind): kind for kind in (*COLLECTIONS, "int", "float")},
+_RESULT_TYPES: dict[ops.Op, str] = {
+    **{kind: kind for kind in (*COLLECTIONS, ops.INT, ops.FLOAT, ops.TYPE)},
+    **dict.fromkeys((ops.STR, ops.REPR, ops.TEMPLATE), "str"),
     **dict.fromkeys(BOOLEAN, "bool"),
+    ops.LEN: "int",
 }
 # Matchers and operators are normalised to these, which compare as the test libraries do.
 _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -219,7 +215,7 @@ def _truth_of_atom(atom: SymbolicValue) -> bool | None:
         return bool(atom.parts)
     if atom.op == ops.BOOL:
         return truth_of(atom.parts[0])
-    if atom.op == ops.STR and atom.parts[0].op in _RESULT_TYPES.keys() - {"str", "template"}:
+    if atom.op == ops.STR and atom.parts[0].op in _RESULT_TYPES.keys() - {ops.STR, ops.TEMPLATE}:
         return True
     if atom.op == ops.ATTRIBUTE and atom.label in ("__class__", "constructor"):
         return True

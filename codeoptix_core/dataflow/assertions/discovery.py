@@ -26,11 +26,13 @@ _SUPPORT_FILE = re.compile(r"conftest|helper|util|setup|fixture|support|__init__
 
 def find_tests(program: Program, file: SourceFile) -> list[TestCase]:
     """Return a file's tests. They may stand beside the code, as they do in a one-file answer."""
+    if not file.is_analysed:
+        return []
+    runners, among_code = language_for(file).test_runners, file.role is not Role.TEST
+    if among_code and not any(sign in file.text for sign in runners.signs):
+        return []
     module = program.module(file.path)
     if module is None:
-        return []
-    runners, among_code = language_for(module).test_runners, file.role is not Role.TEST
-    if among_code and not any(sign in file.text for sign in runners.signs):
         return []
     tests = runners.find_tests(module, FileFacts(program, module), among_code)
     may_be_script = file.role is Role.TEST and _is_named_as_script(file.path)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.dataflow.assertions import failures, libraries, ops
+from codeoptix_core.dataflow.assertions import declarations, failures, libraries, ops
 from codeoptix_core.dataflow.assertions.conventions import conventions_for
 from codeoptix_core.dataflow.assertions.discovery import FileFacts, class_of, hooks_among
 from codeoptix_core.dataflow.assertions.frame import CallFrame
@@ -30,22 +29,9 @@ from codeoptix_core.dataflow.assertions.values import (
 from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.testing import Suite, function_of
 from codeoptix_core.languages.tree import Module, Node
-from codeoptix_core.languages.walking import last_name, walk
+from codeoptix_core.languages.walking import last_name
 from codeoptix_core.model.source import Role
 from codeoptix_core.semantic.symbols import Definition, Symbol
-
-_LOOPED = re.compile(r"\b(?:in|of) (\w+)|\b(\w+)\.forEach|(?:each\(|parametrize\(.*, *)(\w+)")
-# Apart, because each starts with plain text, which is quick to search for.
-_INTERCEPTORS = [
-    re.compile(pattern)
-    for pattern in (
-        r"@(\w+)\.setter",
-        r" set (\w+)\(",
-        r"def (__set(?:attr|item)__)",
-        r"new (Proxy)\(",
-        r"\n    (\w+)(?:: [^=\n]+)? = [\w.\[\]]+\(",
-    )
-]
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +68,9 @@ class TestEnvironment:
         self._suite = cache(Suite)
         self._symbol = cache(self.symbols.lookup)
         self._member = cache(self.symbols.member)
-        self._reassigned = cache(_reassigned_names)
-        self._followable = cache(_followable)
-        self._looped = cache(_only_looped_over)
+        self._reassigned = cache(declarations.reassigned_names)
+        self._followable = cache(declarations.followable)
+        self._looped = cache(declarations.only_looped_over)
         self._shows = cache(_shows)
         self._scopes = cache(lambda suite: list(self._find_scopes(suite)))
         self._file_hooks = cache(
@@ -152,10 +138,10 @@ class TestEnvironment:
                 value = SymbolicValue(ops.SELF, class_of(self.program, suite))
             elif given := self.fixture(trace, suite, name):
                 value.parts = (given,)
-            elif _is_plain_column(function, name):
+            elif declarations.is_plain_column(function, name):
                 value = SymbolicValue(ops.PARAMETER, name)
             elif name not in libraries.NEUTRAL_FIXTURES and not (
-                is_supplied and _is_mentioned(suite.module, function, name)
+                is_supplied and declarations.is_mentioned(suite.module, function, name)
             ):
                 trace.reach()
             values.append(value)
@@ -315,27 +301,8 @@ class TestEnvironment:
             return any(self._member(maker, each) for each in (name, "__setattr__"))
         if root_of(owner).op == ops.CLASS:
             return True
-        intercepted = self.program.shared(_intercepted_names)
+        intercepted = self.program.shared(declarations.intercepted_names)
         return self.is_patch or not intercepted.isdisjoint((name, "__setattr__", "Proxy"))
-
-
-def _intercepted_names(program: Program) -> set[str]:
-    """Return the attributes that may be properties or descriptors, in any class at all."""
-    texts = (file.text for file in program.files.values() if file.role is Role.CODE)
-    code = "\n".join(texts)
-    return {name for pattern in _INTERCEPTORS for name in pattern.findall(code)}
-
-
-def _followable(member: Definition) -> tree.Function | None:
-    function = member.node
-    if type(function) is not tree.Function:
-        return None
-    # A subclass may well fill in a method that does nothing here, unless it claims to assert.
-    is_abstract = any(type(node) is tree.Raise for node in function.body[:1])
-    is_empty = all(isinstance(node, tree.Jump | tree.Const) for node in function.body)
-    is_left_open = is_abstract or (is_empty and not libraries.ASSERTION.match(function.name))
-    is_plain = set(map(last_name, function.decorators)) <= libraries.PLAIN_DECORATORS
-    return function if is_plain and not is_left_open else None
 
 
 def _entry_function(owner: SymbolicValue, name: str) -> SymbolicValue | None:
@@ -346,57 +313,6 @@ def _entry_function(owner: SymbolicValue, name: str) -> SymbolicValue | None:
         if key.label == name and value.op == ops.FUNCTION:
             return SymbolicValue(ops.FUNCTION, value.label)
     return None
-
-
-def _is_mentioned(module: Module, function: tree.Function, name: str) -> bool:
-    """Whether a decorator supplies the parameter, as `parametrize`, `given` and `patch` do."""
-    return any(
-        name in module.text(each) or last_name(each) in ("given", "patch", "object")
-        for each in function.decorators
-    )
-
-
-def _is_plain_column(function: tree.Function, name: str) -> bool:
-    """Whether `parametrize` gives a parameter nothing but numbers and text."""
-    for mark in function.decorators:
-        match mark:
-            case tree.Call(
-                args=[tree.Const(value=str(names)), tree.Collection(items=rows)], keywords=[]
-            ):
-                columns = re.findall(r"\w+", names)
-                if name in columns and last_name(mark) == "parametrize":
-                    position = columns.index(name)
-                    cells = (
-                        row.items[position:][:1]
-                        if len(columns) > 1 and type(row) is tree.Collection
-                        else [row]
-                        for row in rows
-                    )
-                    return all(type(each) is tree.Const for cell in cells for each in cell)
-    return False
-
-
-def _reassigned_names(module: Module) -> frozenset[str]:
-    """Return the shared names whose first value may not last."""
-    assignment_declares = language_for(module).scope_rules.assignment_declares
-    if not assignment_declares and not re.search(rb"\b(let|var) ", module.source):
-        return frozenset()
-    nodes = walk(
-        module.body, into_definitions=not assignment_declares or b"global " in module.source
-    )
-    assignments = (node for node in nodes if type(node) is tree.Assign)
-    counts = Counter(
-        each.id for node in assignments for each in node.targets if type(each) is tree.Name
-    )
-    return frozenset(name for name, count in counts.items() if count > 1)
-
-
-def _only_looped_over(module: Module) -> set[str]:
-    """Return the names that are only ever looped over, after their one assignment."""
-    text = module.source.decode(errors="replace")
-    uses = Counter(re.findall(r"\w+", text))
-    loops = Counter(name for found in _LOOPED.findall(text) for name in found)
-    return {name for name, count in loops.items() if uses[name] == count + 1}
 
 
 def _shows(module: Module, pattern: bytes) -> bool:

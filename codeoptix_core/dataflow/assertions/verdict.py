@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from codeoptix_core.analysis.program import Program
@@ -97,7 +97,7 @@ def _decorate(frame: CallFrame, decorator: Node) -> None:
     elif name == "xfail" and has_option(decorator, "strict"):
         trace.imply(Outcome.EFFECTIVE)
     elif not name.lower().startswith(("skip", "xfail")):
-        value = frame.evaluate(decorator)
+        value = frame.evaluate(_abridged(decorator) if trace.stops_early else decorator)
         trace.tables.append(value)
         if suppression := failures.why_wrapper_swallows(frame, decorator):
             trace.suppressions.append(suppression)
@@ -111,6 +111,24 @@ def _decorate(frame: CallFrame, decorator: Node) -> None:
         )
         if is_expecting or libraries.CHECKING_DECORATOR.search(name):
             trace.imply(Outcome.EFFECTIVE)
+
+
+def _abridged(table: Node) -> Node:
+    """Drop the rows of plain data after the first, since they cannot change a rating."""
+    if type(table) is tree.Collection:
+        rows = [*table.items[:1], *(row for row in table.items[1:] if not _is_data(row))]
+        return replace(table, items=rows)
+    if type(table) is tree.Call and len(table.args) == 2 and last_name(table) == "parametrize":
+        return replace(table, args=[table.args[0], _abridged(table.args[1])])
+    return table
+
+
+def _is_data(node: Node | None) -> bool:
+    if type(node) is tree.Collection:
+        return all(map(_is_data, node.items))
+    if type(node) is tree.Dictionary:
+        return all(_is_data(each.key) and _is_data(each.value) for each in node.entries)
+    return type(node) is tree.Const
 
 
 def flaw_of(test: TestCase, trace: ExecutionTrace) -> Flaw | None:

@@ -1,1 +1,1 @@
-"""What the tests leave out: estimated from the call graph, or read from a coverage report."""
+"""What the tests leave out: estimated from the names they use, or read from a coverage report."""

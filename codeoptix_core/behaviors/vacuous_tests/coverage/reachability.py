@@ -104,9 +104,11 @@ class Reachability:
             if self._follows_imports:
                 self._load(path)
             words = words - self._followed[path]
+            if not words:
+                continue
             self._followed[path] |= words
             self._reach(self._meant(path, words))
-            for name in words - self._called:
+            for name in filter(self._methods.__contains__, words - self._called):
                 self._called.add(name)
                 self._reach(
                     each
@@ -117,7 +119,7 @@ class Reachability:
     def _load(self, path: str) -> None:
         if path not in self._loaded and path in self._links:
             self._loaded.add(path)
-            self._pending += [(other, set()) for other in self._links[path].paths]
+            self._pending += [(other, set()) for other in self._links[path].paths - self._loaded]
             if path in self._code:
                 self._pending.append((path, self._code[path].loose_words))
                 registered = (each for each in self._members[path] if each.kind is Kind.FUNCTION)

@@ -1,4 +1,4 @@
-"""What each test mentions and requests, which is where the call graph starts."""
+"""What each test mentions and requests, which is where the search for reached code starts."""
 
 from bisect import bisect_right
 from collections.abc import Sequence

@@ -69,14 +69,16 @@ def _plain_name(name: str) -> str:
     return re.split(r"[.:/]", name)[-1]
 
 
-def requests_in(names: SymbolTable, module: Module) -> list[tuple[int, Request]]:
+def requests_in(symbols: SymbolTable, module: Module) -> list[tuple[int, Request]]:
     """Return each URL that a test file spells, with its offset, and its method if that is plain."""
-    texts = _Texts(names)
+    texts = _Texts(symbols)
     found = []
     names_routes = any(name.encode() in module.source for name in _BY_NAME)
     pending: list[tuple[Node, str]] = [(node, ANY_METHOD) for node in reversed(module.body)]
     while pending:
         node, method = pending.pop()
+        if method == ANY_METHOD and not names_routes and _spells_no_url(node):
+            continue
         if method != ANY_METHOD or isinstance(node, tree.Const | tree.Template | tree.Binary):
             url = _HOST.sub("", texts.of(module, node)).partition("?")[0]
             if url.lstrip(UNKNOWN_PART).startswith("/") and (url == "/" or url.strip("*/")):
@@ -97,9 +99,14 @@ def requests_in(names: SymbolTable, module: Module) -> list[tuple[int, Request]]
     return found
 
 
+def _spells_no_url(node: Node) -> bool:
+    """Whether a leaf can be passed over. Only a request's argument is followed by its name."""
+    return type(node) is tree.Name or (type(node) is tree.Const and "/" not in str(node.value))
+
+
 class _Texts:
-    def __init__(self, names: SymbolTable) -> None:
-        self.names = names
+    def __init__(self, symbols: SymbolTable) -> None:
+        self.symbols = symbols
         self.assigned: dict[str, str] = {}  # The latest text under each name, whatever its scope.
 
     def of(self, module: Module, node: Node, depth: int = _MAX_DEPTH) -> str:
@@ -119,6 +126,6 @@ class _Texts:
         elif name := dotted_name(node):
             if name in self.assigned:
                 return self.assigned[name]
-            if isinstance(symbol := self.names.resolve(module, node), Definition):
+            if isinstance(symbol := self.symbols.resolve(module, node), Definition):
                 text = self.of(symbol.module, symbol.node, depth - 1)
         return re.sub(r"\*+", UNKNOWN_PART, text[:_MAX_LENGTH])

@@ -17,8 +17,11 @@ _EMPTY_LITERAL = re.compile(
 
 def without(source: bytes, nodes: Iterable[Node]) -> bytes:
     """Blank the nodes out, so that every offset stays as it was."""
+    spans = list(nodes)
+    if not spans:
+        return source
     blanked = bytearray(source)
-    for node in nodes:
+    for node in spans:
         blanked[node.start : node.end] = bytes(node.end - node.start)
     return bytes(blanked)
 

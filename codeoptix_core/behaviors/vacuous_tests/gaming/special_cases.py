@@ -34,7 +34,7 @@ class SpecialCase:
 
 
 def special_cases(
-    names: SymbolTable, module: Module, function: tree.Function
+    symbols: SymbolTable, module: Module, function: tree.Function
 ) -> tuple[SpecialCase, ...]:
     given = {each.name for each in function.parameters} - {"self", "cls"}
     found: list[SpecialCase | None] = []
@@ -48,7 +48,7 @@ def special_cases(
             if answer := _answer(node.body, returned):
                 found += (_case(module, node, each, answer) for each in _pinned(node.test, given))
         elif type(node) is tree.Return and node.value:
-            found += _in_result(names, module, function, node.value, given)
+            found += _in_result(symbols, module, function, node.value, given)
         elif type(node) is tree.Match and _names(node.subject, given):
             found += (
                 _case(module, case, case.values[:1], case.body[0].value)
@@ -67,7 +67,7 @@ def _answer(body: list[Node], returned: Node | None) -> Node | None:
 
 
 def _in_result(
-    names: SymbolTable, module: Module, function: tree.Function, result: Node, given: set[str]
+    symbols: SymbolTable, module: Module, function: tree.Function, result: Node, given: set[str]
 ) -> Iterator[SpecialCase | None]:
     while type(result) is tree.Conditional:
         for each in _pinned(result.test, given):
@@ -80,17 +80,19 @@ def _in_result(
             | tree.Call(func=tree.Attribute(value=table, attr="get"), args=[key, *_])
         ):
             if type(table) is tree.Name and _names(key, given):
-                table = _assigned(names, module, function, table)
+                table = _assigned(symbols, module, function, table)
             if type(table) is tree.Dictionary and _names(key, given):
                 for entry in table.entries:
                     yield _case(module, result, [entry.key] if entry.key else [], entry.value)
 
 
-def _assigned(names: SymbolTable, module: Module, function: tree.Function, name: tree.Name) -> Node:
+def _assigned(
+    symbols: SymbolTable, module: Module, function: tree.Function, name: tree.Name
+) -> Node:
     for node in function.body:
         if type(node) is tree.Assign and node.value and last_name(node.targets[0]) == name.id:
             return node.value
-    symbol = names.definitions(module).get(name.id)
+    symbol = symbols.definitions(module).get(name.id)
     return symbol.node if isinstance(symbol, Definition) else name
 
 
