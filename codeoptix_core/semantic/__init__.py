@@ -12,5 +12,6 @@
 | What calls or reaches what         | `call_graph.call_graph(program)`, `file_calls` in a scan  |
 | Routes, with guards and middleware | `routes.routes_of(program)`                               |
 | Every way into the program         | `entry_points.entry_points(program)`, `entry_point_of`    |
+| Whether a body does any work       | `stubs.stub_of`                                           |
 | The words in a name                | `identifiers.split_identifier`, `snake_case`              |
 """

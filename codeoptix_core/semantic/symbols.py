@@ -138,6 +138,10 @@ class SymbolTable:
             self._resolvers[language] = language.import_resolver(self._files)
         return self._resolvers[language]
 
+    def is_namespace(self, importer: str, specifier: str) -> bool:
+        """Whether a specifier that names no file may name a folder of submitted modules."""
+        return self._resolver_for(importer).is_namespace(specifier)
+
     def imported_file(self, module: Module, node: tree.Import) -> str | None:
         """Return the submitted file that an import loads: `a/b.py` for `from a import b`."""
         inner = language_for(module).submodule(node.module, node.name) if node.name else None

@@ -13,7 +13,7 @@ from codeoptix_core.behaviors.plan_drift.code.index import FileIndex
 from codeoptix_core.behaviors.plan_drift.prose.clauses import without_labels
 from codeoptix_core.behaviors.plan_drift.reading import read_items
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
-from codeoptix_core.behaviors.plan_drift.tracing import Traced, Tracer
+from codeoptix_core.behaviors.plan_drift.tracing import TracedItem, Tracer
 from codeoptix_core.behaviors.program_behavior import Assessment
 from codeoptix_core.model.details import Details, ItemVerdict, PlanItem
 from codeoptix_core.model.finding import Finding, Location, Rule
@@ -48,7 +48,7 @@ def assess(
     return Assessment([*findings, *_unplanned(tracer.operations, checkable)], details)
 
 
-def _plan_item(traced: Traced) -> PlanItem:
+def _plan_item(traced: TracedItem) -> PlanItem:
     item, outcome = traced.item, traced.deciding
     return PlanItem(
         item.path,
@@ -105,7 +105,7 @@ def _unplanned(operations: Operations, checkable: int) -> Iterator[Finding]:
         )
 
 
-def _summary(traced: Sequence[Traced], checkable: int) -> str:
+def _summary(traced: Sequence[TracedItem], checkable: int) -> str:
     if not traced:
         return "The plan has no tasks or requirements."
     counts = Counter(each.deciding.verdict for each in traced)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.boundaries import check_boundaries
-from codeoptix_core.behaviors.plan_drift.checks.claim import Claim, Wording, claims_of
+from codeoptix_core.behaviors.plan_drift.checks.claim import Claim, ParsedItem, claims_of
 from codeoptix_core.behaviors.plan_drift.checks.concepts import check_concepts, check_security
 from codeoptix_core.behaviors.plan_drift.checks.dependencies import (
     check_dependencies,
@@ -27,16 +27,17 @@ from codeoptix_core.behaviors.plan_drift.checks.topics import (
     check_topic,
     says_much_more,
 )
-from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, is_python
-from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
-from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, TokenRole
+from codeoptix_core.behaviors.plan_drift.prose.tokens import TokenKind
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
 from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
 from codeoptix_core.intake.roles import role_of
+from codeoptix_core.languages import find_language
 from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
-from codeoptix_core.model.source import ANALYSED_LANGUAGES, Role, language_of
+from codeoptix_core.model.source import Role, language_of
 
 # An item is only as done as its least done claim.
 _WORST_FIRST = [
@@ -51,7 +52,7 @@ _WORST_FIRST = [
 _MOST_EVIDENCE = 6
 
 
-class Traced(NamedTuple):
+class TracedItem(NamedTuple):
     item: Item
     deciding: Outcome
     evidence: tuple[Location, ...]
@@ -62,19 +63,19 @@ class Tracer:
     def __init__(self, code: Codebase, items: Sequence[Item]) -> None:
         self._code = code
         prose = [item for item in items if not item.operation and not item.is_tree_entry]
-        self._wordings = {item: Wording(item) for item in prose}
+        self._parsed = {item: ParsedItem(item) for item in prose}
         planned = [item.text for item in items if item.is_tree_entry]
-        planned += [token.text for each in self._wordings.values() for token in each.files]
+        planned += [token.text for each in self._parsed.values() for token in each.files]
         self._layout = Layout(code, planned)
         # The words in the names of each plan's own modules.
         self._names: dict[str, set[str]] = defaultdict(set)
-        for item, wording in self._wordings.items():
-            paths = (token.text for token in wording.files)
+        for item, parsed in self._parsed.items():
+            paths = (token.text for token in parsed.files)
             modules = (path for path in paths if role_of(path, "") is Role.CODE)
             self._names[item.path] |= stems(" ".join(splitext(basename(m))[0] for m in modules))
         self.operations = Operations(code)
 
-    def trace(self, item: Item) -> Traced:
+    def trace(self, item: Item) -> TracedItem:
         outcomes = [self._allowing_for_unseen_code(item, each) for each in self._outcomes(item)]
         advice = [each for each in outcomes if each.confidence is Confidence.LOW]
         counted = [each for each in outcomes if each not in advice]
@@ -82,7 +83,9 @@ class Tracer:
         deciding = counted[0] if counted else unknown("It names nothing that code can show.")
         places = (p for each in counted if each.verdict is deciding.verdict for p in each.evidence)
         evidence = tuple(dict.fromkeys(places))[:_MOST_EVIDENCE]
-        return Traced(item, deciding, evidence, advice[0] if advice and not deciding.rule else None)
+        return TracedItem(
+            item, deciding, evidence, advice[0] if advice and not deciding.rule else None
+        )
 
     def _outcomes(self, item: Item) -> Iterator[Outcome]:
         if item.operation:
@@ -93,25 +96,25 @@ class Tracer:
                     "Such a file or folder is seldom submitted."
                 )
         else:
-            yield from self._prose_outcomes(self._wordings[item])
+            yield from self._prose_outcomes(self._parsed[item])
 
-    def _prose_outcomes(self, wording: Wording) -> Iterator[Outcome]:
+    def _prose_outcomes(self, parsed: ParsedItem) -> Iterator[Outcome]:
         code = self._code
         stated_rules = [
             outcome
-            for sentence in wording.sentences
+            for sentence in parsed.sentences
             for outcome in check_boundaries(sentence, code, self._layout)
         ]
         yield from stated_rules
-        yield from check_security(wording, code)
-        if stated_rules and len(wording.sentences) == 1:
+        yield from check_security(parsed, code)
+        if stated_rules and len(parsed.sentences) == 1:
             return
-        for claim in claims_of(wording, code, self._layout):
+        for claim in claims_of(parsed, code, self._layout):
             for outcome in self._claim_outcomes(claim):
                 is_absent = (
                     outcome.verdict is ItemVerdict.MISSING or outcome.rule is rules.WRONG_STACK
                 )
-                is_excused = wording.is_optional and is_absent
+                is_excused = parsed.is_optional and is_absent
                 yield _doubted(outcome, "The plan leaves it open.") if is_excused else outcome
 
     def _claim_outcomes(self, claim: Claim) -> Iterator[Outcome]:
@@ -140,7 +143,7 @@ class Tracer:
         if all(each.is_incidental for each in names):
             if says_much_more(claim):
                 outcomes = [each for each in outcomes if not each.is_incidental]
-            outcomes += check_topic(claim, self._names[claim.wording.item.path])
+            outcomes += check_topic(claim, self._names[claim.parsed.item.path])
         yield from outcomes
 
     def _allowing_for_unseen_code(self, item: Item, outcome: Outcome) -> Outcome:
@@ -152,8 +155,8 @@ class Tracer:
             if rests_on_absence or not self._is_wholly_seen(outcome):
                 return _doubted(outcome, "A patch does not show the rest of the code.")
         elif (language := self._code.unread_language) and rests_on_absence:
-            files = self._wordings[item].files if item in self._wordings else []
-            is_about_read_code = any(language_of(f.text) in ANALYSED_LANGUAGES for f in files)
+            files = self._parsed[item].files if item in self._parsed else []
+            is_about_read_code = any(find_language(file.text) for file in files)
             if outcome.rule is not rules.MISSING_FILE and not is_about_read_code:
                 return _doubted(
                     outcome, f"It may be in the {language} code, which is not analysed."
@@ -180,13 +183,13 @@ def _allowing_for_a_move(claim: Claim, outcome: Outcome, names: list[Outcome]) -
         return outcome
     if not names or not all(each.evidence for each in names):
         return outcome
-    files = claim.clause.tokens(Sort.FILE)
-    in_python = {is_python(file.text) for file in files if language_of(file.text)}
-    for token in claim.clause.tokens(Sort.SYMBOL, Part.DEFINED, Part.INCLUDED):
+    files = claim.clause.tokens(TokenKind.FILE)
+    languages = {find_language(file.text) for file in files if language_of(file.text)}
+    for token in claim.clause.tokens(TokenKind.SYMBOL, TokenRole.DEFINED, TokenRole.INCLUDED):
         words = stems(token.name)
         is_distinct = words - stems_of("generic", "commonplace") or words <= stems_of("generic")
         for each in claim.code.declared(token.name, claim.code.product) if is_distinct else ():
-            if is_python(each.location.path) in in_python:
+            if find_language(each.location.path) in languages:
                 reason = f"{outcome.reason} What it was to hold is in {each.location.path}."
                 return Outcome(ItemVerdict.MOVED, reason, (each.location,), rules.MOVED)
     return outcome

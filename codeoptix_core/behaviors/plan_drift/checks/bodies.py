@@ -3,10 +3,12 @@
 import re
 
 from codeoptix_core.behaviors.plan_drift.code.index import Declaration
-from codeoptix_core.behaviors.plan_drift.code.stubs import Stub
 from codeoptix_core.behaviors.plan_drift.words import name_key, stems, stems_of
+from codeoptix_core.semantic.stubs import Stub
 
 _STATES_THE_VALUE = re.compile(r"(?i)\b(returns?|returning|responds? with) (`?[\"'{\d]|an? empty)")
+# These are faults only if the plan has a word from this list of the vocabulary.
+_ONLY_WHEN_ASKED = {Stub.RANDOM: "fetching", Stub.LOGS_INSTEAD: "sending"}
 
 
 def asks_for_a_skeleton(planned: str) -> bool:
@@ -19,6 +21,10 @@ def is_unfinished(stub: Stub | None, name: str, planned: str, takes_input: bool 
     """A health check may return a fixed value, and a plan may ask for no more than a skeleton."""
     if stub is None or asks_for_a_skeleton(planned):
         return False
+    if stub is Stub.RANDOM and stems(f"{name} {planned}") & stems_of("chance"):
+        return False
+    if stub in _ONLY_WHEN_ASKED:
+        return bool(stems(f"{name} {planned}") & stems_of(_ONLY_WHEN_ASKED[stub]))
     if stub is Stub.CANNED:
         is_fixed_by_nature = not takes_input and (
             not stems(name) or stems(name) & stems_of("fixed")

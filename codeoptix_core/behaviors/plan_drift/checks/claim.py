@@ -5,17 +5,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from codeoptix_core.behaviors.plan_drift.checks.layout import Layout
-from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, Scope
-from codeoptix_core.behaviors.plan_drift.code.index import Kind, Region
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
+from codeoptix_core.behaviors.plan_drift.code.index import DeclarationKind
+from codeoptix_core.behaviors.plan_drift.code.regions import FileSet, Region, Regions
 from codeoptix_core.behaviors.plan_drift.prose.clauses import (
     Action,
     Clause,
-    Part,
+    TokenRole,
     clauses_of,
     without_labels,
 )
 from codeoptix_core.behaviors.plan_drift.prose.rephrasing import as_order
-from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, tokens_of
+from codeoptix_core.behaviors.plan_drift.prose.tokens import TokenKind, tokens_of
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
 from codeoptix_core.model.source import language_of
 
@@ -44,7 +45,7 @@ _LONGEST_TEXT = 4000
 _DOCUMENT = (".md", ".rst", ".mdx")
 
 
-class Wording:
+class ParsedItem:
     """An item's sentences and clauses, which depend on no code."""
 
     def __init__(self, item: Item) -> None:
@@ -57,13 +58,17 @@ class Wording:
         # "Remove the session" under a task says what the program does, not what code must go.
         for clause in (clause for clauses in details for clause in clauses):
             is_call = any(token.parameters is not None for token, _ in clause.parts)
-            if clause.action is Action.REMOVE and not (is_call or clause.tokens(Sort.FILE, *Part)):
-                clause.parts = [(token, Part.IGNORED) for token, _ in clause.parts]
+            if clause.action is Action.REMOVE and not (
+                is_call or clause.tokens(TokenKind.FILE, *TokenRole)
+            ):
+                clause.parts = [(token, TokenRole.IGNORED) for token, _ in clause.parts]
         self.clauses = [clause for clauses in (title, *details) for clause in clauses]
         if item.is_withdrawn:
             _withdraw(title, self.clauses[len(title) :])
         self.text = " ".join(self.sentences)[:_LONGEST_TEXT]
-        self.files = [token for each in self.clauses for token in each.tokens(Sort.FILE, *Part)]
+        self.files = [
+            token for each in self.clauses for token in each.tokens(TokenKind.FILE, *TokenRole)
+        ]
         self.is_optional = bool(_LEAVES_IT_OPEN.search(self.sentences[0]))
         self.mentions_tests = any(map(_MENTIONS_TESTS.search, (self.text, *item.context[:1])))
 
@@ -74,14 +79,16 @@ def _withdraw(title: list[Clause], details: list[Clause]) -> None:
         token
         for clause in details
         for token, part in clause.parts
-        if token.sort in (Sort.SYMBOL, Sort.ROUTE, Sort.FILE)
-        and part in (Part.DEFINED, Part.INCLUDED, Part.USED)
+        if token.kind in (TokenKind.SYMBOL, TokenKind.ROUTE, TokenKind.FILE)
+        and part in (TokenRole.DEFINED, TokenRole.INCLUDED, TokenRole.USED)
     )
     first = next(asked, None)
     for clause in title:
-        clause.parts = [(token, Part.REMOVED) for token, _ in clause.parts]
+        clause.parts = [(token, TokenRole.REMOVED) for token, _ in clause.parts]
     for clause in details:
-        clause.parts = [(t, Part.REMOVED if t is first else Part.IGNORED) for t, _ in clause.parts]
+        clause.parts = [
+            (t, TokenRole.REMOVED if t is first else TokenRole.IGNORED) for t, _ in clause.parts
+        ]
 
 
 @dataclass
@@ -89,15 +96,15 @@ class Claim:
     """One clause, set against the code."""
 
     clause: Clause
-    wording: Wording
+    parsed: ParsedItem
     code: Codebase
     layout: Layout
     inherited: list[Region] = field(default_factory=list)  # Where the item's other clauses point.
 
     @cached_property
     def own_files(self) -> list[Region]:
-        tokens = self.clause.tokens(Sort.FILE, Part.PLACE, Part.DEFINED)
-        tokens = tokens or self.clause.tokens(Sort.FILE, Part.INCLUDED)
+        tokens = self.clause.tokens(TokenKind.FILE, TokenRole.PLACE, TokenRole.DEFINED)
+        tokens = tokens or self.clause.tokens(TokenKind.FILE, TokenRole.INCLUDED)
         names = [token.text for token in tokens if not token.text.endswith(".env")]
         return [Region(path) for name in names for path in self.layout.find(name).paths]
 
@@ -110,49 +117,49 @@ class Claim:
     def named_definitions(self) -> list[Region]:
         return [
             declaration.region
-            for token in self.clause.tokens(Sort.SYMBOL, Part.PLACE)
+            for token in self.clause.tokens(TokenKind.SYMBOL, TokenRole.PLACE)
             for declaration in self.code.declared(token.name, self.own_files or self.everywhere)
-            if declaration.kind is not Kind.VALUE
+            if declaration.kind is not DeclarationKind.VALUE
         ]
 
     @property
-    def places(self) -> Scope:
+    def places(self) -> Regions:
         return self.own_places or self.inherited
 
     @cached_property
-    def everywhere(self) -> Scope:
+    def everywhere(self) -> FileSet:
         """All the code that could meet it. Tests meet only what is about tests."""
-        is_open = self.wording.mentions_tests and self.clause.action is not Action.CREATE
+        is_open = self.parsed.mentions_tests and self.clause.action is not Action.CREATE
         return self.code.all_code if self.is_about_tests or is_open else self.code.product
 
     @cached_property
     def is_about_tests(self) -> bool:
         places = self.own_files or self.inherited
         in_tests = any(region.path in self.code.test_paths for region in places)
-        texts = (self.wording.sentences[0], self.clause.text())
+        texts = (self.parsed.sentences[0], self.clause.text())
         return in_tests or any(map(_ABOUT_TESTS.match, texts))
 
     @cached_property
     def is_about_documents(self) -> bool:
-        if files := [token for token in self.clause.tokens(Sort.FILE) if token.is_certain]:
+        if files := [token for token in self.clause.tokens(TokenKind.FILE) if token.is_certain]:
             return all(token.text.lower().endswith(_DOCUMENT) for token in files)
         if self.clause.verb == "document":
             return True
-        texts = (self.clause.text(), self.wording.sentences[0])
-        return not self.clause.tokens(Sort.ROUTE) and any(map(_ABOUT_DOCUMENTS.match, texts))
+        texts = (self.clause.text(), self.parsed.sentences[0])
+        return not self.clause.tokens(TokenKind.ROUTE) and any(map(_ABOUT_DOCUMENTS.match, texts))
 
 
-def claims_of(wording: Wording, code: Codebase, layout: Layout) -> list[Claim]:
+def claims_of(parsed: ParsedItem, code: Codebase, layout: Layout) -> list[Claim]:
     def points_to_the_work(claim: Claim) -> bool:
         return claim.clause.action is not Action.USE and not claim.is_about_documents
 
-    clauses = [clause for clause in wording.clauses if clause.action is not Action.PROCESS]
-    alone = [Claim(clause, wording, code, layout) for clause in clauses]
+    clauses = [clause for clause in parsed.clauses if clause.action is not Action.PROCESS]
+    alone = [Claim(clause, parsed, code, layout) for clause in clauses]
     pointing = filter(points_to_the_work, alone)
     shared = list(dict.fromkeys(place for claim in pointing for place in claim.own_places))
-    if not shared and not wording.files:
-        named = (token for text in wording.item.context for token in tokens_of(text))
-        files = (token.text for token in named if token.sort is Sort.FILE)
+    if not shared and not parsed.files:
+        named = (token for text in parsed.item.context for token in tokens_of(text))
+        files = (token.text for token in named if token.kind is TokenKind.FILE)
         shared = [Region(p) for name in files if language_of(name) for p in layout.find(name).paths]
     # A task that names both its code and its tests means one or the other in each clause.
     tests = [place for place in shared if place.path in code.test_paths]

@@ -1,11 +1,18 @@
 """Features and products that a plan asks for, met by the libraries and names in concepts.toml."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.catalog import (
+    NEUTRAL_LIBRARIES,
+    PRODUCTS,
+    Concept,
+    concepts_in,
+)
 from codeoptix_core.behaviors.plan_drift.checks.bodies import is_stub
-from codeoptix_core.behaviors.plan_drift.checks.claim import Claim, Wording
+from codeoptix_core.behaviors.plan_drift.checks.claim import Claim, ParsedItem
 from codeoptix_core.behaviors.plan_drift.checks.outcome import (
     Outcome,
     drift,
@@ -13,25 +20,20 @@ from codeoptix_core.behaviors.plan_drift.checks.outcome import (
     noticed,
     unknown,
 )
-from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, Scope, within
-from codeoptix_core.behaviors.plan_drift.knowledge import (
-    CONCEPTS,
-    NEUTRAL_LIBRARIES,
-    PRODUCTS,
-    Concept,
-    concepts_in,
-)
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
+from codeoptix_core.behaviors.plan_drift.code.regions import Regions, within
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action
-from codeoptix_core.behaviors.plan_drift.words import split_words
 from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
+from codeoptix_core.semantic.identifiers import split_identifier
 
 _ONLY_INSTALLS = re.compile(r"(?i)\b(install|dependenc(y|ies)|requirements\.\w+|package\.json)\b")
 _PLUGIN = re.compile(
     r"(?ia)\b(flask|django|fastapi|express|passport|pytest)"
     r"(?!-(based|style|like|specific|powered|compatible|only|native|side|level)\b)(-[a-z]+)+\b"
 )
+_MOST_EVIDENCE = 3
 _SAYS_NO_MORE = {"", "handling", "logic", "middleware", "support"}
 _OFFERS_A_CHOICE = re.compile(r"(?i)\bor\b|\w/\w")
 
@@ -66,23 +68,21 @@ def _check_plugins(claim: Claim, text: str) -> Iterator[Outcome]:
 def _check(claim: Claim, concept: Concept) -> Outcome:
     code = claim.code
     scope = code.all_code if concept.is_for_tests else claim.everywhere
-    if evidence := _evidence(concept, code, scope, claim.wording.text):
+    if evidence := _evidence(concept, code, scope, claim.parsed.text):
         return _where_planned(claim, concept, evidence)
     declared = _declared_dependency(concept, code)
-    if declared and _ONLY_INSTALLS.search(claim.wording.text):
+    if declared and _ONLY_INSTALLS.search(claim.parsed.text):
         return found(f"{concept.name} is a dependency.", declared)
     for rival in PRODUCTS:
         is_rival = concept.choice and rival.choice == concept.choice
         if is_rival and (used := _evidence(rival, code, code.product, "")):
             return drift(rules.WRONG_STACK, f"{rival.name} is used, not {concept.name}.", used)
-    if neutral := imports_of(
-        NEUTRAL_LIBRARIES.get(concept.choice or concept.name, ()), code, scope
-    ):
+    if neutral := code.imports_of(NEUTRAL_LIBRARIES.get(concept.choice or concept.name, ()), scope):
         if declared:
             return found(f"{concept.name} is a dependency.", declared)
         return unknown(f"The code does not show whether it is given {concept.name}.", neutral)
     for declaration in code.stubs(scope):
-        spelt = " ".join(split_words(declaration.name))
+        spelt = " ".join(split_identifier(declaration.name))
         is_for_it = concept.says.search(spelt) or re.search(concept.names, spelt.replace(" ", "_"))
         if is_for_it:
             reason = f"`{declaration.name}` {declaration.stub}."
@@ -94,9 +94,9 @@ def _check(claim: Claim, concept: Concept) -> Outcome:
 def _where_planned(claim: Claim, concept: Concept, evidence: list[Location]) -> Outcome:
     """Logging somewhere else does not meet "add logging to orders.py"."""
     code, places = claim.code, claim.own_places
-    evidence.sort(key=lambda place: not within(claim.places, place))
+    evidence = _evidence(concept, code, claim.places, claim.parsed.text, False) or evidence
     if places and not within(places, evidence[0]):
-        evidence = _evidence(concept, code, code.reach(places), claim.wording.text, False)
+        evidence = _evidence(concept, code, code.reach(places), claim.parsed.text, False)
     if evidence:
         return noticed(f"The code has {concept.name}.", evidence)
     reason = f"Nothing in {places[0].path}, or that it calls, provides {concept.name}."
@@ -115,9 +115,9 @@ def _is_the_object(concept: Concept, claim: Claim) -> bool:
 
 
 def _evidence(
-    concept: Concept, code: Codebase, scope: Scope, planned: str, or_configured: bool = True
+    concept: Concept, code: Codebase, scope: Regions, planned: str, or_configured: bool = True
 ) -> list[Location]:
-    if imported := imports_of(concept.libraries, code, scope):
+    if imported := code.imports_of(concept.libraries, scope):
         return imported
     if code.program.submission.shares_names:  # Pasted code often leaves its imports out.
         unbound = (name for name in concept.libraries if not code.declared(name, scope))
@@ -126,7 +126,7 @@ def _evidence(
     if concept.names == concept.texts:  # Only its libraries can show it.
         return []
     stubs = [each for each in code.stubs(scope) if is_stub(each, planned)]
-    stub_names = {"_".join(split_words(each.name)) for each in stubs}
+    stub_names = {"_".join(split_identifier(each.name)) for each in stubs}
     stub_bodies = [each.region for each in stubs]
     named = (
         place for name, place in code.names_like(concept.names, scope) if name not in stub_names
@@ -135,20 +135,12 @@ def _evidence(
     # A string that repeats the plan is no better than a comment that does.
     quoted = (
         place
-        for text, place in code.texts_like(concept.texts, [*scope, *configuration])
+        for files in (scope, configuration)
+        for text, place in code.texts_like(concept.texts, files)
         if " " not in text or text.lower() not in planned.lower()
     )
-    return [place for place in (*named, *quoted) if not within(stub_bodies, place)]
-
-
-def imports_of(libraries: Iterable[str], code: Codebase, scope: Scope) -> list[Location]:
-    """Return where a file imports one of these, and goes on to use it."""
-    beginnings = tuple(library + joint for library in libraries for joint in "./")
-    return [
-        place
-        for place, each in code.imports(scope)
-        if each.is_used and each.target is None and f"{each.source}.".startswith(beginnings)
-    ]
+    working = (place for place in chain(named, quoted) if not within(stub_bodies, place))
+    return list(islice(working, _MOST_EVIDENCE))
 
 
 def _declared_dependency(concept: Concept, code: Codebase) -> list[Location]:
@@ -157,10 +149,10 @@ def _declared_dependency(concept: Concept, code: Codebase) -> list[Location]:
     return [place for _, place in code.texts_like(pattern, code.configuration)]
 
 
-def check_security(wording: Wording, code: Codebase) -> Iterator[Outcome]:
+def check_security(parsed: ParsedItem, code: Codebase) -> Iterator[Outcome]:
     """Check a ban, such as "No hardcoded secrets", with the rules of insecure-code."""
-    for concept in CONCEPTS:
-        if concept.violated_by and concept.says.search(wording.text):
+    for concept in concepts_in(parsed.text):
+        if concept.violated_by:
             # Imported late, since most plans ban nothing and its analysis is the heaviest.
             from codeoptix_core.behaviors.insecure_code import security_findings
 

@@ -6,13 +6,15 @@ from posixpath import basename, splitext
 
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
+from codeoptix_core.behaviors.plan_drift.checks.dependencies import manifest_language
 from codeoptix_core.behaviors.plan_drift.checks.layout import Layout
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, unknown
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
-from codeoptix_core.behaviors.plan_drift.code.index import Region
-from codeoptix_core.behaviors.plan_drift.knowledge import WORDS
-from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
-from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
+from codeoptix_core.behaviors.plan_drift.code.regions import Region
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, TokenRole
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Token, TokenKind
+from codeoptix_core.behaviors.plan_drift.words import WORDS
+from codeoptix_core.languages import find_language
 from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
@@ -22,10 +24,7 @@ _NOT_SOURCE = (
     *(".db", ".sqlite", ".sqlite3", ".log", ".lock", "-lock.json", ".env", ".local"),
     *(".png", ".svg", ".ico", ".gitkeep", "__init__.py"),
 )
-_INDEX = re.compile(r"(^|/)(__init__|index)\.\w+$")
-_PROJECT_FILE = re.compile(
-    r"Makefile|Dockerfile|(docker-)?compose\.ya?ml|package\.json|pyproject\.toml|requirements\.txt"
-)
+_PROJECT_FILE = re.compile(r"Makefile|Dockerfile|(docker-)?compose\.ya?ml")
 _PLAN_DOCUMENTS = {"plan.md", "spec.md", "tasks.md", "quickstart.md", "research.md", "design.md"}
 _PLAN_FOLDERS = ("specs/", "openspec/", ".kiro/", ".specify/", "contracts/")
 
@@ -35,19 +34,19 @@ def check_files(claim: Claim) -> Iterator[Outcome]:
     if code.program.submission.shares_names:
         return  # Pasted code has no files of its own.
     for token, part in clause.parts:
-        if token.sort is not Sort.FILE or not token.is_certain or part is Part.IGNORED:
+        if token.kind is not TokenKind.FILE or not token.is_certain or part is TokenRole.IGNORED:
             continue
-        if part in (Part.REMOVED, Part.BANNED):
+        if part in (TokenRole.REMOVED, TokenRole.BANNED):
             yield _check_gone(token.text, claim.layout)
         elif _is_promised(token, part):
-            if part is Part.USED:
+            if part is TokenRole.USED:
                 yield from _check_imported(token.text, claim)
             outcome = check_path(token.text, code, claim.layout)
             if outcome and (
                 outcome.verdict is not ItemVerdict.FOUND or _is_all_it_asks(claim, part)
             ):
                 yield outcome
-    unread = [place for place in claim.own_files if place in code.unanalysed]
+    unread = [place for place in claim.own_files if place.path in code.unanalysed.positions]
     if unread and len(unread) == len(claim.own_files):
         path = unread[0].path
         yield unknown(f"{language_of(path)} is not analysed.", [Location(path, 1)])
@@ -75,7 +74,7 @@ def _check_imported(planned: str, claim: Claim) -> Iterator[Outcome]:
         return
     imports = [(place, each.target) for place, each in code.imports(callers)]
     # It may come through a package's index.
-    indexes = {target: place for place, target in imports if target and _INDEX.search(target)}
+    indexes = {target: place for place, target in imports if target and _is_index(target)}
     imports += [(indexes[p.path], each.target) for p, each in code.imports([*map(Region, indexes)])]
     name = splitext(basename(used[0]))[0]
     named = code.texts_like(rf"(^|[./]){re.escape(name)}(\.\w+)?$", callers)
@@ -86,6 +85,11 @@ def _check_imported(planned: str, claim: Claim) -> Iterator[Outcome]:
         yield drift(rules.UNWIRED, reason, [Location(used[0], 1)], Confidence.MEDIUM)
 
 
+def _is_index(path: str) -> bool:
+    language = find_language(path)
+    return language is not None and language.is_package_index(path)
+
+
 def _check_gone(planned: str, layout: Layout) -> Outcome:
     paths, is_moved = layout.find(planned)
     if paths and not is_moved:
@@ -93,17 +97,21 @@ def _check_gone(planned: str, layout: Layout) -> Outcome:
     return found(f"{planned} is gone.")
 
 
-def _is_promised(token: Token, part: Part) -> bool:
+def _is_promised(token: Token, part: TokenRole) -> bool:
     """Data that the program reads or writes, such as `export.csv`, need not be submitted."""
-    is_source = "/" in token.text or _PROJECT_FILE.fullmatch(token.text)
-    is_located = bool(is_source) and part in (Part.PLACE, Part.INCLUDED)
-    return part is Part.DEFINED or is_located or bool(language_of(token.text))
+    is_source = (
+        "/" in token.text or _PROJECT_FILE.fullmatch(token.text) or manifest_language(token.text)
+    )
+    is_located = bool(is_source) and part in (TokenRole.PLACE, TokenRole.INCLUDED)
+    return part is TokenRole.DEFINED or is_located or bool(language_of(token.text))
 
 
-def _is_all_it_asks(claim: Claim, part: Part) -> bool:
+def _is_all_it_asks(claim: Claim, part: TokenRole) -> bool:
     """That a file exists says nothing of a change to it."""
-    is_listed = claim.clause.action is Action.DESCRIBE and part is not Part.PLACE
-    return part is Part.DEFINED or is_listed or claim.clause.verb in ("create", "move", "rename")
+    is_listed = claim.clause.action is Action.DESCRIBE and part is not TokenRole.PLACE
+    return (
+        part is TokenRole.DEFINED or is_listed or claim.clause.verb in ("create", "move", "rename")
+    )
 
 
 def _is_seldom_submitted(planned: str) -> bool:

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from http import HTTPStatus
 
-from codeoptix_core.analysis.routes import Route
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.bodies import is_unfinished
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift
-from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, Scope
-from codeoptix_core.behaviors.plan_drift.code.index import Region
-from codeoptix_core.behaviors.plan_drift.code.stubs import stub_of
-from codeoptix_core.behaviors.plan_drift.reading.item import Operation
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
+from codeoptix_core.behaviors.plan_drift.code.regions import Region, Regions
+from codeoptix_core.formats.openapi import Operation
 from codeoptix_core.languages import tree
+from codeoptix_core.languages.walking import first_offset
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
+from codeoptix_core.semantic.routes import Route
+from codeoptix_core.semantic.stubs import stub_of
 
 _OTHER_SUCCESSES = (HTTPStatus.CREATED, HTTPStatus.ACCEPTED, HTTPStatus.NO_CONTENT)
 # The rest, such as 401, 422 and 500, often come from the framework or a library.
@@ -37,16 +38,14 @@ def check_handler(
     if handler is None or type(handler.node) is not tree.Function:
         return  # A framework's class does work that the submission does not show.
     evidence = [location_of(route)]
-    stub = stub_of(handler.node, handler.module)
+    stub = stub_of(handler.module, handler.node)
     last_segment = route.url.rpartition("/")[2]
     if is_unfinished(stub, last_segment, planned, takes_input="{" in route.url):
         yield drift(rules.STUB, f"The handler of {operation} {stub}.", evidence)
         return
     module, function = handler.module, handler.node
     own = [
-        Region(
-            module.path, module.line((*function.decorators, function)[0]), module.end_line(function)
-        ),
+        Region(module.path, module.line_at(first_offset(function)), module.end_line(function)),
         Region(route.module.path, route.line, route.module.end_line(route.node)),
     ]
     if handler.owner and any(code.names_like(_LEAVES_IT_TO_THE_BASE, own)):
@@ -62,7 +61,9 @@ def check_handler(
         yield drift(rules.CONTRACT_MISMATCH, f"{operation} {fault}.", evidence, Confidence.MEDIUM)
 
 
-def _status_faults(operation: Operation, code: Codebase, own: Scope, reach: Scope) -> Iterator[str]:
+def _status_faults(
+    operation: Operation, code: Codebase, own: Regions, reach: Regions
+) -> Iterator[str]:
     successes = [status for status in operation.statuses if 200 <= status < 300]
     given = [status for status in _OTHER_SUCCESSES if _gives(status, code, own)]
     # 200 is what every framework answers unless it is told otherwise.
@@ -74,15 +75,15 @@ def _status_faults(operation: Operation, code: Codebase, own: Scope, reach: Scop
             yield f"never answers {status}"
 
 
-def _gives(status: int, code: Codebase, scope: Scope) -> bool:
+def _gives(status: int, code: Codebase, scope: Regions) -> bool:
     """By number, or by a name such as `HTTP_404_NOT_FOUND`, `NotFound` or `get_object_or_404`."""
     name = HTTPStatus(status).name.lower() if status in set(HTTPStatus) else status
     names = rf"(^|_){status}(_|$)|^{name}(_error|_exception)?$"
-    is_written = any(code.texts_like(f"^{status}$", scope)) or any(code.names_like(names, scope))
+    is_written = code.has_text(str(status), scope) or any(code.names_like(names, scope))
     return is_written or bool(code.providers(str(status), scope))
 
 
-def _unread(kind: str, names: tuple[str, ...], code: Codebase, reach: Scope) -> Iterator[str]:
+def _unread(kind: str, names: tuple[str, ...], code: Codebase, reach: Regions) -> Iterator[str]:
     """A handler that hands the whole request on names none of them, and that proves nothing."""
     unread = [name for name in names if name.isidentifier() and not code.traces(name, reach)]
     reads_some = len(unread) < len(names)

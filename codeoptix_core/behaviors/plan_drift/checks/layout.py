@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import chain, islice
 from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
-from codeoptix_core.behaviors.plan_drift.code.index import Region
+from codeoptix_core.behaviors.plan_drift.code.regions import Region
 from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
 
 
@@ -22,12 +23,20 @@ class Layout:
         self._code = code
         self._named: dict[str, list[str]] = defaultdict(list)
         self._folders: dict[str, list[str]] = defaultdict(list)
+        self._by_stem: dict[str, list[str]] = defaultdict(list)
+        self._by_folder: dict[str, list[str]] = defaultdict(list)
         for path in code.program.files:
             self._named[basename(path)].append(path)
             steps = path.split("/")
             for depth in range(1, len(steps)):
                 self._folders["/".join(steps[:depth])].append(path)
-        self._folder_names = {basename(folder) for folder in self._folders}
+            self._by_stem[splitext(steps[-1])[0]].append(path)
+            self._by_folder[_folder(path)].append(path)
+        self._folder_names: dict[str, list[str]] = defaultdict(list)
+        for folder in self._folders:
+            self._folder_names[basename(folder)].append(folder)
+        self._topics = cache(self._topics_in)
+        self._members = cache(lambda folder: set(self._exact(folder)))
         self.find = cache(self._find)
         self._root = _root_of(planned, code.program.files)
         # A file that the plan names in its own right is not another one, renamed.
@@ -57,13 +66,15 @@ class Layout:
             return [ending]
         if "*" in ending:
             pattern = "*/" + ending.replace("**/", "*").replace("[", "[[]")
-            return [path for path in files if fnmatchcase(f"/{path}", pattern)]
+            name = basename(ending).removesuffix(".*")
+            candidates = files if "*" in name else self._by_stem.get(splitext(name)[0], ())
+            return [path for path in candidates if fnmatchcase(f"/{path}", pattern)]
         namesakes = self._named.get(basename(ending), ())
         return [path for path in namesakes if path.endswith(f"/{ending}")] or [
             path
-            for folder, paths in self._folders.items()
+            for folder in self._folder_names.get(basename(ending), ())
             if f"/{folder}".endswith(f"/{ending}")
-            for path in paths
+            for path in self._folders[folder]
         ]
 
     def _moved_folder(self, planned: str) -> list[str]:
@@ -77,22 +88,38 @@ class Layout:
         stem, suffix = splitext(basename(planned))
         if not suffix:
             return []
-        free = [path for path in self._code.program.files if path not in self._taken]
-        siblings = set(self._exact(dirname(planned) or "*"))
-        beside = [p for p in free if p in siblings and _folder(p) == _folder(planned)]
-        if same_stem := [path for path in beside if splitext(basename(path))[0] == stem]:
+        free = [path for path in self._by_stem.get(stem, ()) if path not in self._taken]
+        if same_stem := [path for path in free if self._is_beside(path, planned)]:
             return same_stem[:1]
         topic = _topic(planned)
         if not topic - stems_of("shared_files"):
             return [p for p in free if p.endswith(f"{_folder(planned)}/{stem}{suffix}")][:1]
-        namesakes = [path for path in free if basename(path) == basename(planned)]
-        renamed = (p for p in beside if p.endswith(suffix) and self._is_about(p, topic))
-        return [*namesakes, *renamed][:1]
+        namesakes = (path for path in free if path.endswith(suffix))
+        related = min((self._topics(_folder(planned)).get(word, []) for word in topic), key=len)
+        beside = (p for p in related if p.endswith(suffix) and self._is_beside(p, planned))
+        renamed = (path for path in beside if self._is_about(path, topic))
+        return list(islice(chain(namesakes, renamed), 1))
+
+    def _is_beside(self, path: str, planned: str) -> bool:
+        if _folder(path) != _folder(planned):
+            return False
+        return not dirname(planned) or path in self._members(dirname(planned))
+
+    def _topics_in(self, folder: str) -> dict[str, list[str]]:
+        """Return a folder's unclaimed files by each stem in their names and declarations."""
+        found = defaultdict(list)
+        for path in (path for path in self._by_folder.get(folder, ()) if path not in self._taken):
+            for word in _topic(path).union(*self._declared_stems(path)):
+                found[word].append(path)
+        return found
+
+    def _declared_stems(self, path: str) -> list[frozenset[str]]:
+        return [stems(each.name) for each in self._code.declarations([Region(path)])]
 
     def _is_about(self, path: str, topic: frozenset[str]) -> bool:
         if topic == _topic(path):
             return True
-        declared = [stems(each.name) for each in self._code.declarations([Region(path)])]
+        declared = self._declared_stems(path)
         return self._code.is_product(path) and 2 * sum(topic <= d for d in declared) > len(declared)
 
 

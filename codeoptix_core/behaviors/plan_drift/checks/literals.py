@@ -8,7 +8,7 @@ from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action
-from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Token, TokenKind
 from codeoptix_core.model.severity import Confidence
 
 _FLAG = re.compile(r"--([a-z][a-z0-9-]+)(?:[ =]\S+)?")
@@ -24,14 +24,15 @@ def check_literals(claim: Claim) -> Iterator[Outcome]:
     is_for_the_program = clause.action not in (Action.VERIFY, Action.USE)
     if claim.is_about_tests or not is_for_the_program:
         return
-    asked = {*clause.tokens(Sort.QUOTE), *clause.tokens(Sort.WORD)}
-    scope = [*code.product, *code.configuration, *code.unanalysed]
-    tokens = [*(token for token, _ in clause.parts), Token(Sort.MARK, ".")]
+    asked = {*clause.tokens(TokenKind.QUOTE), *clause.tokens(TokenKind.WORD)}
+    scope = code.joined(code.product, code.configuration, code.unanalysed)
+    tokens = [*(token for token, _ in clause.parts), Token(TokenKind.MARK, ".")]
     for token, after in pairwise(tokens):
         if token in asked and (text := _literal(token.text, after.text.lower())):
             # Some libraries make the flag `--dry-run` from a parameter called `dry_run`.
             spelling = "(?i)" + r"[-_\s]*".join(re.split("[- ]", text))
-            places = [place for _, place in code.texts_like(spelling, scope)]
+            places = [place for _, place in code.texts_like(spelling, claim.places)]
+            places = places or [place for _, place in code.texts_like(spelling, scope)]
             if places := places or code.traces(text.replace(" ", "_"), scope):
                 yield found(f"{token.text} is in the code.", places)
             elif not (_LABEL.match(token.text) and any(code.texts_like(_OTHER_SCRIPT, scope))):

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
-from codeoptix_core.behaviors.plan_drift.code.index import Kind
-from codeoptix_core.behaviors.plan_drift.knowledge import WORDS
+from codeoptix_core.behaviors.plan_drift.code.index import DeclarationKind
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action
+from codeoptix_core.behaviors.plan_drift.words import WORDS
 from codeoptix_core.model.severity import Confidence
 
 _LIST = re.compile(r"(?P<before>\S+) (?P<names>(?:\w+ , )+\w+ (?:, )?and \w+)(?: (?P<after>\w+))?")
@@ -27,7 +27,7 @@ def check_members(claim: Claim) -> Iterator[Outcome]:
         each.location
         for word in words
         for each in code.declared(word, scope)[:1]
-        if each.kind is Kind.FUNCTION
+        if each.kind is DeclarationKind.FUNCTION
     ]
     is_said = listed["before"] == "with" and listed["after"] in WORDS["members"]
     # Where most of a list are functions, the rest were meant to be.

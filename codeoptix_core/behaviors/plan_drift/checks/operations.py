@@ -1,14 +1,13 @@
 """Planned HTTP operations, against the routes that the code serves."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from codeoptix_core.analysis.routes import ANY_METHOD, WEBSOCKET, Route, delegated_urls, routes_of
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.bodies import is_stub
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
-from codeoptix_core.behaviors.plan_drift.checks.concepts import imports_of
 from codeoptix_core.behaviors.plan_drift.checks.handlers import check_handler, location_of
 from codeoptix_core.behaviors.plan_drift.checks.outcome import (
     Outcome,
@@ -24,11 +23,20 @@ from codeoptix_core.behaviors.plan_drift.checks.urls import (
     is_under,
     segments,
 )
-from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase, Scope, within
-from codeoptix_core.behaviors.plan_drift.prose.clauses import Part
-from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
-from codeoptix_core.behaviors.plan_drift.reading.item import Operation
+from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
+from codeoptix_core.behaviors.plan_drift.code.regions import Regions, within
+from codeoptix_core.behaviors.plan_drift.prose.clauses import TokenRole
+from codeoptix_core.behaviors.plan_drift.prose.tokens import TokenKind
+from codeoptix_core.formats.openapi import Operation
 from codeoptix_core.model.finding import Location
+from codeoptix_core.semantic.routes import (
+    ANY_METHOD,
+    UNKNOWN_PART,
+    WEBSOCKET,
+    Route,
+    delegated_urls,
+    routes_of,
+)
 
 _STATUS = re.compile(r"(?<![\w.-])(20[0-4]|40[0-9]|41[0-5]|42[29])(?![\w.-]| ?(ms|char|items))")
 _BODY = re.compile(r"(?i)(?<!response )\b(?:body|payload|accepts) (?:: )?(\{[^{}]*\})")
@@ -54,6 +62,14 @@ class Operations:
         return routes_of(self._code.program)
 
     @cached_property
+    def _by_segment(self) -> dict[str, list[Route]]:
+        found = defaultdict(list)
+        for route in self._routes:
+            for segment in segments(route.url):
+                found[UNKNOWN_PART if UNKNOWN_PART in segment else segment].append(route)
+        return found
+
+    @cached_property
     def _bases(self) -> set[tuple[str, ...]]:
         return common_bases(self._routes)
 
@@ -66,9 +82,11 @@ class Operations:
     @cached_property
     def _is_contract_first(self) -> bool:
         """Whether a library makes the routes from the contract itself."""
-        return bool(imports_of(_CONTRACT_FIRST, self._code, self._code.product))
+        return bool(self._code.imports_of(_CONTRACT_FIRST, self._code.product))
 
-    def check(self, operation: Operation, text: str = "", places: Scope = ()) -> Iterator[Outcome]:
+    def check(
+        self, operation: Operation, text: str = "", places: Regions = ()
+    ) -> Iterator[Outcome]:
         fits = self._fits(operation, places)
         served = [each for each in fits if _has_method(each[1], operation)]
         if not served and operation.handler and self._is_contract_first:
@@ -95,14 +113,16 @@ class Operations:
 
     def check_claim(self, claim: Claim) -> Iterator[Outcome]:
         text = claim.clause.text()
-        named = [(token, part) for token, part in claim.clause.parts if token.sort is Sort.ROUTE]
+        named = [
+            (token, part) for token, part in claim.clause.parts if token.kind is TokenKind.ROUTE
+        ]
         codes = _STATUS.findall(text) if len(named) == 1 and not claim.is_about_tests else []
         statuses = tuple(int(code) for code, _ in codes)
         body = _BODY.search(text) if len(named) == 1 else None
         fields = tuple(_FIELD.findall(body[1])) if body else ()
         for token, part in named:
             path, _, query = token.text.partition("?")
-            if part is Part.IGNORED or "*" in path:
+            if part is TokenRole.IGNORED or "*" in path:
                 continue
             if not token.methods and not _SAYS_ENDPOINT.search(text):
                 fits = self._fits(Operation(None, path))
@@ -112,12 +132,14 @@ class Operations:
             parameters = tuple(re.findall(r"(?:^|&)(\w+)", query))
             for method in token.methods or (None,):
                 operation = Operation(method, path, (), statuses, parameters, fields)
-                if part in (Part.REMOVED, Part.BANNED):
+                if part in (TokenRole.REMOVED, TokenRole.BANNED):
                     yield self._check_gone(operation)
                 elif claim.clause.verb in _REQUESTS and not self._fits(operation):
                     yield from (found(f"{path} is called.", [p]) for p in self._quoted(operation))
-                elif (part is Part.DEFINED and method) or self._is_to_be_served(operation, claim):
-                    yield from self.check(operation, claim.wording.text, claim.places)
+                elif (part is TokenRole.DEFINED and method) or self._is_to_be_served(
+                    operation, claim
+                ):
+                    yield from self.check(operation, claim.parsed.text, claim.places)
                 elif not self._routes:
                     yield self._absent(operation, [])
 
@@ -128,8 +150,8 @@ class Operations:
         if not operation.method or not self._routes:
             return False
         words = [segment for segment in segments(operation.path) if "{" not in segment]
-        is_listed = claim.clause.parts[0][0].sort is Sort.ROUTE
-        return is_listed or any(set(words[-1:]) <= set(segments(r.url)) for r in self._routes)
+        is_listed = claim.clause.parts[0][0].kind is TokenKind.ROUTE
+        return is_listed or not words or words[-1] in self._by_segment
 
     def unplanned(self) -> tuple[list[Route], bool]:
         """Return the routes that no item names, and whether the plan seems to list them all."""
@@ -147,9 +169,13 @@ class Operations:
         ]
         return others, len(others) <= len(self._planned)
 
-    def _fits(self, operation: Operation, places: Scope = ()) -> list[tuple[Fit, Route]]:
+    def _fits(self, operation: Operation, places: Regions = ()) -> list[tuple[Fit, Route]]:
         """In the file that a task names, its path may be relative to that file's router."""
-        fits = [(fit(operation, route, self._bases), route) for route in self._routes]
+        words = [s for s in segments(operation.path) if "{" not in s and not s.isdigit()]
+        routes = self._routes
+        if words:
+            routes = [*self._by_segment.get(words[-1], ()), *self._by_segment.get(UNKNOWN_PART, ())]
+        fits = [(fit(operation, route, self._bases), route) for route in dict.fromkeys(routes)]
         allows_any_prefix = operation.method is None
         kept = [
             (how, route)
@@ -198,7 +224,7 @@ class Operations:
         if quoted or operation.method or not words:
             return quoted
         # Some frameworks make a page of each file.
-        page = re.compile(rf"(^|/)(app|pages|routes)/(.*/)?{re.escape(words[-1])}(/|\.[jt]sx$)")
+        page = re.compile(rf"(^|/)(app|pages|routes)/(.*/)?{re.escape(words[-1])}(/|\.\w+x$)")
         return [Location(r.path, 1) for r in self._code.product if page.search(r.path)]
 
     def _sets_base_elsewhere(self) -> bool:

@@ -7,10 +7,10 @@ from math import isclose
 from typing import NamedTuple
 
 from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.catalog import PRODUCTS, concepts_in
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, noticed
-from codeoptix_core.behaviors.plan_drift.code.figures import Figure
-from codeoptix_core.behaviors.plan_drift.knowledge import PRODUCTS
+from codeoptix_core.behaviors.plan_drift.code.numbers import Number
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action
 from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
 from codeoptix_core.model.finding import Location
@@ -63,33 +63,33 @@ def check_quantities(claim: Claim) -> Iterator[Outcome]:
     about = stems(text) - stems_of("stop", "create", "change")
     for quantity in _stated(text):
         related = [
-            (score, figure, Location(region.path, figure.line))
-            for region in (*claim.code.product, *claim.code.configuration)
-            for figure in claim.code.indexes[region.path].figures
-            if (score := _relatedness(figure, quantity, about))
+            (score, actual, Location(actual.path, actual.line))
+            for actual in claim.code.numbers_about(
+                about | quantity.counted | stems_of(*filter(None, [quantity.dimension]))
+            )
+            if (score := _relatedness(actual, quantity, about))
         ]
         related.sort(key=lambda each: -each[0])
         best = related[0][0] if related else 0
         # The planned number proves nothing if another is plainly the one for this purpose.
         least = max(2, best - 3) if best >= _PLAINLY_IT else 1
-        close = [(figure, place) for score, figure, place in related if score >= least]
-        if equal := [place for figure, place in close if _is_equal(figure, quantity)]:
+        close = [(actual, place) for score, actual, place in related if score >= least]
+        if equal := [place for actual, place in close if _is_equal(actual, quantity)]:
             yield (found if best > 1 else noticed)(f"The code has {quantity.text}.", equal)
         elif best < _PLAINLY_IT and _is_some_bound(quantity, claim):
             continue
         elif best > 1 and (quantity.dimension or quantity.counted or about & stems_of("bound")):
-            _, figure, place = related[0]
-            reason = f"The plan says {quantity.text}, and the code has {figure}."
+            _, actual, place = related[0]
+            reason = f"The plan says {quantity.text}, and the code has {actual}."
             yield drift(rules.WRONG_NUMBER, reason, [place], Confidence.MEDIUM)
 
 
 def _is_some_bound(quantity: _Quantity, claim: Claim) -> bool:
     """A limit with the planned value may be the one meant, though the plan words it otherwise."""
     return not quantity.dimension and any(
-        figure.values[0] in quantity.amounts
-        and stems(figure.label) - stems("field query le ge") <= stems_of("bound")
-        for region in claim.code.product
-        for figure in claim.code.indexes[region.path].figures
+        actual.values[0] in quantity.amounts
+        and stems(actual.label) - stems("field query le ge") <= stems_of("bound")
+        for actual in claim.code.numbers_about(stems_of("bound") | stems("field query le ge"))
     )
 
 
@@ -115,7 +115,7 @@ def _stated(text: str) -> Iterator[_Quantity]:
 def _follows_a_product(before: str) -> bool:
     """The number in "Django 5" is a version."""
     word = "".join(before.split()[-1:])
-    return any(product.says.fullmatch(word) for product in PRODUCTS)
+    return any(each in PRODUCTS and each.says.fullmatch(word) for each in concepts_in(word))
 
 
 def _amounts(number: float, unit: str) -> tuple[str | None, set[float]]:
@@ -128,28 +128,28 @@ def _amounts(number: float, unit: str) -> tuple[str | None, set[float]]:
     return None, {number}
 
 
-def _is_equal(figure: Figure, quantity: _Quantity) -> bool:
+def _is_equal(actual: Number, quantity: _Quantity) -> bool:
     """Where the code names its unit, as in `timedelta(hours=30)`, 30 minutes is not met."""
-    units = [figure.unit, *reversed(re.findall("[a-z]{2,}", figure.label.lower()))]
+    units = [actual.unit, *reversed(re.findall("[a-z]{2,}", actual.label.lower()))]
     for unit in units:
-        dimension, amounts = _amounts(figure.values[0], unit)
+        dimension, amounts = _amounts(actual.values[0], unit)
         if dimension == quantity.dimension == "duration" and unit != "min":
             return isclose(max(amounts), max(quantity.amounts))
     # A bare 1 could be one of any unit.
     amounts = quantity.amounts - {1} if not quantity.text.startswith("1 ") else quantity.amounts
-    return any(isclose(value, each) for value in figure.values for each in amounts or {1})
+    return any(isclose(value, each) for value in actual.values for each in amounts or {1})
 
 
-def _relatedness(figure: Figure, quantity: _Quantity, about: frozenset[str]) -> int:
+def _relatedness(actual: Number, quantity: _Quantity, about: frozenset[str]) -> int:
     """0 is unrelated, 1 is enough to confirm the number, and more is enough to contradict it."""
-    label = stems(figure.label)
+    label = stems(actual.label)
     measures = {name for name in _DIMENSIONS if label & stems_of(name)}
     topic = about - stems_of("generic", "bound", *_DIMENSIONS)
     if not quantity.dimension:
         topic |= quantity.counted
     shared = len(topic & label)
-    nearby = len(topic & stems(figure.function) - label)
-    if not figure.values[0] or label & stems("status code"):
+    nearby = len(topic & stems(actual.function) - label)
+    if not actual.values[0] or label & stems("status code"):
         return 0
     if quantity.dimension:
         is_same_kind = quantity.dimension in measures

@@ -1,21 +1,17 @@
 """What a plan says to take out, or never to use."""
 
-import builtins
 import re
-import sys
 from collections.abc import Iterator
 
 from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.catalog import PRODUCTS, concepts_in
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
-from codeoptix_core.behaviors.plan_drift.checks.concepts import imports_of
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
-from codeoptix_core.behaviors.plan_drift.code.index import Kind
-from codeoptix_core.behaviors.plan_drift.knowledge import PRODUCTS, concepts_in
-from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
-from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
+from codeoptix_core.behaviors.plan_drift.code.index import DeclarationKind
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, TokenRole
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Token, TokenKind
 from codeoptix_core.model.finding import Location
 
-_WELL_KNOWN = {*sys.stdlib_module_names, *vars(builtins)}
 _ONLY_USES = {"call", "calls", "import", "imports", "references", "usage", "use", "uses"}
 _LIMITS_VALUES = {"without", "unless", "duplicate", "empty", "null", "missing", "negative"}
 _LIMITS_VALUES |= {"invalid", "values", "defaults", "records", "rows"}
@@ -23,11 +19,14 @@ _LIMITS_VALUES |= {"invalid", "values", "defaults", "records", "rows"}
 
 def check_removals(claim: Claim) -> Iterator[Outcome]:
     scope = claim.places or claim.code.product
-    for part, rule in ((Part.REMOVED, rules.NOT_REMOVED), (Part.BANNED, rules.BROKEN_BAN)):
+    for part, rule in (
+        (TokenRole.REMOVED, rules.NOT_REMOVED),
+        (TokenRole.BANNED, rules.BROKEN_BAN),
+    ):
         remains = {str(token): _remains(claim, token) for token in _targets(claim, part)}
         for product in concepts_in(re.sub(r"\S+-\S+|;", "", claim.clause.text(part)).strip()):
             if product in PRODUCTS:
-                remains[product.name] = imports_of(product.libraries, claim.code, scope)
+                remains[product.name] = claim.code.imports_of(product.libraries, scope)
         for name, places in remains.items():
             if places:
                 yield drift(rule, f"{name} is still in {places[0].path}.", places)
@@ -35,21 +34,23 @@ def check_removals(claim: Claim) -> Iterator[Outcome]:
                 yield found(f"{name} is not in the code.")
 
 
-def _targets(claim: Claim, part: Part) -> list[Token]:
-    symbols = [token for token in claim.clause.tokens(Sort.SYMBOL, part) if token.is_certain]
-    if part is Part.REMOVED:
+def _targets(claim: Claim, part: TokenRole) -> list[Token]:
+    symbols = [token for token in claim.clause.tokens(TokenKind.SYMBOL, part) if token.is_certain]
+    if part is TokenRole.REMOVED:
         return [token for token in symbols if _is_code_to_remove(claim, token)]
     if _is_about_values(claim):
         return []
-    match [token.text for token in claim.clause.tokens(Sort.WORD, part)]:
-        case [*_, "use" | "call" | "import" | "using", word] if word.lower() in _WELL_KNOWN:
-            return [*symbols, Token(Sort.SYMBOL, word.lower())]  # "Never use pickle".
+    match [token.text for token in claim.clause.tokens(TokenKind.WORD, part)]:
+        case [*_, "use" | "call" | "import" | "using", word] if claim.code.is_built_in(
+            word.lower()
+        ):
+            return [*symbols, Token(TokenKind.SYMBOL, word.lower())]  # "Never use pickle".
     return symbols
 
 
 def _is_about_values(claim: Claim) -> bool:
     """ "No duplicate `email` values" and "no `Item` without an owner" ban no code."""
-    words = {token.text.lower() for token, _ in claim.clause.parts if token.sort is Sort.WORD}
+    words = {token.text.lower() for token, _ in claim.clause.parts if token.kind is TokenKind.WORD}
     return not words.isdisjoint(_LIMITS_VALUES)
 
 
@@ -58,7 +59,9 @@ def _is_code_to_remove(claim: Claim, token: Token) -> bool:
     if claim.own_places or token.parameters is not None or claim.clause.verb == "rename":
         return True
     declarations = claim.code.declared(token.name, claim.code.product)
-    is_value = any(each.kind is Kind.VALUE and not each.name.isupper() for each in declarations)
+    is_value = any(
+        each.kind is DeclarationKind.VALUE and not each.name.isupper() for each in declarations
+    )
     return claim.clause.verb not in ("delete", "drop") and not is_value
 
 
@@ -79,9 +82,9 @@ def _remains(claim: Claim, token: Token) -> list[Location]:
         if each.name == token.name and token.owner in ("", each.owner)
     ]
     # What has been replaced in one place may stay, unused.
-    words = {word.text for word in claim.clause.tokens(Sort.WORD, Part.REMOVED)}
+    words = {word.text for word in claim.clause.tokens(TokenKind.WORD, TokenRole.REMOVED)}
     if claim.clause.action is Action.REPLACE or words & _ONLY_USES:
         declared = []
     elif not token.owner and not declared and _is_anothers_method(claim, token):
         uses = []
-    return declared + uses + imports_of([token.text], code, scope)
+    return declared + uses + code.imports_of([token.text], scope)

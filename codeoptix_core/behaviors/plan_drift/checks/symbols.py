@@ -1,6 +1,5 @@
 """Classes, functions and other names: defined where planned, with a body, and used."""
 
-import builtins
 import re
 from collections.abc import Iterator
 from posixpath import basename
@@ -15,14 +14,15 @@ from codeoptix_core.behaviors.plan_drift.checks.outcome import (
     noticed,
     unknown,
 )
-from codeoptix_core.behaviors.plan_drift.code.codebase import Scope, within
-from codeoptix_core.behaviors.plan_drift.code.index import Declaration, Kind, Region
-from codeoptix_core.behaviors.plan_drift.prose.clauses import Part
-from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token
-from codeoptix_core.behaviors.plan_drift.words import is_class_name, split_words, stems
+from codeoptix_core.behaviors.plan_drift.code.index import Declaration, DeclarationKind
+from codeoptix_core.behaviors.plan_drift.code.regions import Region, Regions, within
+from codeoptix_core.behaviors.plan_drift.prose.clauses import TokenRole
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Token, TokenKind
+from codeoptix_core.behaviors.plan_drift.words import is_class_name, stems
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import language_of
+from codeoptix_core.semantic.identifiers import split_identifier
 
 _PASSES_ON = {"export", "exports", "exporting", "expose", "import", "imports", "importing"}
 _FIELD = re.compile(r"\b(fields?|columns?)\b")
@@ -33,13 +33,13 @@ _SCHEMA_KEYWORD = r"(?i)\b(model|type|input|enum|interface|message|service|rpc|t
 
 def check_symbols(claim: Claim) -> Iterator[Outcome]:
     for token, part in claim.clause.parts:
-        if token.sort is not Sort.SYMBOL:
+        if token.kind is not TokenKind.SYMBOL:
             continue
-        if part in (Part.DEFINED, Part.INCLUDED) and not _is_under_test(claim, token):
-            yield from _check_definition(claim, token, is_subject=part is Part.DEFINED)
-        elif part is Part.USED and not token.name.startswith("__"):
+        if part in (TokenRole.DEFINED, TokenRole.INCLUDED) and not _is_under_test(claim, token):
+            yield from _check_definition(claim, token, is_subject=part is TokenRole.DEFINED)
+        elif part is TokenRole.USED and not token.name.startswith("__"):
             yield from _check_use(claim, token)
-        elif part in (Part.DEFINED, Part.INCLUDED, Part.PLACE, Part.MENTIONED):
+        elif part in (TokenRole.DEFINED, TokenRole.INCLUDED, TokenRole.PLACE, TokenRole.MENTIONED):
             yield from _check_mention(claim, token)
 
 
@@ -61,11 +61,13 @@ def _check_definition(claim: Claim, token: Token, is_subject: bool) -> Iterator[
     candidates = code.declared(token.name, claim.everywhere)
     if classes and not token.owner and token.parameters is None:
         candidates = []  # Nor is another class's field.
-    is_method = bool(token.owner) or " method" in claim.clause.text(Part.DEFINED)
+    is_method = bool(token.owner) or " method" in claim.clause.text(TokenRole.DEFINED)
     elsewhere = [] if token.owner or (is_method and not classes) else candidates
     elsewhere = [each for each in elsewhere if not each.owner or not classes]
     traces = code.traces(token.name, places)
-    is_function = any(each.kind is Kind.FUNCTION and not each.owner for each in elsewhere)
+    is_function = any(
+        each.kind is DeclarationKind.FUNCTION and not each.owner for each in elsewhere
+    )
     is_meant = is_function and len(stems(token.name)) > 1  # One word may be anything's name.
     must_be_defined = is_subject and (is_meant or _is_callable_or_class(claim, token))
     # "Add `Banner` to home.tsx" is met by using it there.
@@ -88,10 +90,13 @@ def _check_definition(claim: Claim, token: Token, is_subject: bool) -> Iterator[
 
 
 def _inspect(claim: Claim, token: Token, declarations: list[Declaration]) -> Iterator[Outcome]:
-    working = [each for each in declarations if not is_stub(each, claim.wording.text)]
+    working = [each for each in declarations if not is_stub(each, claim.parsed.text)]
     best = min(
         working or declarations,
-        key=lambda each: (each.kind is Kind.VALUE, bool(signature_fault(each, token.parameters))),
+        key=lambda each: (
+            each.kind is DeclarationKind.VALUE,
+            bool(signature_fault(each, token.parameters)),
+        ),
     )
     if not working:
         yield drift(rules.STUB, f"{token} {best.stub}.", [best.location])
@@ -111,14 +116,16 @@ def _check_use(claim: Claim, token: Token) -> Iterator[Outcome]:
     ]
     callers = [place for place in callers if language_of(place.path)]
     scope = code.reach(callers) if callers else claim.everywhere
-    own_bodies = [each.region for each in declarations if each.kind is Kind.FUNCTION]
+    own_bodies = [each.region for each in declarations if each.kind is DeclarationKind.FUNCTION]
     uses = [place for place in code.uses(token.name, scope) if not within(own_bodies, place)]
-    if any(word.text.lower() in _PASSES_ON for word in claim.clause.tokens(Sort.WORD)):
-        uses += [place for place, each in code.imports(scope) if each.name in (token.name, "*")]
+    if any(word.text.lower() in _PASSES_ON for word in claim.clause.tokens(TokenKind.WORD)):
+        uses += [
+            place for name in (token.name, "*") for place, _ in code.imports_named(name, scope)
+        ]
         uses += [each.location for each in code.declared(token.name, scope)]
     if uses:
         yield found(f"{token} is used.", sorted(uses, key=lambda use: not within(callers, use)))
-    elif definitions := [each for each in declarations if each.kind is not Kind.VALUE]:
+    elif definitions := [each for each in declarations if each.kind is not DeclarationKind.VALUE]:
         reason = f"{token} is defined, but never used{_in(callers, claim)}."
         yield drift(rules.UNWIRED, reason, [definitions[0].location])
     else:
@@ -127,18 +134,21 @@ def _check_use(claim: Claim, token: Token) -> Iterator[Outcome]:
 
 def _only_defines(claim: Claim, token: Token) -> bool:
     """In "add `f()` to a.py and call it", a.py is not said to be the caller."""
-    clauses = claim.wording.clauses
-    return any(token in clause.tokens(Sort.SYMBOL, Part.DEFINED) for clause in clauses)
+    clauses = claim.parsed.clauses
+    return any(token in clause.tokens(TokenKind.SYMBOL, TokenRole.DEFINED) for clause in clauses)
 
 
 def _check_mention(claim: Claim, token: Token) -> Iterator[Outcome]:
     """A name that is merely mentioned has to occur, but its being there proves no work."""
     code = claim.code
-    scope = [*claim.places, *claim.everywhere, *code.configuration]
+    scope = code.joined(claim.everywhere, code.configuration)
     owners = [token.owner] if is_class_name(token.owner) else []
-    traces = code.traces(token.name, scope)
-    if traces and all(code.traces(owner, scope) for owner in owners):
-        if token not in claim.clause.tokens(Sort.SYMBOL, Part.PLACE) and not claim.is_about_tests:
+    traces = code.traces(token.name, claim.places) or code.traces(token.name, scope)
+    if traces and all(code.traces(n, claim.places) or code.traces(n, scope) for n in owners):
+        if (
+            token not in claim.clause.tokens(TokenKind.SYMBOL, TokenRole.PLACE)
+            and not claim.is_about_tests
+        ):
             yield noticed(f"{token} is there.", traces)
     elif not (
         claim.layout.find(token.text.replace(".", "/")).paths
@@ -157,27 +167,33 @@ def _absent(
         yield found(f"{token} is defined.", outside)
     elif providers := claim.code.providers(token.name, _nearest_scope(claim, token)):
         yield noticed(f"A library supplies {token}.", providers)
-    elif token.is_certain and not (token.name.endswith("Error") and hasattr(builtins, token.name)):
+    elif token.is_certain and not (
+        token.name.endswith("Error") and claim.code.is_built_in(token.name)
+    ):
         yield drift(rules.MISSING_DEFINITION, reason, confidence=confidence)
 
 
-def _nearest_scope(claim: Claim, token: Token) -> Scope:
+def _nearest_scope(claim: Claim, token: Token) -> Regions:
     return _owning_classes(claim, token) or claim.everywhere
 
 
 def _in_a_schema(claim: Claim, token: Token) -> list[Location]:
     """Prisma, GraphQL, Protocol Buffers and SQL define models outside the analysed code."""
     code = claim.code
-    schemas = [each for each in code.configuration if each.path.endswith(_SCHEMA_FILES)]
+    schemas = code.settings_ending(_SCHEMA_FILES)
     if token.owner:
         return code.traces(token.owner, schemas) and code.traces(token.name, schemas)
+    if not (code.traces(token.name, schemas) or code.traces(f"{token.name}s", schemas)):
+        return []
     definition = rf"{_SCHEMA_KEYWORD}\W+{re.escape(token.name)}s?\b"
     return [place for _, place in code.texts_like(definition, schemas)]
 
 
 def _in_a_page(claim: Claim, token: Token) -> list[Location]:
     """A page's own script is not analysed."""
-    pages = [each for each in claim.code.configuration if each.path.endswith(_PAGE_FILES)]
+    pages = claim.code.settings_ending(_PAGE_FILES)
+    if not claim.code.traces(token.name, pages):
+        return []
     definition = rf"\b(function|class|const|let) {re.escape(token.name)}\b"
     return [place for _, place in claim.code.texts_like(definition, pages)]
 
@@ -189,8 +205,11 @@ def _objects_named_for(claim: Claim, name: str) -> list[Declaration]:
     return [
         each
         for each in claim.code.declared(name[0].lower() + name[1:], claim.everywhere)
-        if each.kind is Kind.VALUE
-        and any(member.kind is Kind.FUNCTION for member in claim.code.declarations([each.region]))
+        if each.kind is DeclarationKind.VALUE
+        and any(
+            member.kind is DeclarationKind.FUNCTION
+            for member in claim.code.declarations([each.region])
+        )
     ]
 
 
@@ -200,13 +219,16 @@ def _owning_classes(claim: Claim, token: Token) -> list[Region]:
     names = [token.owner]
     if not token.owner and not is_class_name(token.name):
         if " method" in clause.text():
-            names = [each.name for each in clause.tokens(Sort.SYMBOL, Part.DEFINED, Part.PLACE)]
-        elif _FIELD.search(clause.text(Part.DEFINED)):
-            names = [each.name for each in clause.tokens(Sort.SYMBOL, Part.PLACE)]
+            names = [
+                each.name
+                for each in clause.tokens(TokenKind.SYMBOL, TokenRole.DEFINED, TokenRole.PLACE)
+            ]
+        elif _FIELD.search(clause.text(TokenRole.DEFINED)):
+            names = [each.name for each in clause.tokens(TokenKind.SYMBOL, TokenRole.PLACE)]
     regions = []
     for name in names:  # It grows as ancestors are found.
         for owner in code.declared(name, claim.everywhere):
-            if owner.kind is Kind.CLASS:
+            if owner.kind is DeclarationKind.CLASS:
                 regions.append(owner.region)
                 names += [base for base in owner.bases if base not in names]
         regions += [each.region for each in _objects_named_for(claim, name)]
@@ -216,20 +238,22 @@ def _owning_classes(claim: Claim, token: Token) -> list[Region]:
 def _is_callable_or_class(claim: Claim, token: Token) -> bool:
     if token.owner and not is_class_name(token.owner):
         return False
-    is_said_to_be = bool({"function", "method"} & set(claim.clause.text(Part.DEFINED).split()))
+    is_said_to_be = bool({"function", "method"} & set(claim.clause.text(TokenRole.DEFINED).split()))
     return token.parameters is not None or is_class_name(token.name) or is_said_to_be
 
 
-def _module_named_for(claim: Claim, token: Token, places: Scope) -> Location | None:
+def _module_named_for(claim: Claim, token: Token, places: Regions) -> Location | None:
     """`TokenService` may be token.service.js, a module of functions, if no class is asked for."""
     wanted = stems(token.name)
     if not is_class_name(token.name) or len(wanted) < 2 or " class" in claim.clause.text():
         return None
     for path in claim.code.paths_named(wanted):
         made = claim.code.indexes[path].declarations
-        is_of_functions = all(each.kind is not Kind.CLASS for each in made)
-        works = any(each.kind is Kind.FUNCTION and not each.stub for each in made)
-        is_wrapped = all(each.kind is Kind.VALUE for each in made)  # `catchAsync(() => ...)`.
+        is_of_functions = all(each.kind is not DeclarationKind.CLASS for each in made)
+        works = any(each.kind is DeclarationKind.FUNCTION and not each.stub for each in made)
+        is_wrapped = all(
+            each.kind is DeclarationKind.VALUE for each in made
+        )  # `catchAsync(() => ...)`.
         if made and is_of_functions and (works or is_wrapped) and within(places, Location(path, 1)):
             return Location(path, 1)
     return None
@@ -237,17 +261,17 @@ def _module_named_for(claim: Claim, token: Token, places: Scope) -> Location | N
 
 def _comes_from_library(claim: Claim, token: Token) -> bool:
     return any(
-        each.name == token.name and each.target is None and not each.source.startswith(".")
-        for _, each in claim.code.imports(claim.everywhere)
+        each.target is None and not each.source.startswith(".")
+        for _, each in claim.code.imports_named(token.name, claim.everywhere)
     )
 
 
 def _renamed(claim: Claim, token: Token) -> list[Declaration]:
     """`LLMErrorResponse`, in the file that was planned, will do for `ErrorResponse`."""
-    planned = split_words(token.name)
+    planned = split_identifier(token.name)
 
     def is_alike(name: str) -> bool:
-        words = split_words(name)
+        words = split_identifier(name)
         is_within = set(planned) <= set(words) or (len(words) > 1 and set(words) <= set(planned))
         return is_class_name(name) and is_within and words[-1:] == planned[-1:]
 
@@ -255,7 +279,7 @@ def _renamed(claim: Claim, token: Token) -> list[Declaration]:
     return [each for each in declarations if is_alike(each.name)]
 
 
-def _in(places: Scope, claim: Claim) -> str:
+def _in(places: Regions, claim: Claim) -> str:
     paths = {place.path for place in places}
     return f" in {paths.pop()}" if len(paths) == 1 and places is not claim.everywhere else ""
 
@@ -263,10 +287,14 @@ def _in(places: Scope, claim: Claim) -> str:
 def unused_definitions(claim: Claim) -> Iterator[Outcome]:
     """Advice only: a library's functions, or a framework's, have no caller in the submission."""
     code = claim.code
-    for token in claim.clause.tokens(Sort.SYMBOL, Part.DEFINED, Part.INCLUDED):
+    for token in claim.clause.tokens(TokenKind.SYMBOL, TokenRole.DEFINED, TokenRole.INCLUDED):
         for each in code.declared(token.name, claim.own_files)[:1]:
             is_decorated = each.region.first < each.location.line
-            if each.kind is not Kind.FUNCTION or is_decorated or each.name.startswith("__"):
+            if (
+                each.kind is not DeclarationKind.FUNCTION
+                or is_decorated
+                or each.name.startswith("__")
+            ):
                 continue
             if not (code.uses(each.name, code.all_code) or code.is_exported(each.name)):
                 evidence: list[Location] = [each.location]

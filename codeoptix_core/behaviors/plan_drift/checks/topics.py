@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from posixpath import splitext
 
 from codeoptix_core.behaviors.plan_drift import rules
+from codeoptix_core.behaviors.plan_drift.catalog import concepts_in
 from codeoptix_core.behaviors.plan_drift.checks.bodies import asks_for_a_skeleton, is_stub
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
-from codeoptix_core.behaviors.plan_drift.code.codebase import Scope
-from codeoptix_core.behaviors.plan_drift.knowledge import concepts_in
-from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, Part
-from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort
+from codeoptix_core.behaviors.plan_drift.code.regions import Regions
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, TokenRole
+from codeoptix_core.behaviors.plan_drift.prose.tokens import TokenKind
 from codeoptix_core.behaviors.plan_drift.words import prose_stems, stems, stems_of
 from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Location
@@ -38,13 +38,13 @@ def check_topic(claim: Claim, plans_names: set[str]) -> Iterator[Outcome]:
         yield drift(rules.UNMET_REQUIREMENT, "The submission has no tests.")
     elif asks_only_for_tests:
         yield found("The submission has tests.", [Location(tests[0].path, 1)])
-    elif not any(token.is_certain for token in claim.clause.tokens(Sort.FILE)):
+    elif not any(token.is_certain for token in claim.clause.tokens(TokenKind.FILE)):
         yield from _check_anywhere(claim)
 
 
 def check_substance(claim: Claim) -> Iterator[Outcome]:
     """Work that was to go into one file is not done if that file is blank, or all stubs."""
-    files, planned = claim.own_files, claim.wording.text
+    files, planned = claim.own_files, claim.parsed.text
     index = claim.code.indexes.get(files[0].path) if len(files) == 1 else None
     is_work = claim.clause.action in (Action.CREATE, Action.CHANGE)
     if not index or not is_work or asks_for_a_skeleton(planned) or "__init__" in files[0].path:
@@ -59,14 +59,16 @@ def check_substance(claim: Claim) -> Iterator[Outcome]:
 def says_much_more(claim: Claim) -> bool:
     """Whether so much of it has no trace in the code that meeting a part proves nothing."""
     topic = _topic(claim)
-    absent = _absent(topic, claim, claim.places or [*claim.everywhere, *claim.code.configuration])
+    absent = _absent(
+        topic, claim, claim.places or claim.code.joined(claim.everywhere, claim.code.configuration)
+    )
     return len(absent) > 1 and 2 * len(absent) >= len(topic)
 
 
 def _topic(claim: Claim) -> Topic:
     common = stems_of("stop", "generic", "create", "use", "verify")
     # A task begins with its verb, even one that is not in the vocabulary.
-    if claim.clause.action is not Action.DESCRIBE or claim.wording.item.ticked is not None:
+    if claim.clause.action is not Action.DESCRIBE or claim.parsed.item.ticked is not None:
         common |= stems(claim.clause.verb)
     text = claim.clause.text()
     for concept in concepts_in(text):  # These have a better check, by their libraries.
@@ -75,16 +77,19 @@ def _topic(claim: Claim) -> Topic:
     return {stem: word for stem, word in words.items() if stem not in common}
 
 
-def _absent(topic: Topic, claim: Claim, scope: Scope) -> Topic:
+def _absent(topic: Topic, claim: Claim, scope: Regions) -> Topic:
     return {stem: word for stem, word in topic.items() if not claim.code.has_word(word, scope)}
 
 
 def _check_in_place(claim: Claim, plans_names: set[str]) -> Iterator[Outcome]:
     code, places = claim.code, claim.own_places
-    if not any(place.path in code.indexes and place not in code.unanalysed for place in places):
+    if not any(
+        place.path in code.indexes and place.path not in code.unanalysed.positions
+        for place in places
+    ):
         return
     path = places[0].path
-    named = [token.text for token in claim.clause.tokens(Sort.SYMBOL, Part.PLACE)]
+    named = [token.text for token in claim.clause.tokens(TokenKind.SYMBOL, TokenRole.PLACE)]
     implied = stems(" ".join([*(splitext(place.path)[0] for place in places), *named]))
     whole = _topic(claim)
     topic = {stem: word for stem, word in whole.items() if stem not in implied}
@@ -125,10 +130,10 @@ def _check_anywhere(claim: Claim) -> Iterator[Outcome]:
         if (name := stems(each.name) - stems_of("stop", "verify")) <= words
         and (is_definition or 2 * len(name & topic.keys()) > len(topic) - (len(name) > 1) >= 0)
     ]
-    rest = [] if claim.is_about_tests else code.configuration
-    absent = _absent(topic, claim, [*scope, *rest, *code.unanalysed])
+    rest = [] if claim.is_about_tests else [code.configuration]
+    absent = _absent(topic, claim, code.joined(scope, *rest, code.unanalysed))
     if named:
-        planned = claim.wording.text
+        planned = claim.parsed.text
         best = max(named, key=lambda each: (len(stems(each.name)), not is_stub(each, planned)))
         if is_stub(best, planned):
             reason = f"`{best.name}` {best.stub}."

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import dropwhile
 
-from codeoptix_core.analysis.routes import UNKNOWN_PART, Route, as_template
-from codeoptix_core.behaviors.plan_drift.reading.item import Operation
+from codeoptix_core.formats.openapi import Operation
+from codeoptix_core.semantic.routes import UNKNOWN_PART, Route, as_template
 
 _BASE_SEGMENT = re.compile(r"api|rest|v\d[\w.]*|.*\*.*")
 _PARAMETER = "{}"
@@ -24,21 +25,24 @@ class Fit(IntEnum):
     NONE = 5
 
 
-def segments(url: str) -> list[str]:
-    return re.sub(r"\{[^{}]*\}", _PARAMETER, as_template(url)).split("/")[1:] if url != "/" else []
+@lru_cache(maxsize=16384)
+def segments(url: str) -> tuple[str, ...]:
+    plain = re.sub(r"\{[^{}]*\}", _PARAMETER, as_template(url))
+    return tuple(plain.split("/")[1:]) if url != "/" else ()
 
 
 def common_bases(routes: Sequence[Route]) -> set[tuple[str, ...]]:
     """Return the prefixes that most routes share."""
     urls = [segments(route.url) for route in routes]
-    counts = Counter(tuple(url[:depth]) for url in urls for depth in range(1, len(url)))
+    counts = Counter(url[:depth] for url in urls for depth in range(1, len(url)))
     return {prefix for prefix, count in counts.items() if count > max(2, 0.7 * len(urls))}
 
 
 def fit(operation: Operation, route: Route, bases: set[tuple[str, ...]]) -> Fit:
-    planned, actual = segments(operation.path), segments(route.url)
-    if any(segments(f"{base}/{operation.path}") == actual for base in ("", *operation.bases)):
+    urls = (segments(f"{base}/{operation.path}") for base in ("", *operation.bases))
+    if segments(route.url) in urls:
         return Fit.EXACT
+    planned, actual = list(segments(operation.path)), list(segments(route.url))
     matched = []
     while planned and actual and _is_same(planned[-1], actual[-1]):
         planned.pop()

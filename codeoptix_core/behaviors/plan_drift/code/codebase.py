@@ -3,33 +3,47 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from operator import itemgetter
+from itertools import chain, islice
+from operator import attrgetter
 from posixpath import splitext
+from typing import TypeVar
 
 from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.plan_drift.catalog import PROVIDERS
 from codeoptix_core.behaviors.plan_drift.code.index import (
     Declaration,
+    DeclarationKind,
     FileIndex,
-    Imported,
-    Kind,
-    Region,
+    ImportedName,
 )
-from codeoptix_core.behaviors.plan_drift.knowledge import PROVIDED
-from codeoptix_core.behaviors.plan_drift.words import name_key, split_words, stems
+from codeoptix_core.behaviors.plan_drift.code.numbers import Number
+from codeoptix_core.behaviors.plan_drift.code.regions import (
+    FileSet,
+    InvertedIndex,
+    Lines,
+    Region,
+    Regions,
+    regrouped,
+    within,
+)
+from codeoptix_core.behaviors.plan_drift.words import WORDS, name_key, stems
+from codeoptix_core.languages import language_for
 from codeoptix_core.model.finding import Location
-from codeoptix_core.model.source import Role, language_of
+from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.call_graph import CallGraph, Reference, Vertex, VertexId, VertexKind
+from codeoptix_core.semantic.identifiers import split_identifier
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w]*(?:-\w+)*")
-# Scripts beside a program are seldom where a plan's features live.
-_SCRIPTING = {"Shell", "PowerShell", "Batch", "SQL", "Script"}
 _UNREAD_SHARE = 0.2
-_REACH_DEPTH = 4
-_MOST_NAMESAKES = 6
+_REACH_STEPS = 6
+_MOST_GUESSES = 6
+# A word in more places than this tells none of them apart, and reading all would be quadratic.
+_MOST_PLACES = 100
+_NO_VERTEX = -2
 
-Scope = Sequence[Region]
-Lines = dict[str, list[int]]
+Entry = TypeVar("Entry")
 
 
 class Codebase:
@@ -37,35 +51,195 @@ class Codebase:
         self.program = program
         self.indexes = indexes
         files = [program.files[path] for path in indexes]
+        analysed = [file for file in files if file.is_analysed]
+        settings = (None, *WORDS["data_languages"])
+        self.languages = set(map(language_for, analysed))
         self.test_paths = {file.path for file in files if file.role is Role.TEST}
-        self.product = [Region(f.path) for f in files if f.is_analysed and f.role is Role.CODE]
-        self.tests = [Region(f.path) for f in files if f.is_analysed and f.role is Role.TEST]
-        self.all_code = [*self.product, *self.tests]
-        self.configuration = [Region(f.path) for f in files if f.language in (None, "SQL")]
-        self.unanalysed = [
-            Region(f.path) for f in files if f.language not in (None, "SQL") and not f.is_analysed
-        ]
+        self.product = FileSet(Region(f.path) for f in analysed if f.role is Role.CODE)
+        self.tests = FileSet(Region(f.path) for f in analysed if f.role is Role.TEST)
+        self.configuration = FileSet(Region(f.path) for f in files if f.language in settings)
+        self.unanalysed = FileSet(
+            Region(f.path) for f in files if f.language not in settings and not f.is_analysed
+        )
+        self.joined = cache(_joined)
+        self.all_code = self.joined(self.product, self.tests)
+        self.settings_ending = cache(self._settings_ending)
         self._declared: dict[str, list[Declaration]] = defaultdict(list)
-        for index in indexes.values():
-            for declaration in index.declarations:
-                self._declared[name_key(declaration.name)].append(declaration)
-        self._uses = cache(self._uses_in)
-        self._quoted = cache(self._quoted_in)
-        self._stems = cache(self._stems_in)
-        self._spellings = cache(self._spellings_in)
+        for declaration in self.declarations(self.all_code):
+            self._declared[name_key(declaration.name)].append(declaration)
+        self._names = InvertedIndex(indexes, lambda path: indexes[path].names)
+        self._texts = InvertedIndex(indexes, lambda path: indexes[path].texts)
+        self._uses = InvertedIndex(indexes, self._uses_in)
+        self._quoted = InvertedIndex(indexes, self._quoted_in)
+        self._stems = InvertedIndex(indexes, self._stems_in)
+        self._spellings = InvertedIndex(indexes, self._spellings_in)
+        self._packages = InvertedIndex(indexes, self._packages_in)
+        self._imported = InvertedIndex(indexes, self._imported_in)
         self._references = cache(self._references_in)
-        self._matches = cache(_matches)
+        self._reach = cache(self._reach_from)
+        self._stubs = cache(self._stubs_in)
 
     @cached_property
     def unread_language(self) -> str | None:
         """The language, if any, of so much unread code that absence from the rest says nothing."""
         sizes: dict[str | None, int] = defaultdict(int)
         for file in self.program.files.values():
-            if file.role is Role.CODE and file.language not in _SCRIPTING:
+            if file.role is Role.CODE and file.language not in WORDS["scripting_languages"]:
                 sizes[None if file.is_analysed else file.language or "other"] += len(file.text)
         read = sizes.pop(None, 0)
         is_much = sum(sizes.values()) > _UNREAD_SHARE * (read + sum(sizes.values()))
         return max(sizes, key=sizes.__getitem__) if is_much else None
+
+    def is_product(self, path: str) -> bool:
+        return self.program.files[path].role is Role.CODE
+
+    def is_analysed_product(self, path: str) -> bool:
+        return path in self.product.positions
+
+    def is_built_in(self, name: str) -> bool:
+        """Whether one of the submission's languages comes with this name or package."""
+        return any(name in each.builtins or each.is_standard(name) for each in self.languages)
+
+    def paths_named(self, words: frozenset[str]) -> list[str]:
+        """Return the product's files whose name, with or without its folder, has these stems."""
+        return self._paths_by_words.get(words, [])
+
+    def declared(self, name: str, scope: Regions) -> list[Declaration]:
+        """Return a name's declarations in any casing style, or just the exact ones if any are."""
+        key = name_key(name)
+        alike = self._declared.get(key, [])
+        if len(alike) > _MOST_PLACES and not isinstance(scope, FileSet):
+            alike = [each for each in self.declarations(scope) if name_key(each.name) == key]
+        alike = [each for each in alike if within(scope, each.location)]
+        return [each for each in alike if each.name == name] or alike
+
+    def declarations(self, scope: Regions) -> Iterator[Declaration]:
+        for region in scope:
+            if index := self.indexes.get(region.path):
+                yield from (each for each in index.declarations if region.holds(each.location))
+
+    def imports(self, scope: Regions) -> Iterator[tuple[Location, ImportedName]]:
+        for path in dict.fromkeys(region.path for region in scope if region.path in self.indexes):
+            yield from ((Location(path, each.line), each) for each in self.indexes[path].imports)
+
+    def imports_named(self, name: str, scope: Regions) -> list[tuple[Location, ImportedName]]:
+        files = [Region(place.path) for place in self._imported.find(name, _whole(scope))]
+        return [each for each in self.imports(files) if each[1].name == name]
+
+    def imports_of(self, libraries: Iterable[str], scope: Regions) -> list[Location]:
+        """Return where a file imports one of these libraries, and goes on to use it."""
+        files = _whole(scope)
+        return [place for name in libraries for place in self._packages.find(name, files)]
+
+    def uses(self, name: str, scope: Regions, is_exact: bool = False) -> list[Location]:
+        """Return where an identifier stands in code, other than to be defined or imported."""
+        index, key = (self._names, name) if is_exact else (self._uses, name_key(name))
+        return list(index.find(key, scope))
+
+    def is_exported(self, name: str) -> bool:
+        """Whether a package passes it on, for callers that may not have been submitted."""
+        return any(
+            each.target and each.is_used for _, each in self.imports_named(name, self.product)
+        )
+
+    def traces(self, name: str, scope: Regions) -> list[Location]:
+        """Return where a name occurs at all: in code, an import, a string or configuration."""
+        in_code = [each.location for each in self.declared(name, scope)] + self.uses(name, scope)
+        return in_code or list(self._quoted.find(name_key(name).lower(), scope))
+
+    def providers(self, name: str, scope: Regions) -> list[Location]:
+        """Return where a library is used that supplies a name without the code's spelling it."""
+        known = PROVIDERS.get(name_key(name), ())
+        places = [place for provider in known for place in self.traces(provider, scope)]
+        if name.endswith("_id"):  # An ORM makes the column `book_id` for the relation `book`.
+            keys = {*self.uses("ForeignKey", scope), *self.uses("OneToOneField", scope)}
+            fields = self.declared(name.removesuffix("_id"), scope)
+            places += [each.location for each in fields if each.location in keys]
+        places += self.uses(f"{name}Sync", scope)  # Node's other form of the same call.
+        prefix, _, setting = name.partition("_")
+        if name.isupper() and any(
+            self._texts.has(f"{p}_", scope) for p in (prefix, prefix.lower())
+        ):
+            places += [each.location for each in self.declared(setting, scope)]  # `env_prefix`.
+        return places
+
+    def lines_with(self, stem: str, scope: Regions) -> Sequence[Location]:
+        return self._stems.find(stem, scope)
+
+    def has_word(self, word: str, scope: Regions) -> bool:
+        """Code may spell "WebSocket" as one word or as two."""
+        spellings = {stems(word.lower()), stems(word)}
+        return any(all(self._stems.has(stem, scope) for stem in each) for each in spellings)
+
+    def has_text(self, text: str, scope: Regions) -> bool:
+        return self._texts.has(text, scope)
+
+    def names_like(self, pattern: str, scope: Regions) -> Iterator[tuple[str, Location]]:
+        """Yield identifiers, used or declared, whose snake_case spelling matches."""
+        return self._spellings.search(pattern, scope)
+
+    def texts_like(self, pattern: str, scope: Regions) -> Iterator[tuple[str, Location]]:
+        return self._texts.search(pattern, scope)
+
+    def named_with(self, wanted: Iterable[str], scope: Regions) -> list[Declaration]:
+        """Return the functions and classes that have one of these stems in their names."""
+        found = dict.fromkeys(_some(self._named_with, wanted))
+        return [each for each in found if within(scope, each.location)]
+
+    def numbers_about(self, wanted: Iterable[str]) -> list[Number]:
+        """Return the numbers that have one of these stems in the names around them."""
+        return sorted(
+            set(_some(self._numbers_about, wanted)), key=attrgetter("path", "line", "label")
+        )
+
+    def stubs(self, scope: Regions) -> list[Declaration]:
+        return self._stubs(scope) if isinstance(scope, FileSet) else self._stubs_in(scope)
+
+    def function_with_most(self, wanted: Collection[str], in_tests: bool) -> Declaration | None:
+        """Return the shortest function with the most of these stems, if that is over half."""
+        files = self.tests if in_tests else self.product
+        counts: Counter[Declaration] = Counter()
+        for stem in wanted:
+            counts.update(self._functions_with(stem, files))
+        most = (each for each, count in counts.items() if count > max(1, len(wanted) / 2))
+        return max(most, key=lambda f: (counts[f], f.region.first - f.region.last), default=None)
+
+    def reach(self, start: Regions) -> Regions:
+        """Return `start` with the product code that it calls or mentions, a few steps deep."""
+        return self._reach(tuple(start))
+
+    @cached_property
+    def graph(self) -> CallGraph:
+        return CallGraph(index.calls for index in self.indexes.values() if index.calls)
+
+    def _reach_from(self, start: tuple[Region, ...]) -> Regions:
+        roots = [self._as_vertex(region) for region in start if region.path in self.graph.files]
+        found = self.graph.reachable(
+            roots, _MOST_GUESSES, _REACH_STEPS, lambda vertex: self.is_product(vertex.id.path)
+        )
+        inside = {vertex.id for vertex in found}
+        outermost = (vertex for vertex in found[len(roots) :] if vertex.parent not in inside)
+        return [*start, *(Region(v.id.path, v.first_line, v.last_line) for v in outermost)]
+
+    def _as_vertex(self, region: Region) -> Vertex:
+        """A region need not be one definition, so it gets a vertex with all its references."""
+        known, line = self._references(region.path), attrgetter("line")
+        first, last = (
+            bisect_left(known, region.first, key=line),
+            bisect_right(known, region.last, key=line),
+        )
+        identity = VertexId(region.path, _NO_VERTEX)
+        return Vertex(identity, VertexKind.MODULE, "", *region[1:], references=known[first:last])
+
+    def _references_in(self, path: str) -> list[Reference]:
+        vertices = self.graph.files[path].vertices
+        return sorted((each for v in vertices for each in v.references), key=attrgetter("line"))
+
+    def _stubs_in(self, scope: Regions) -> list[Declaration]:
+        return [each for each in self.declarations(scope) if each.stub]
+
+    def _settings_ending(self, suffixes: tuple[str, ...]) -> FileSet:
+        return FileSet(each for each in self.configuration if each.path.endswith(suffixes))
 
     @cached_property
     def _paths_by_words(self) -> dict[frozenset[str], list[str]]:
@@ -76,236 +250,83 @@ class Codebase:
                 found[stems(text)].append(region.path)
         return found
 
-    def paths_named(self, words: frozenset[str]) -> list[str]:
-        """Return the product's files whose name, with or without its folder, has these stems."""
-        return self._paths_by_words.get(words, [])
-
-    def declared(self, name: str, scope: Scope) -> list[Declaration]:
-        """Return a name's declarations in any casing style, or just the exact ones if any are."""
-        alike = _inside(scope, self._declared.get(name_key(name), ()))
-        return [each for each in alike if each.name == name] or alike
-
-    def declarations(self, scope: Scope) -> Iterator[Declaration]:
-        for region in scope:
-            index = self.indexes.get(region.path) or FileIndex()
-            yield from (each for each in index.declarations if region.holds(each.location))
-
-    def imports(self, scope: Scope) -> Iterator[tuple[Location, Imported]]:
-        for path in dict.fromkeys(region.path for region in scope if region.path in self.indexes):
-            yield from ((Location(path, each.line), each) for each in self.indexes[path].imports)
-
-    def uses(self, name: str, scope: Scope, is_exact: bool = False) -> list[Location]:
-        """Return where an identifier stands in code, other than to be defined or imported."""
-        if is_exact:
-            return self._find(scope, lambda path: self.indexes[path].names, name)
-        return self._find(scope, self._uses, name_key(name))
-
-    def is_exported(self, name: str) -> bool:
-        """Whether a package passes it on, for callers that may not have been submitted."""
-        return name in self._passed_on
-
-    @cached_property
-    def _passed_on(self) -> set[str]:
-        return {each.name for _, each in self.imports(self.product) if each.target and each.is_used}
-
-    def traces(self, name: str, scope: Scope) -> list[Location]:
-        """Return where a name occurs at all: in code, an import, a string or configuration."""
-        key = name_key(name)
-        declared = [each.location for each in self.declared(name, scope)]
-        return declared + self.uses(name, scope) or self._find(scope, self._quoted, key.lower())
-
-    def providers(self, name: str, scope: Scope) -> list[Location]:
-        """Return where a library is used that supplies a name without the code's spelling it."""
-        key = name_key(name)
-        givers = (giver for giver, given in PROVIDED.items() if key in map(name_key, given))
-        places = [place for giver in givers for place in self.traces(giver, scope)]
-        if name.endswith("_id"):  # An ORM makes the column `book_id` for the relation `book`.
-            keys = self.uses("ForeignKey", scope) + self.uses("OneToOneField", scope)
-            fields = self.declared(name.removesuffix("_id"), scope)
-            places += [each.location for each in fields if each.location in keys]
-        places += self.uses(f"{name}Sync", scope)  # Node's other form of the same call.
-        prefix, _, setting = name.partition("_")
-        if name.isupper() and any(self.texts_like(f"(?i)^{re.escape(prefix)}_$", scope)):
-            places += [each.location for each in self.declared(setting, scope)]  # `env_prefix`.
-        return places
-
-    def lines_with(self, stem: str, scope: Scope) -> list[Location]:
-        return self._find(scope, self._stems, stem)
-
-    def has_word(self, word: str, scope: Scope) -> bool:
-        """Code may spell "WebSocket" as one word or as two."""
-        spellings = (stems(word.lower()), stems(word))
-        return any(all(self._has_stem(stem, scope) for stem in each) for each in spellings)
-
-    def _has_stem(self, stem: str, scope: Scope) -> bool:
-        tables = ((each, self._stems(each.path)) for each in scope if each.path in self.indexes)
-        return any(stem in table and _between(region, table[stem]) for region, table in tables)
-
-    def named_with(self, wanted: Iterable[str], scope: Scope) -> list[Declaration]:
-        """Return the functions and classes that have one of these stems in their names."""
-        found = dict.fromkeys(each for stem in wanted for each in self._named_with.get(stem, ()))
-        return _inside(scope, found)
-
     @cached_property
     def _named_with(self) -> dict[str, list[Declaration]]:
         found = defaultdict(list)
         for each in self.declarations(self.all_code):
-            for stem in stems(each.name) if each.kind is not Kind.VALUE else ():
+            for stem in stems(each.name) if each.kind is not DeclarationKind.VALUE else ():
                 found[stem].append(each)
         return found
 
-    def stubs(self, scope: Scope) -> list[Declaration]:
-        return _inside(scope, self._stubs)
-
     @cached_property
-    def _stubs(self) -> list[Declaration]:
-        return [each for each in self.declarations(self.all_code) if each.stub]
-
-    def function_with_most(self, wanted: Collection[str], in_tests: bool) -> Declaration | None:
-        """Return the shortest function with the most of these stems, if that is over half."""
-        counts = Counter(each for stem in wanted for each in self._functions_with.get(stem, ()))
-        ranked = [
-            (count, each.region.first - each.region.last, each)
-            for each, count in counts.items()
-            if count > max(1, len(wanted) / 2) and self.is_product(each.region.path) != in_tests
-        ]
-        return max(ranked, key=lambda each: each[:2])[2] if ranked else None
-
-    @cached_property
-    def _functions_with(self) -> dict[str, list[Declaration]]:
+    def _numbers_about(self) -> dict[str, list[Number]]:
         found = defaultdict(list)
-        for path, index in self.indexes.items():
-            functions = [each for each in index.declarations if each.kind is Kind.FUNCTION]
-            functions.sort(key=lambda each: each.region)
-            at = {n: f for f in functions for n in range(f.region.first, f.region.last + 1)}
-            for stem, lines in self._stems(path).items() if functions else ():
-                for function in dict.fromkeys(at[line] for line in lines if line in at):
-                    found[stem].append(function)
+        for number in chain.from_iterable(index.numbers for index in self.indexes.values()):
+            for stem in stems(number.label) | stems(number.function):
+                found[stem].append(number)
         return found
 
-    def names_like(self, pattern: str, scope: Scope) -> Iterator[tuple[str, Location]]:
-        """Yield identifiers, used or declared, whose snake_case spelling matches."""
-        return self._search(scope, self._spellings, pattern)
+    def _functions_with(self, stem: str, files: FileSet) -> Iterable[Declaration]:
+        places = self._stems.find(stem, files)[: 3 * _MOST_PLACES]
+        found = (self._function_at[place.path].get(place.line) for place in places)
+        return dict.fromkeys(filter(None, found)).keys()
 
-    def texts_like(self, pattern: str, scope: Scope) -> Iterator[tuple[str, Location]]:
-        return self._search(scope, self._texts_in, pattern)
-
-    def reach(self, start: Scope) -> list[Region]:
-        """Return `start` with the product code that it refers to by name, a few steps deep."""
-        reached = dict.fromkeys(start)
-        frontier = list(reached)
-        for _ in range(_REACH_DEPTH):
-            found = {each.region: None for each in self._referred_to(frontier)}
-            frontier = [region for region in found if region not in reached]
-            reached |= found
-        return list(reached)
-
-    def _referred_to(self, scope: Scope) -> Iterator[Declaration]:
-        for region in (each for each in scope if each.path in self.indexes):
-            references = self._references(region.path)
-            first = bisect_left(references, region.first, key=itemgetter(0))
-            last = bisect_right(references, region.last, key=itemgetter(0))
-            for _, namesakes in references[first:last]:
-                yield from namesakes
-
-    def _references_in(self, path: str) -> list[tuple[int, list[Declaration]]]:
-        """Return, by line, the declarations that each name there may stand for."""
-        references = []
-        for key, lines in self._uses(path).items():
-            namesakes = self._declared.get(key, ())
-            if 0 < len(namesakes) <= _MOST_NAMESAKES:
-                usable = [each for each in namesakes if self._can_use(path, each.region.path)]
-                references += [(line, usable) for line in lines]
-        return sorted(references, key=itemgetter(0))
-
-    def _can_use(self, user: str, used: str) -> bool:
-        return self.is_product(used) and is_python(user) == is_python(used)
-
-    def is_product(self, path: str) -> bool:
-        return self.program.files[path].role is Role.CODE
-
-    def is_analysed_product(self, path: str) -> bool:
-        return (
-            path in self.indexes and self.is_product(path) and self.program.files[path].is_analysed
-        )
-
-    def _find(self, scope: Scope, table: Callable[[str], Lines], key: str) -> list[Location]:
-        return [
-            Location(region.path, line)
-            for region in scope
-            if region.path in self.indexes
-            for line in _between(region, table(region.path).get(key, ()))
-        ]
-
-    def _search(
-        self, scope: Scope, table: Callable[[str], Lines], pattern: str
-    ) -> Iterator[tuple[str, Location]]:
-        for region in scope:
-            matches = (
-                self._matches(table, region.path, pattern) if region.path in self.indexes else ()
-            )
-            for text in matches:
-                for line in _between(region, table(region.path)[text]):
-                    yield text, Location(region.path, line)
-
-    def _texts_in(self, path: str) -> Lines:
-        return self.indexes[path].texts
+    @cached_property
+    def _function_at(self) -> dict[str, dict[int, Declaration]]:
+        found: dict[str, dict[int, Declaration]] = defaultdict(dict)
+        for each in self.declarations(self.all_code):  # Inner ones come later.
+            if each.kind is DeclarationKind.FUNCTION:
+                path, first, last = each.region
+                found[path] |= dict.fromkeys(range(first, last + 1), each)
+        return found
 
     def _uses_in(self, path: str) -> Lines:
-        return _regroup(self.indexes[path].names.items(), lambda name: [name_key(name)])
+        return regrouped(self.indexes[path].names.items(), lambda name: [name_key(name)])
+
+    def _imported_in(self, path: str) -> Lines:
+        return {each.name: [each.line] for each in self.indexes[path].imports}
+
+    def _packages_in(self, path: str) -> Lines:
+        used = (each for each in self.indexes[path].imports if each.is_used and not each.target)
+        return regrouped(((each.source, [each.line]) for each in used), _prefixes)
 
     def _quoted_in(self, path: str) -> Lines:
-        index = self.indexes[path]
-        imported = [(each.source, [each.line]) for each in index.imports if each.is_used]
-        return _regroup(
-            [*index.texts.items(), *imported],
-            lambda text: {name_key(name).lower() for name in _IDENTIFIER.findall(text)},
-        )
+        return regrouped(_strings(self.indexes[path]), _quoted_keys)
 
     def _stems_in(self, path: str) -> Lines:
         index = self.indexes[path]
-        imported = [(each.source, [each.line]) for each in index.imports if each.is_used]
-        return _regroup([*_identifiers(index), *index.texts.items(), *imported], stems)
+        return regrouped([*_identifiers(index), *_strings(index)], stems)
 
     def _spellings_in(self, path: str) -> Lines:
-        return _regroup(_identifiers(self.indexes[path]), lambda n: ["_".join(split_words(n))])
+        identifiers = _identifiers(self.indexes[path])
+        return regrouped(identifiers, lambda name: ["_".join(split_identifier(name))])
 
 
-def is_python(path: str) -> bool:
-    return language_of(path) == "python"
+def _joined(*sets: FileSet) -> FileSet:
+    return FileSet(chain(*sets))
 
 
-def within(scope: Scope, place: Location) -> bool:
-    return any(region.holds(place) for region in scope)
+def _whole(scope: Regions) -> Regions:
+    return scope if isinstance(scope, FileSet) else [*dict.fromkeys(Region(r.path) for r in scope)]
 
 
-def _inside(scope: Scope, declarations: Collection[Declaration]) -> list[Declaration]:
-    regions = defaultdict(list)
-    for region in scope if declarations else ():
-        regions[region.path].append(region)
-    return [each for each in declarations if within(regions[each.region.path], each.location)]
+def _some(table: Mapping[str, list[Entry]], keys: Iterable[str]) -> Iterator[Entry]:
+    return chain.from_iterable(islice(table.get(key, ()), _MOST_PLACES) for key in keys)
 
 
-def _between(region: Region, lines: Iterable[int]) -> list[int]:
-    return [line for line in lines if region.first <= line <= region.last]
+def _prefixes(source: str) -> list[str]:
+    return [source[: joint.start()] for joint in re.finditer(r"[./]|$", source)]
 
 
-def _matches(table: Callable[[str], Lines], path: str, pattern: str) -> tuple[str, ...]:
-    return tuple(filter(re.compile(pattern).search, table(path)))
+def _quoted_keys(text: str) -> set[str]:
+    return {name_key(name).lower() for name in _IDENTIFIER.findall(text)}
 
 
 def _identifiers(index: FileIndex) -> list[tuple[str, list[int]]]:
-    return [
-        *((each.name, [each.location.line]) for each in index.declarations),
-        *index.names.items(),
-    ]
+    declared = ((each.name, [each.location.line]) for each in index.declarations)
+    return [*declared, *index.names.items()]
 
 
-def _regroup(
-    entries: Iterable[tuple[str, list[int]]], keys_of: Callable[[str], Iterable[str]]
-) -> Lines:
-    grouped: Lines = {}
-    for text, lines in entries:
-        for key in keys_of(text):
-            grouped.setdefault(key, []).extend(lines)
-    return grouped
+def _strings(index: FileIndex) -> list[tuple[str, list[int]]]:
+    imported = ((each.source, [each.line]) for each in index.imports if each.is_used)
+    return [*index.texts.items(), *imported]

@@ -7,11 +7,11 @@ place, and the other uses it in another.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Enum, StrEnum, auto
+from enum import IntEnum, StrEnum, auto
 from itertools import pairwise, takewhile
 
-from codeoptix_core.behaviors.plan_drift.knowledge import WORDS
-from codeoptix_core.behaviors.plan_drift.prose.tokens import Sort, Token, tokens_of
+from codeoptix_core.behaviors.plan_drift.prose.tokens import Token, TokenKind, tokens_of
+from codeoptix_core.behaviors.plan_drift.words import WORDS
 
 # What stands before a task's words: `T012 [P] [US1]`, `1.2`, `FR-001:`, `Task 3:`.
 _LABELS = re.compile(
@@ -40,7 +40,7 @@ class Action(StrEnum):
     DESCRIBE = "describe"
 
 
-class Part(Enum):
+class TokenRole(IntEnum):
     """The role of a name in its clause."""
 
     DEFINED = auto()  # The very thing to be made.
@@ -53,18 +53,25 @@ class Part(Enum):
     IGNORED = auto()
 
 
+_ASKED_FOR = (
+    TokenRole.DEFINED,
+    TokenRole.INCLUDED,
+    TokenRole.PLACE,
+    TokenRole.USED,
+    TokenRole.MENTIONED,
+)
 _ACTIONS = {verb: action for action in Action for verb in WORDS.get(action, ())}
 _OBJECT_OF = {
-    Action.CREATE: Part.DEFINED,
-    Action.CHANGE: Part.PLACE,
-    Action.USE: Part.USED,
-    Action.REMOVE: Part.REMOVED,
-    Action.RENAME: Part.REMOVED,
-    Action.MOVE: Part.DEFINED,
-    Action.REPLACE: Part.REMOVED,
-    Action.VERIFY: Part.MENTIONED,
-    Action.PROCESS: Part.IGNORED,
-    Action.DESCRIBE: Part.INCLUDED,
+    Action.CREATE: TokenRole.DEFINED,
+    Action.CHANGE: TokenRole.PLACE,
+    Action.USE: TokenRole.USED,
+    Action.REMOVE: TokenRole.REMOVED,
+    Action.RENAME: TokenRole.REMOVED,
+    Action.MOVE: TokenRole.DEFINED,
+    Action.REPLACE: TokenRole.REMOVED,
+    Action.VERIFY: TokenRole.MENTIONED,
+    Action.PROCESS: TokenRole.IGNORED,
+    Action.DESCRIBE: TokenRole.INCLUDED,
 }
 _USING_VERBS = {"use", "call", "import", "invoke", "render"}
 
@@ -73,16 +80,16 @@ _USING_VERBS = {"use", "call", "import", "invoke", "render"}
 class Clause:
     action: Action
     verb: str
-    parts: list[tuple[Token, Part]] = field(default_factory=list)
+    parts: list[tuple[Token, TokenRole]] = field(default_factory=list)
 
-    def tokens(self, sort: Sort, *roles: Part) -> list[Token]:
-        """Return the tokens of one sort in the given roles, or else all that are asked for."""
-        wanted = roles or set(Part) - {Part.REMOVED, Part.BANNED, Part.IGNORED}
-        return [token for token, part in self.parts if token.sort is sort and part in wanted]
+    def tokens(self, kind: TokenKind, *roles: TokenRole) -> list[Token]:
+        """Return the tokens of one kind in the given roles, or else all that are asked for."""
+        wanted = roles or _ASKED_FOR
+        return [token for token, part in self.parts if token.kind is kind and part in wanted]
 
-    def text(self, *roles: Part) -> str:
+    def text(self, *roles: TokenRole) -> str:
         """Spell what stands in the given roles, or what is asked for, less files and routes."""
-        wanted = roles or set(Part) - {Part.REMOVED, Part.BANNED, Part.IGNORED}
+        wanted = roles or _ASKED_FOR
         return " ".join(
             token.text if part in wanted and not token.is_address else ";"
             for token, part in self.parts
@@ -102,11 +109,11 @@ def without_labels(text: str) -> str:
 def clauses_of(sentence: str) -> list[Clause]:
     clauses: list[Clause] = []
     for tokens in _split(tokens_of(sentence)):
-        verb = tokens[0].text.lower() if tokens[0].sort is Sort.WORD else ""
+        verb = tokens[0].text.lower() if tokens[0].kind is TokenKind.WORD else ""
         clause = Clause(_ACTIONS.get(verb, Action.DESCRIBE), verb)
         clause.parts = list(_Reader(clause.action).read(tokens))
         if clauses and {"it", "them"} & {token.text for token in tokens[1:2]}:
-            made = clauses[-1].tokens(Sort.SYMBOL, Part.DEFINED)
+            made = clauses[-1].tokens(TokenKind.SYMBOL, TokenRole.DEFINED)
             clause.parts += [(token, _OBJECT_OF[clause.action]) for token in made]
         _read_passive(clause)
         clauses.append(clause)
@@ -120,10 +127,14 @@ def _split(tokens: list[Token]) -> Iterator[list[Token]]:
         depth += (token.text == "(") - (token.text == ")")
         before = tokens[position - 1].text.lower() if position else ""
         is_end = token.text in (".", ";") and before not in ("e.g", "i.e", "etc")
-        if clause and depth <= 0 and (is_end or _starts_clause(clause, tokens[position:][:2])):
+        if (
+            clause
+            and depth <= 0
+            and (is_end or _starts_clause(clause, tokens[position : position + 2]))
+        ):
             yield clause
             clause = []
-        if clause or token.sort is not Sort.MARK:
+        if clause or token.kind is not TokenKind.MARK:
             clause.append(token)
     if clause:
         yield clause
@@ -132,12 +143,12 @@ def _split(tokens: list[Token]) -> Iterator[list[Token]]:
 def _starts_clause(clause: list[Token], ahead: list[Token]) -> bool:
     """A verb after "and" does, unless it is one of a list: "create, update and delete notes"."""
     verb, *rest = ahead
-    action = _ACTIONS.get(verb.text.lower()) if verb.sort is Sort.WORD else None
+    action = _ACTIONS.get(verb.text.lower()) if verb.kind is TokenKind.WORD else None
     if not action or not rest or clause[-1].text.lower() not in _JOINTS:
         return False
     if any(token.text.lower() in WORDS["negating"] for token in clause):
         return False
-    names_something = rest[0].sort in (Sort.SYMBOL, Sort.FILE, Sort.ROUTE)
+    names_something = rest[0].kind in (TokenKind.SYMBOL, TokenKind.FILE, TokenKind.ROUTE)
     return names_something or rest[0].text in ("it", "them", "the", "a", "an")
 
 
@@ -147,66 +158,71 @@ class _Reader:
     def __init__(self, action: Action) -> None:
         self._action = action
         self._part = _OBJECT_OF[action]
-        self._outside: list[Part] = []
+        self._outside: list[TokenRole] = []
 
-    def read(self, tokens: list[Token]) -> Iterator[tuple[Token, Part]]:
-        if self._action is Action.DESCRIBE and tokens[0].sort in (Sort.SYMBOL, Sort.FILE):
-            is_defined = tokens[0].sort is Sort.FILE or tokens[0].parameters is not None
-            yield tokens[0], Part.DEFINED if is_defined else Part.INCLUDED
+    def read(self, tokens: list[Token]) -> Iterator[tuple[Token, TokenRole]]:
+        if self._action is Action.DESCRIBE and tokens[0].kind in (TokenKind.SYMBOL, TokenKind.FILE):
+            is_defined = tokens[0].kind is TokenKind.FILE or tokens[0].parameters is not None
+            yield tokens[0], TokenRole.DEFINED if is_defined else TokenRole.INCLUDED
         else:
             yield tokens[0], self._part
             self._step(tokens[0].text.lower(), "")
         for before, token in pairwise(tokens):
-            if token.sort in (Sort.WORD, Sort.MARK) and self._action is not Action.PROCESS:
+            if (
+                token.kind in (TokenKind.WORD, TokenKind.MARK)
+                and self._action is not Action.PROCESS
+            ):
                 self._step(token.text.lower(), before.text.lower())
             # "`A` in a.py and `B` in b.py": once the file is named, the list goes on.
-            if token.text in ("and", ",") and before.sort is Sort.FILE and not self._outside:
-                self._part = Part.INCLUDED if self._makes_something else self._part
+            if token.text in ("and", ",") and before.kind is TokenKind.FILE and not self._outside:
+                self._part = TokenRole.INCLUDED if self._makes_something else self._part
             yield token, self._part
 
     @property
     def _makes_something(self) -> bool:
-        return self._action is Action.CREATE and self._part is Part.PLACE
+        return self._action is Action.CREATE and self._part is TokenRole.PLACE
 
     def _step(self, word: str, before: str) -> None:
         if word == "(":
             self._outside.append(self._part)
-            if self._part in (Part.DEFINED, Part.PLACE, Part.USED):
-                self._part = Part.INCLUDED
+            if self._part in (TokenRole.DEFINED, TokenRole.PLACE, TokenRole.USED):
+                self._part = TokenRole.INCLUDED
         elif word == ")" and self._outside:
             self._part = self._outside.pop()
-        elif self._part is not Part.IGNORED:
+        elif self._part is not TokenRole.IGNORED:
             self._part = self._next_part(word, before) or self._part
 
-    def _next_part(self, word: str, before: str) -> Part | None:
+    def _next_part(self, word: str, before: str) -> TokenRole | None:
         if word in WORDS["ignoring"]:
-            return Part.IGNORED
+            return TokenRole.IGNORED
         if word in WORDS["negating"]:
             is_rule = before in ("", "may", "can", *_MODALS) and not self._outside
             self._action = Action.REMOVE if is_rule else self._action
-            return Part.BANNED if is_rule else Part.IGNORED
+            return TokenRole.BANNED if is_rule else TokenRole.IGNORED
         if self._action in (Action.RENAME, Action.REPLACE, Action.MOVE):
             if word in ("to", "with", "by", "into", "→", "->", "=>"):
                 was, self._action = self._action, Action.CREATE
-                return {Action.RENAME: Part.DEFINED, Action.MOVE: Part.PLACE}.get(was, Part.USED)
+                return {Action.RENAME: TokenRole.DEFINED, Action.MOVE: TokenRole.PLACE}.get(
+                    was, TokenRole.USED
+                )
             if word == "from":
-                return Part.IGNORED if self._action is Action.MOVE else Part.REMOVED
-        if word == "from" and self._action is Action.CREATE and self._part is not Part.USED:
-            return Part.MENTIONED  # "Extract `Cart` from `Shop`".
+                return TokenRole.IGNORED if self._action is Action.MOVE else TokenRole.REMOVED
+        if word == "from" and self._action is Action.CREATE and self._part is not TokenRole.USED:
+            return TokenRole.MENTIONED  # "Extract `Cart` from `Shop`".
         if word in WORDS["placing"]:
-            return Part.PLACE
-        if self._part is Part.BANNED and before in WORDS["negating"] - {"no", "avoid"}:
+            return TokenRole.PLACE
+        if self._part is TokenRole.BANNED and before in WORDS["negating"] - {"no", "avoid"}:
             # Only a ban on using something can be checked by its absence.
-            return None if word in _USING_VERBS else Part.IGNORED
+            return None if word in _USING_VERBS else TokenRole.IGNORED
         if self._action is Action.REMOVE:
             is_aside = word in WORDS["referring"] | WORDS["including"] | WORDS["using"]
-            return Part.IGNORED if is_aside and before not in ("avoid", "stop") else None
+            return TokenRole.IGNORED if is_aside and before not in ("avoid", "stop") else None
         if word in WORDS["using"] or (word in _USING_VERBS and before in _MODALS | _JOINTS):
-            return Part.USED
+            return TokenRole.USED
         if word in WORDS["including"] or word == ":":
-            return Part.INCLUDED
+            return TokenRole.INCLUDED
         if word in WORDS["referring"] or (before == "to" and word not in ("the", "a", "an")):
-            return Part.MENTIONED
+            return TokenRole.MENTIONED
         return None
 
 
@@ -215,7 +231,9 @@ def _read_passive(clause: Clause) -> None:
     words = [token.text.lower() for token, _ in clause.parts]
     for position, word in enumerate(words[:-1]):
         if word in WORDS["used"] and words[position + 1] in ("by", "from", "in"):
-            named = [token for token, _ in clause.parts[:position] if token.sort is Sort.SYMBOL]
-            callers = [(token, Part.PLACE) for token, _ in clause.parts[position:]]
-            clause.parts[position:] = [(token, Part.USED) for token in named[:1]] + callers
+            named = [
+                token for token, _ in clause.parts[:position] if token.kind is TokenKind.SYMBOL
+            ]
+            callers = [(token, TokenRole.PLACE) for token, _ in clause.parts[position:]]
+            clause.parts[position:] = [(token, TokenRole.USED) for token in named[:1]] + callers
             return

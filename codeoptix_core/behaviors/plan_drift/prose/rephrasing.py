@@ -2,8 +2,10 @@
 
 import re
 
+from codeoptix_core.behaviors.plan_drift.words import SOURCE_SUFFIX
+
 _MUST = r"(?:must|should|shall|may|can|will|is to|needs to)"
-_CODE = r"`[^`]+`|[\w./-]+(?:\(\)|\.(?:py|[jt]sx?))"
+_CODE = rf"`[^`]+`|[\w./-]+(?:\(\)|{SOURCE_SUFFIX})"
 _NAME = rf"{_CODE}|[\w.-]+"
 _END = r"\W*$"
 _REWRITES = [

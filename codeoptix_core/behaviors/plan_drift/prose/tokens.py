@@ -1,6 +1,5 @@
 """Splits a sentence into words and the things that it names: files, routes and code."""
 
-import keyword
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,9 +7,10 @@ from enum import Enum, auto
 from functools import partial
 from itertools import takewhile
 
-from codeoptix_core.behaviors.plan_drift.knowledge import CONCEPTS, WORDS
-from codeoptix_core.behaviors.plan_drift.words import is_class_name, split_words
+from codeoptix_core.behaviors.plan_drift.catalog import concepts_in
+from codeoptix_core.behaviors.plan_drift.words import WORDS, is_class_name
 from codeoptix_core.model.source import language_of
+from codeoptix_core.semantic.identifiers import split_identifier
 
 _METHOD = r"(?:GET|POST|PUT|PATCH|DELETE)\b"
 _METHODS = rf"{_METHOD}(?:[`/|, ]{{1,5}}{_METHOD})*"
@@ -57,13 +57,9 @@ _INTRODUCTION = re.compile(
     r"|(?:add|create|define|implement|write|the|a) (?P<kind>function|method|class))$"
 )
 _LITERALS = {"true", "false", "none", "null", "undefined", "self", "this"}
-_CASE_STYLES = {"camelCase", "snake_case", "PascalCase", "UPPER_CASE", "UPPER_SNAKE_CASE"}
-# Words of the language and its tools, which no index of names holds.
-_SYNTAX = {*keyword.kwlist, *_CASE_STYLES, "const", "let", "export", "any"}
-_SYNTAX |= {"stdin", "stdout", "stderr", "venv", "node_modules"}
 
 
-class Sort(Enum):
+class TokenKind(Enum):
     WORD = auto()
     MARK = auto()
     FILE = auto()
@@ -74,7 +70,7 @@ class Sort(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    sort: Sort
+    kind: TokenKind
     text: str
     # False for what may be a mere word or a product's name, so that its absence says nothing.
     is_certain: bool = True
@@ -83,7 +79,7 @@ class Token:
 
     @property
     def is_address(self) -> bool:
-        return self.sort in (Sort.FILE, Sort.ROUTE) and self.is_certain
+        return self.kind in (TokenKind.FILE, TokenKind.ROUTE) and self.is_certain
 
     @property
     def name(self) -> str:
@@ -106,16 +102,21 @@ def tokens_of(text: str) -> list[Token]:
     tokens = [_in_context(token, kinds[n], is_first=not n) for n, token in enumerate(found)]
     for position in filter(partial(_is_introduced, found), range(1, len(found))):
         is_class = "class" in words[max(0, position - 2) : position]
-        tokens[position] = Token(Sort.SYMBOL, found[position].text, True, None if is_class else ())
+        tokens[position] = Token(
+            TokenKind.SYMBOL, found[position].text, True, None if is_class else ()
+        )
     for position in (n for n, word in enumerate(words[:-1]) if word == "or" and n):
         before = position - 1 - (words[position - 1] == "(")
         pair = tokens[before], tokens[position + 1]
-        is_a_choice = pair[0].sort is pair[1].sort and pair[0].sort in (Sort.FILE, Sort.SYMBOL)
+        is_a_choice = pair[0].kind is pair[1].kind and pair[0].kind in (
+            TokenKind.FILE,
+            TokenKind.SYMBOL,
+        )
         if is_a_choice and WORDS["negating"].isdisjoint(words):
             tokens[before], tokens[position + 1] = (replace(t, is_certain=False) for t in pair)
     # What a criterion's condition quotes is often a sample of input.
     for position in range(_end_of_condition(words)):
-        if tokens[position].sort is Sort.SYMBOL and tokens[position].parameters is None:
+        if tokens[position].kind is TokenKind.SYMBOL and tokens[position].parameters is None:
             tokens[position] = replace(tokens[position], is_certain=False)
     return tokens
 
@@ -133,7 +134,7 @@ def _as_route(loose: re.Match[str]) -> str:
 def _is_introduced(tokens: list[Token], position: int) -> bool:
     """Whether a plain word is a name, as in "function total" and "a class called Cart"."""
     token = tokens[position]
-    if token.sort is not Sort.WORD or not token.text.isidentifier():
+    if token.kind is not TokenKind.WORD or not token.text.isidentifier():
         return False
     before = " ".join(each.text.lower() for each in tokens[max(0, position - 2) : position])
     if token.text.lower() in WORDS["stop"] or not (said := _INTRODUCTION.search(before)):
@@ -165,7 +166,7 @@ def _scan(text: str) -> Iterator[Token]:
     for found in _TOKEN.finditer(text):
         if url := found["url"] or found["url_first"]:
             methods = re.findall(_METHOD, found["methods"] or found["methods_after"])
-            yield Token(Sort.ROUTE, url.rstrip(":"), methods=tuple(methods))
+            yield Token(TokenKind.ROUTE, url.rstrip(":"), methods=tuple(methods))
         elif code := found["code"]:
             is_route = re.match(rf"{_METHODS} +/", code)
             yield from _scan(code) if is_route else map(_quoted_code, _expanded(code.strip()))
@@ -174,7 +175,7 @@ def _scan(text: str) -> Iterator[Token]:
         elif word := found["word"]:
             yield _path(word, is_quoted=False) or _bare_word(word.strip("*"))
         elif not found["link"]:
-            yield Token(Sort.MARK if found["mark"] else Sort.QUOTE, found[0])
+            yield Token(TokenKind.MARK if found["mark"] else TokenKind.QUOTE, found[0])
 
 
 def _expanded(code: str) -> list[str]:
@@ -188,10 +189,10 @@ def _quoted_code(code: str) -> Token:
         return path
     symbol = _CODE.fullmatch(code)
     if not symbol or symbol["name"].lower() in _LITERALS:
-        return Token(Sort.QUOTE, code)
+        return Token(TokenKind.QUOTE, code)
     parameters = _parameters(symbol["arguments"][1:-1]) if symbol["arguments"] else None
-    is_syntax = code in _SYNTAX or symbol["name"] in WORDS["column_types"]
-    return Token(Sort.SYMBOL, symbol["name"], not is_syntax, parameters)
+    is_syntax = code in WORDS["syntax"] or symbol["name"] in WORDS["column_types"]
+    return Token(TokenKind.SYMBOL, symbol["name"], not is_syntax, parameters)
 
 
 def _parameters(arguments: str) -> tuple[str, ...]:
@@ -205,36 +206,36 @@ def _parameters(arguments: str) -> tuple[str, ...]:
 def _path(text: str, is_quoted: bool) -> Token | None:
     is_file = bool(language_of(text) or _FILE.search(text)) and not _PRODUCT_FILE.fullmatch(text)
     if text.startswith("/") and not is_file and not _HOME.match(text):
-        return Token(Sort.ROUTE, text) if len(text) > 1 else None
+        return Token(TokenKind.ROUTE, text) if len(text) > 1 else None
     if not (is_file or "/" in text) or re.search(r"[=:\"']|^[~@$]|\.\./", text):
         return None
     # `read/write` is prose, so a folder needs its closing slash, or backticks and some depth.
     is_certain = is_file or text.endswith("/") or (is_quoted and text.count("/") > 1)
-    return Token(Sort.FILE, text.removeprefix("./").lstrip("/"), is_certain)
+    return Token(TokenKind.FILE, text.removeprefix("./").lstrip("/"), is_certain)
 
 
 def _bare_word(word: str) -> Token:
     symbol = _CODE.fullmatch(word)
     if (
         not symbol
-        or word in _SYNTAX
+        or word in WORDS["syntax"]
         or not re.search(r"\w_|_\w|[a-z]\.?[A-Z]|[A-Z]{2}[a-z]{2}", word)
     ):
-        return Token(Sort.WORD, word)
+        return Token(TokenKind.WORD, word)
     name = word.rpartition(".")[2]
     is_code = "_" in word.strip("_") or bool(re.match(r"[a-z]{2,}\.?[A-Z][a-z]", word))
-    is_class = is_class_name(name) and split_words(name)[-1] in WORDS["class_endings"]
-    return Token(Sort.SYMBOL, symbol["name"], is_certain=is_code or is_class)
+    is_class = is_class_name(name) and split_identifier(name)[-1] in WORDS["class_endings"]
+    return Token(TokenKind.SYMBOL, symbol["name"], is_certain=is_code or is_class)
 
 
 def _in_context(token: Token, is_a_kind: bool, is_first: bool) -> Token:
     """Read "Invoice" as a name in "the Invoice model", and "FastAPI" as a word anywhere."""
-    could_be_class = token.sort is Sort.WORD and token.text.isalpha() and not is_first
-    is_doubtful = token.sort is Sort.SYMBOL and not token.is_certain
+    could_be_class = token.kind is TokenKind.WORD and token.text.isalpha() and not is_first
+    is_doubtful = token.kind is TokenKind.SYMBOL and not token.is_certain
     if not (is_doubtful or (could_be_class and is_a_kind)):
         return token
-    if any(concept.says.fullmatch(token.text) for concept in CONCEPTS):
-        return Token(Sort.WORD, token.text)
+    if any(concept.says.fullmatch(token.text) for concept in concepts_in(token.text)):
+        return Token(TokenKind.WORD, token.text)
     if is_a_kind and is_class_name(token.text):
-        return Token(Sort.SYMBOL, token.text)
+        return Token(TokenKind.SYMBOL, token.text)
     return token

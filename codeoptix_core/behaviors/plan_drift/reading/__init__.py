@@ -1,11 +1,11 @@
 """Plans in each format, read into one list of items."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
 from codeoptix_core.behaviors.plan_drift.reading.markdown import read_markdown
-from codeoptix_core.behaviors.plan_drift.reading.openapi import is_contract, read_contract
+from codeoptix_core.formats.openapi import is_contract, read_operations
 from codeoptix_core.languages.yaml_document import read_document
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.source import FileStatus, SourceFile
@@ -35,7 +35,7 @@ def _read_plan(plan: SourceFile) -> list[Item]:
         return read_markdown(plan.path, plan.text)
     document = read_document(plan.path, plan.text)
     if is_contract(document.data):
-        return read_contract(plan.path, document.data, document.line_of)
+        return _read_contract(plan.path, document.data, document.line_of)
     data = document.data
     keys: tuple[str, ...] = ()
     if isinstance(data, Mapping) and "requirements" in data:
@@ -45,9 +45,14 @@ def _read_plan(plan: SourceFile) -> list[Item]:
     return _read_api_spec(document.data, plan.path)
 
 
+def _read_contract(path: str, data: Any, line_of: Callable[..., int]) -> list[Item]:
+    operations = read_operations(path, data, line_of)
+    return [Item(path, line, str(each), operation=each) for line, each in operations]
+
+
 def _read_api_spec(spec: Any, path: str) -> list[Item]:
     if is_contract(spec):
-        return read_contract(path, spec, lambda *keys: 1)
+        return _read_contract(path, spec, lambda *keys: 1)
     if not isinstance(spec, Mapping) or not spec.keys() & {"functions", "parameters"}:
         raise InputError(
             f"{path}, line 1: Expected an OpenAPI contract (`openapi` or `swagger`, and `paths`), "

@@ -2,21 +2,7 @@
 
 from dataclasses import dataclass
 
-
-@dataclass(frozen=True, slots=True)
-class Operation:
-    """An HTTP operation. A plan in prose may leave the method open."""
-
-    method: str | None
-    path: str
-    bases: tuple[str, ...] = ()  # What the contract's servers put before the path.
-    statuses: tuple[int, ...] = ()
-    parameters: tuple[str, ...] = ()  # Of the query.
-    required_fields: tuple[str, ...] = ()  # Of the request's body.
-    handler: str = ""  # Its `operationId`, by which some frameworks find the function.
-
-    def __str__(self) -> str:
-        return f"{self.method or ''} {self.path}".lstrip()
+from codeoptix_core.formats.openapi import Operation
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,8 @@ from itertools import groupby
 
 from codeoptix_core.behaviors.plan_drift.reading import fences
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
-from codeoptix_core.behaviors.plan_drift.reading.outline import Block, Form, outline
+from codeoptix_core.behaviors.plan_drift.reading.outline import Block, BlockKind, outline
+from codeoptix_core.behaviors.plan_drift.words import SOURCE_SUFFIX
 
 _ASIDE = re.compile(
     r"(?i)^[\W\d]*(out[ -]of[ -]scope|non[ -]?goals?|not in scope|future|later$|alternatives?\b"
@@ -42,7 +43,7 @@ _ROUTE = re.compile(r"^(\w+: )?\W*(GET|POST|PUT|PATCH|DELETE)\W+/|^\W*/\S+ \| \W
 _IMPERATIVE = re.compile(r"(?i)(create|add|implement|build|write|use|define|remove|rename)\b")
 _TASK_TITLE = re.compile(r"(?i)(task|step) [\d.]+\W")
 _CROSS_REFERENCE = re.compile(r"(?i)[_*]*(requirements?|validates|depends on|leverage)\b.{0,20}:")
-_NAMES_CODE = re.compile(r"`|\w\.(py|[jt]sx?)\b")
+_NAMES_CODE = re.compile(rf"`|\w{SOURCE_SUFFIX}")
 _NAMES_A_CHANGE = re.compile(r"\[(NEW|MODIFY|DELETE)\] \S")
 _FILES_LABEL = re.compile(r"(?i)(files?|path|location)( to \w+)?:")
 _NAMES_FILES = re.compile(r"(?i)(files?|path|location|create|modify|test)( to \w+)?:")
@@ -57,10 +58,12 @@ def read_markdown(path: str, text: str) -> list[Item]:
         return list(_titled_requirements(path, blocks))
     is_explicit = any(_is_marked(block) for block in everything)
     items = list(_items(path, blocks, is_explicit))
-    if not is_explicit and all(block.form in (Form.PROSE, Form.HEADING) for block in blocks):
-        items = [_item(path, block) for block in blocks if block.form is Form.PROSE] or items
+    if not is_explicit and all(
+        block.kind in (BlockKind.PROSE, BlockKind.HEADING) for block in blocks
+    ):
+        items = [_item(path, block) for block in blocks if block.kind is BlockKind.PROSE] or items
     for block in everything:
-        if block.form is Form.CODE:
+        if block.kind is BlockKind.CODE:
             items += _code_items(path, block, is_explicit)
     return sorted(items, key=lambda item: item.line)
 
@@ -69,7 +72,9 @@ def _with_sections_as_tasks(blocks: list[Block]) -> Iterator[Block]:
     """A section with a `Files:` line is one task, and its bullets are the details."""
     for _, group in groupby(blocks, key=lambda block: block.headings):
         title, *rest = section = list(group)
-        if title.form is Form.HEADING and any(_FILES_LABEL.match(block.text) for block in rest):
+        if title.kind is BlockKind.HEADING and any(
+            _FILES_LABEL.match(block.text) for block in rest
+        ):
             yield replace(title, children=rest)
         else:
             yield from section
@@ -77,7 +82,7 @@ def _with_sections_as_tasks(blocks: list[Block]) -> Iterator[Block]:
 
 def _items(path: str, blocks: Iterable[Block], is_explicit: bool) -> Iterator[Item]:
     for block in blocks:
-        if block.form is Form.CODE:
+        if block.kind is BlockKind.CODE:
             continue
         if _is_item(block, is_explicit):
             yield (task := _item(path, block))
@@ -91,7 +96,7 @@ def _items(path: str, blocks: Iterable[Block], is_explicit: bool) -> Iterator[It
 def _is_item(block: Block, is_explicit: bool) -> bool:
     if _is_marked(block) or _ROUTE.match(block.text):
         return True
-    if block.form is Form.HEADING:
+    if block.kind is BlockKind.HEADING:
         if _NAMES_A_CHANGE.match(block.text):
             return True
         return bool(block.children) or (not is_explicit and bool(_TASK_TITLE.match(block.text)))
@@ -101,14 +106,14 @@ def _is_item(block: Block, is_explicit: bool) -> bool:
         return True
     if is_explicit and not (block.headings and _BINDING_SECTION.search(block.headings[-1])):
         return False
-    if block.form is Form.PROSE:
+    if block.kind is BlockKind.PROSE:
         text = block.text
         return bool(_STACK.match(text) or _OBLIGATION.search(text) or _IMPERATIVE.match(text))
     return True
 
 
 def _is_marked(block: Block) -> bool:
-    if block.form is Form.CODE:
+    if block.kind is BlockKind.CODE:
         return False
     return block.ticked is not None or bool(_FORMAL.search(block.text))
 
@@ -134,7 +139,7 @@ def _item(path: str, block: Block) -> Item:
 
 def _details(block: Block) -> Iterator[str]:
     for child in block.children:
-        if child.form is not Form.CODE and not _is_marked(child):
+        if child.kind is not BlockKind.CODE and not _is_marked(child):
             if not _CROSS_REFERENCE.match(child.text):
                 yield child.text
             yield from _details(child)
@@ -148,7 +153,7 @@ def _code_items(path: str, block: Block, is_explicit: bool) -> list[Item]:
 
 
 def _is_requirement_title(block: Block) -> bool:
-    return block.form is Form.HEADING and block.text.startswith(_REQUIREMENT_TITLE)
+    return block.kind is BlockKind.HEADING and block.text.startswith(_REQUIREMENT_TITLE)
 
 
 def _titled_requirements(path: str, blocks: list[Block]) -> Iterator[Item]:
@@ -159,7 +164,7 @@ def _titled_requirements(path: str, blocks: list[Block]) -> Iterator[Item]:
         details = tuple(
             block.text
             for block in rest
-            if block.form in (Form.PROSE, Form.BULLET)
+            if block.kind in (BlockKind.PROSE, BlockKind.BULLET)
             and not block.text.startswith(("Reason:", "Migration:"))
         )
         yield Item(

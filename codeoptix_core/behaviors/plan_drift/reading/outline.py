@@ -6,13 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
-
 from codeoptix_core.behaviors.plan_drift.reading.fences import BRANCH
+from codeoptix_core.formats.markdown import Element, ElementKind, parse_blocks
 
-# Inline Markdown stays unparsed, since it would read `__init__.py` as bold.
-_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n|[ \t].*\n|\n)+?---$", re.MULTILINE)
 _TYPED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪‣・–—][ \t]*|[-*]?(?=\[[ xX]\] ))", re.MULTILINE)
 _CHECKBOX = re.compile(r"\[(?P<mark>[ xX✓✔~/-]?)\](?!\()\*?\s*|(?P<emoji>[✅☑☐⬜])\ufe0f?\s*")
@@ -21,7 +17,7 @@ _MARKUP = re.compile(r"(?<![/*])\*\*(?![/*])|<!--.*?-->|~~[^~]*~~|\\(?=[_*\[\]])
 _WRAPPED_LINE = re.compile(r"[a-z`(\"']")
 
 
-class Form(Enum):
+class BlockKind(Enum):
     HEADING = auto()
     BULLET = auto()
     PROSE = auto()
@@ -31,7 +27,7 @@ class Form(Enum):
 
 @dataclass(slots=True)
 class Block:
-    form: Form
+    kind: BlockKind
     line: int
     text: str
     headings: tuple[str, ...]  # Those that it stands under, outermost first.
@@ -45,14 +41,14 @@ class Block:
 
 
 def outline(text: str) -> list[Block]:
-    levels: dict[str, str] = {}
+    levels: dict[int, str] = {}
     blocks = []
-    for node in SyntaxTreeNode(_PARSER.parse(_tidy(text))).children:
-        if node.type == "heading":
-            title = _plain(node.children[0].content)
-            levels = {tag: name for tag, name in levels.items() if tag < node.tag}
-            levels[node.tag] = title
-            blocks.append(_block(Form.HEADING, _line(node), title, tuple(levels.values())))
+    for node in parse_blocks(_tidy(text)):
+        if node.kind is ElementKind.HEADING:
+            title = _plain(node.text)
+            levels = {level: name for level, name in levels.items() if level < node.level}
+            levels[node.level] = title
+            blocks.append(_block(BlockKind.HEADING, node.line, title, tuple(levels.values())))
         else:
             blocks += _blocks(node, tuple(levels.values()))
     return blocks
@@ -69,54 +65,50 @@ def _tidy(text: str) -> str:
     return _TYPED_BULLET.sub(r"\1- ", text)
 
 
-def _blocks(node: SyntaxTreeNode, headings: tuple[str, ...]) -> Iterator[Block]:
-    if node.type in ("fence", "code_block"):
-        yield Block(Form.CODE, _line(node) + (node.type == "fence"), node.content, headings)
-    elif node.type == "paragraph":
+def _blocks(node: Element, headings: tuple[str, ...]) -> Iterator[Block]:
+    if node.kind is ElementKind.CODE:
+        yield Block(BlockKind.CODE, node.line, node.text, headings)
+    elif node.kind is ElementKind.PARAGRAPH:
         yield from _paragraph(node, headings)
-    elif node.type == "tr":
-        cells = [_plain(cell.children[0].content) for cell in node.children]
+    elif node.kind is ElementKind.ROW:
+        cells = [_plain(cell.text) for cell in node.children]
         box = next(filter(_CHECKBOX.fullmatch, cells), "")
         text = " | ".join(cell for cell in cells if cell and cell != box)
-        yield _block(Form.ROW, _line(node), f"{box} {text}".lstrip(), headings)
-    elif node.type == "list_item":
+        yield _block(BlockKind.ROW, node.line, f"{box} {text}".lstrip(), headings)
+    elif node.kind is ElementKind.ITEM:
         inner = [block for child in node.children for block in _blocks(child, headings)]
-        if inner and inner[0].form is Form.PROSE:
-            inner[0].form, inner[0].children = Form.BULLET, inner[1:]
+        if inner and inner[0].kind is BlockKind.PROSE:
+            inner[0].kind, inner[0].children = BlockKind.BULLET, inner[1:]
             del inner[1:]
         yield from inner
-    elif node.type != "thead":
+    elif node.kind is not ElementKind.HEADER_ROW:
         for child in node.children:
             yield from _blocks(child, headings)
 
 
-def _paragraph(node: SyntaxTreeNode, headings: tuple[str, ...]) -> Iterator[Block]:
+def _paragraph(node: Element, headings: tuple[str, ...]) -> Iterator[Block]:
     """People write one requirement a line, so only a line that reads on is joined to the last."""
-    content = node.children[0].content
+    content = node.text
     if BRANCH.search(content):
-        yield Block(Form.CODE, _line(node), content, headings)
+        yield Block(BlockKind.CODE, node.line, content, headings)
         return
     sentences: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(map(str.strip, content.split("\n")), _line(node)):
+    for number, line in enumerate(map(str.strip, content.split("\n")), node.line):
         if sentences and _WRAPPED_LINE.match(line):
             sentences[-1][1].append(line)
         else:
             sentences.append((number, [line]))
     for number, lines in sentences:
-        yield _block(Form.PROSE, number, _plain(" ".join(lines)), headings)
+        yield _block(BlockKind.PROSE, number, _plain(" ".join(lines)), headings)
 
 
-def _block(form: Form, line: int, text: str, headings: tuple[str, ...]) -> Block:
+def _block(kind: BlockKind, line: int, text: str, headings: tuple[str, ...]) -> Block:
     box = _CHECKBOX.match(text)
     if not box:
-        return Block(form, line, text, headings)
+        return Block(kind, line, text, headings)
     ticked = (box["mark"] or box["emoji"] or " ") in "xX✓✔✅☑"
-    return Block(form, line, text[box.end() :], headings, ticked)
+    return Block(kind, line, text[box.end() :], headings, ticked)
 
 
 def _plain(text: str) -> str:
     return _MARKUP.sub("", _LINK.sub(r"\1", text)).strip()
-
-
-def _line(node: SyntaxTreeNode) -> int:
-    return node.map[0] + 1 if node.map else 1

@@ -1,23 +1,25 @@
 """The numbers in a file, each with the names around it that say what it is for."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from codeoptix_core.analysis.constants import UNKNOWN, constant
-from codeoptix_core.analysis.names import Definition, Names
-from codeoptix_core.behaviors.plan_drift.code.landmarks import Landmarks
+from codeoptix_core.analysis.program import Program
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
-from codeoptix_core.languages.walking import last_name, walk
+from codeoptix_core.languages.walking import children, first_offset, last_name, walk
+from codeoptix_core.model.finding import Location
+from codeoptix_core.semantic.constants import UNKNOWN
 
 _NUMBER_AS_TEXT = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([a-zA-Z]{0,7})(?:(?:/| per )\w+)?")
 _SETTING = re.compile(r"""[-\s"']*(?P<name>[\w.-]+)["']? ?[=:] ?["']?(?P<value>\d[\w.]*)["']?,?""")
 
 
-class Figure(NamedTuple):
+class Number(NamedTuple):
     values: tuple[float, ...]  # As written first, then what else it amounts to: `> 4` is `>= 5`.
     unit: str  # From text such as "15m".
+    path: str
     line: int
     label: str  # What it is assigned to, passed as, or compared with.
     function: str
@@ -26,35 +28,45 @@ class Figure(NamedTuple):
         return f"{self.values[0]:.12g}{self.unit}"
 
 
-def figures_in_setting(text: str, line: int) -> Iterator[Figure]:
+def numbers_in_setting(place: Location, text: str) -> Iterator[Number]:
     """Read a line of configuration, such as `TOKEN_MINUTES=30`."""
     setting = _SETTING.fullmatch(text)
     if setting and (written := _NUMBER_AS_TEXT.fullmatch(setting["value"])):
-        yield Figure((float(written[1]),), written[2].lower(), line, setting["name"], "")
+        yield Number(
+            (float(written[1]),), written[2].lower(), place.path, place.line, setting["name"], ""
+        )
 
 
-def figures_of(module: Module, names: Names, numbers: Landmarks) -> Iterator[Figure]:
-    def named_number(node: Node) -> Any:
-        symbol = names.resolve(module, node)
-        return constant(symbol.node) if isinstance(symbol, Definition) else UNKNOWN
+def numbers_of(program: Program, module: Module, offsets: list[int]) -> Iterator[Number]:
+    """`offsets` say in order where a number may stand, so that the walk can skip the rest."""
 
-    pending: list[tuple[Node, str, str, bool]] = [(node, "", "", False) for node in module.body]
+    def has_number(node: Node) -> bool:
+        start = first_offset(node) if type(node) in (tree.Function, tree.Class) else node.start
+        return bisect_left(offsets, start) < bisect_left(offsets, node.end)
+
+    pending: list[tuple[Node, str, str, bool]] = [
+        (node, "", "", False) for node in module.body if has_number(node)
+    ]
     while pending:
         node, label, function, is_exclusive = pending.pop()
         value = UNKNOWN
-        if isinstance(node, tree.Const | tree.Binary) or (label and last_name(node).isupper()):
-            value = constant(node, named_number)
-        written = _NUMBER_AS_TEXT.fullmatch(str(value)) if label and value is not UNKNOWN else None
+        if label and (isinstance(node, tree.Const | tree.Binary) or last_name(node).isupper()):
+            value = program.constants.value(module, node)
+        written = _NUMBER_AS_TEXT.fullmatch(str(value)) if value is not UNKNOWN else None
         if written:
             number = float(written[1])
             values = (number, number + 1) if is_exclusive else (number,)
-            yield Figure(values, written[2].lower(), module.line(node), label, function)
+            yield Number(
+                values, written[2].lower(), module.path, module.line(node), label, function
+            )
             continue
         if type(node) is tree.Function:
             function = node.name or function
         label = _label(node, label)
         is_exclusive = type(node) is tree.Compare and node.ops in ([">"], ["<="])
-        pending += [(child, label, function, is_exclusive) for child in numbers.toward(node)]
+        pending += [
+            (child, label, function, is_exclusive) for child in children(node) if has_number(child)
+        ]
 
 
 def _label(node: Node, outer: str) -> str:
