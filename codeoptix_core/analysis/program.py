@@ -60,10 +60,6 @@ class Program:
         return SymbolTable(self.files, self.module, self.submission.shares_names)
 
     @cached_property
-    def names(self) -> SymbolTable:  # Superseded.
-        return self.symbols
-
-    @cached_property
     def constants(self) -> Constants:
         return Constants(self.symbols)
 

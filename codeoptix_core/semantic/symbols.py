@@ -110,7 +110,6 @@ class SymbolTable:
     ) -> None:
         self.scopes = cache(Scopes)
         self.find_file = cache(self._find_file)
-        self.index, self.find, self.lineage = self, self.find_file, self.ancestors  # Superseded.
         self._files = files
         self._load = load
         self._resolvers: dict[Language, ImportResolver] = {}

@@ -1,8 +1,8 @@
 import pytest
 
-from codeoptix_core.analysis.constants import UNKNOWN, constant
 from codeoptix_core.analysis.flow import Flow
 from codeoptix_core.languages import lower, tree
+from codeoptix_core.semantic.constants import UNKNOWN, evaluate
 
 ANYTHING = frozenset([UNKNOWN])
 
@@ -15,7 +15,7 @@ class Possibilities(Flow):
             self.assign(node.targets[0], self.evaluate(node.value))
         if type(node) is tree.Name:
             return self.variables.get(node.id, ANYTHING)
-        return frozenset([constant(node)])
+        return frozenset([evaluate(self.module, node)])
 
     def assign(self, target, value):
         self.variables[target.id] = value
@@ -35,7 +35,8 @@ class Possibilities(Flow):
 
 def final_x(path, text):
     flow = Possibilities({"x": frozenset([0])})
-    flow.run(lower(path, text).body)
+    flow.module = lower(path, text)
+    flow.run(flow.module.body)
     return flow.variables["x"] if flow.reachable else None
 
 

@@ -1,3 +1,0 @@
-"""Superseded by `semantic.routes`."""
-
-from codeoptix_core.semantic.routes import *  # noqa: F403
