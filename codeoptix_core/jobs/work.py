@@ -12,7 +12,8 @@ from codeoptix_core.intake import Batch
 from codeoptix_core.jobs.settings import from_operator, in_force
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.submission import Submission
-from codeoptix_core.reports.sarif_import import read_enclosed_sarif
+from codeoptix_core.reports.attachment import without_secrets
+from codeoptix_core.reports.sarif_import import read_enclosed
 from codeoptix_core.review.wording import plural
 from codeoptix_core.store import NotFound, Store, arena, jobs, settings, submissions
 from codeoptix_core.store.errors import KeyUnavailable
@@ -59,11 +60,12 @@ class Work:
         waiting = tuple(batch.submissions[position] for position in left)
         with closing(_evaluate(store, waiting, progress)) as scored:
             for position, submission in enumerate(batch.submissions):
-                attached, bad_logs = read_enclosed_sarif(submission)
+                attached, bad_logs = read_enclosed(submission)
                 faults += bad_logs
                 if position in left:
+                    shown = without_secrets(next(scored), attached.secrets)
                     stored[position] = submissions.save(
-                        store, submission, next(scored), attached, step=left[position]
+                        store, submission, shown, attached.findings, step=left[position]
                     )
         return faults
 

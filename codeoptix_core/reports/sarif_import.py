@@ -88,11 +88,6 @@ def read_enclosed(submission: Submission) -> tuple[Attachment, list[str]]:
     return Attachment.joined(parts), faults
 
 
-def read_enclosed_sarif(submission: Submission) -> tuple[tuple[Finding, ...], list[str]]:
-    attachment, faults = read_enclosed(submission)
-    return attachment.findings, faults
-
-
 class _AboutOtherCode(InputError):
     def __init__(self, message: str, secrets: Sequence[Secret]) -> None:
         super().__init__(message)

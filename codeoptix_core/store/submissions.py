@@ -19,6 +19,7 @@ from codeoptix_core.store.database import Store
 from codeoptix_core.store.deleting import delete_submissions
 from codeoptix_core.store.duplicates import digest_of
 from codeoptix_core.store.findings import replace_attached
+from codeoptix_core.store.hidden import still_hidden
 from codeoptix_core.store.keys import current_key
 from codeoptix_core.store.packing import digest
 from codeoptix_core.store.tables import files, findings, masked_texts, results, submissions
@@ -170,6 +171,7 @@ def _verdict_columns(evaluation: Evaluation) -> dict[str, object]:
 
 
 def _replace_scores(connection: Connection, submission_id: int, evaluation: Evaluation) -> None:
+    evaluation = still_hidden(connection, submission_id, evaluation)
     row = rows.row_of(evaluation, submissions) | _verdict_columns(evaluation)
     del row["name"]
     connection.execute(update(submissions).where(submissions.c.id == submission_id), row)

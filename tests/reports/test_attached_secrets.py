@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from codeoptix_core.intake import read_paths
+from codeoptix_core.jobs.work import Work
 from codeoptix_core.model.masking import HIDDEN
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.reports.attachment import hidden_in
@@ -92,6 +94,22 @@ def test_attaching_later_hides_it_in_what_is_stored(work, store, monkeypatch, ha
         "Bandit",
         "Lint",
     }
+
+
+def test_it_stays_hidden_when_the_work_is_scored_again(work, store):
+    scan = write(work.parent, {"scan.sarif": BANDIT}) / "scan.sarif"
+    run("evaluate", work, "--attach", scan, "--save")
+    for options in ((), ("--exclude", "app.py"), ()):
+        run("evaluate", work, "--save", *options)
+        assert SECRET not in stored(store)
+    assert "os.system" in stored(store)
+
+
+def test_a_job_hides_what_an_enclosed_log_found(work, store):
+    write(work, {"scan.sarif": BANDIT})
+    for job in (Work(read_paths([work])), Work(stored_ids=(1,))):
+        assert job.do(store, lambda *_: None) == ([1], [])
+        assert SECRET not in stored(store)
 
 
 @given(st.lists(st.tuples(st.text("ab =", min_size=1), st.text("xyz", min_size=1)), min_size=1))
