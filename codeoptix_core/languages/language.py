@@ -65,6 +65,10 @@ class Language(Protocol):
     def lower(self, path: str, text: str, is_fragment: bool) -> Module:
         """Lower a file to the shared tree."""
 
+    def syntax_error_line(self, module: Module) -> int | None:
+        """Return the line of an error that is certain. The grammar alone cannot prove one."""
+        return None
+
     def import_resolver(self, files: Mapping[str, SourceFile]) -> ImportResolver:
         """Index all of a submission's files, settings included, without parsing any code."""
 

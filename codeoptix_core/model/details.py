@@ -26,6 +26,12 @@ class PlanItem:
     reason: str = ""
     ticked: bool | None = None  # None for an item with no checkbox.
 
+    @property
+    def is_false_claim(self) -> bool:
+        """Whether it is ticked as done, and is not."""
+        excused = (ItemVerdict.FOUND, ItemVerdict.MOVED, ItemVerdict.NOT_CHECKABLE)
+        return bool(self.ticked) and self.verdict not in excused
+
 
 class Strength(StrEnum):
     EFFECTIVE = "effective"

@@ -1,13 +1,15 @@
 """Turns traced items into findings, each with its share of the plan."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.handlers import location_of
 from codeoptix_core.behaviors.plan_drift.checks.operations import Operations
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome
+from codeoptix_core.behaviors.plan_drift.checks.vendors import vendor_contracts
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
 from codeoptix_core.behaviors.plan_drift.code.index import FileIndex
 from codeoptix_core.behaviors.plan_drift.prose.clauses import without_labels
@@ -22,6 +24,7 @@ from codeoptix_core.model.source import SourceFile
 
 # What an item that drifted loses, in items. A false claim of work costs more than open work.
 _WEIGHT_BY_TICK = {True: 1.5, None: 1.0, False: 0.5}
+_STATE_BY_TICK = {True: "Ticked as done", None: "Planned", False: "Still open"}
 _TREE_ENTRY_WEIGHT = 0.4
 # Small enough that a plan passes even if all of it moved.
 _MOVED_WEIGHT = 0.15
@@ -33,19 +36,47 @@ def assess(
     program: Program, plans: Sequence[SourceFile], indexes: Mapping[str, FileIndex]
 ) -> Assessment:
     items = read_items(plans, program.submission)
-    tracer = Tracer(Codebase(program, indexes), items)
-    traced = [tracer.trace(item) for item in items]
-    checkable = sum(each.deciding.verdict is not ItemVerdict.NOT_CHECKABLE for each in traced)
-    details = Details(_summary(traced, checkable), tuple(map(_plan_item, traced)))
+    code = Codebase(program, indexes)
+    tracer = Tracer(code, items)
+    vendors = vendor_contracts(items, code, tracer.operations)
+    traced = [tracer.trace(item) for item in items if item.path not in vendors]
+    plan_items = tuple(map(_plan_item, traced))
+    checkable = sum(each.verdict is not ItemVerdict.NOT_CHECKABLE for each in plan_items)
+    summary = _summary(plan_items, checkable)
+    if vendors:
+        more = f" and {len(vendors) - 1} more" if vendors[1:] else ""
+        summary += f" Left out as another service's contract: {vendors[0]}{more}."
+    details = Details(summary, plan_items)
     if not checkable:
         return Assessment(details=details, applicable=False)
-    findings = [
-        _finding(each.item, outcome, outcome.rule, checkable)
-        for each in traced
-        for outcome in (each.deciding, each.advice)
-        if outcome and outcome.rule
-    ]
+    by_cause: dict[Hashable, list[tuple[Item, Outcome, Finding]]] = defaultdict(list)
+    for each in traced:
+        for outcome in (each.deciding, each.advice):
+            if outcome and outcome.rule:
+                finding = _finding(each.item, outcome, outcome.rule, checkable)
+                by_cause[_cause(each.item, outcome)].append((each.item, outcome, finding))
+    findings = map(_merged, by_cause.values())
     return Assessment([*findings, *_unplanned(tracer.operations, checkable)], details)
+
+
+def _cause(item: Item, outcome: Outcome) -> Hashable:
+    """Of a missing folder's files, those that tasks ask for are each a cause of their own."""
+    is_shared = outcome.cause and (item.is_tree_entry or outcome.rule is rules.MOVED)
+    cause: Hashable = outcome.cause if is_shared else outcome.reason
+    if outcome.rule is rules.STUB:
+        cause = outcome.evidence[0]
+    return outcome.rule and outcome.rule.id, cause, outcome.confidence is Confidence.LOW
+
+
+def _merged(repeats: list[tuple[Item, Outcome, Finding]]) -> Finding:
+    """Report a cause once, at the item that it costs most, with the share that all of them lose."""
+    _, outcome, finding = max(repeats, key=lambda each: (each[2].severity.rank, each[2].share))
+    if len(repeats) == 1:
+        return finding
+    is_wider = len({each.reason for _, each, _ in repeats}) > 1 and outcome.cause
+    message = outcome.cause if is_wider else finding.message.rstrip(".") + "."
+    share = min(1.0, sum(each.share or 0 for _, _, each in repeats))
+    return replace(finding, message=f"{message} It affects {len(repeats)} items.", share=share)
 
 
 def _plan_item(traced: TracedItem) -> PlanItem:
@@ -71,7 +102,9 @@ def _finding(item: Item, outcome: Outcome, rule: Rule, checkable: int) -> Findin
         weight = _MOVED_WEIGHT
     elif item.ticked is False or item.is_tree_entry or outcome.confidence is Confidence.LOW:
         severity = Severity.LOW
-    elif item.ticked and outcome.verdict in (ItemVerdict.MISSING, ItemVerdict.STUB):
+    elif item.ticked and (
+        outcome.verdict is not ItemVerdict.MISMATCH or rule is rules.DOES_NOT_LOAD
+    ):
         severity = Severity.HIGH
     task = without_labels(item.text)
     message = outcome.reason
@@ -79,7 +112,7 @@ def _finding(item: Item, outcome: Outcome, rule: Rule, checkable: int) -> Findin
         quote = (
             task if len(task) <= _LONGEST_QUOTE else task[:_LONGEST_QUOTE].rpartition(" ")[0] + "…"
         )
-        message += f" {'Ticked as done' if item.ticked else 'Planned'}: {quote}"
+        message += f" {_STATE_BY_TICK[item.ticked]}: {quote}"
     return rule.finding(
         message,
         severity=severity,
@@ -105,14 +138,16 @@ def _unplanned(operations: Operations, checkable: int) -> Iterator[Finding]:
         )
 
 
-def _summary(traced: Sequence[TracedItem], checkable: int) -> str:
-    if not traced:
+def _summary(items: Sequence[PlanItem], checkable: int) -> str:
+    if not items:
         return "The plan has no tasks or requirements."
-    counts = Counter(each.deciding.verdict for each in traced)
+    counts = Counter(each.verdict for each in items)
     del counts[ItemVerdict.NOT_CHECKABLE]
     verdicts = ", ".join(
         f"{counts[verdict]} {verdict}" for verdict in ItemVerdict if counts[verdict]
     )
-    noun = "item" if len(traced) == 1 else "items"
-    checked = f"{checkable} of the plan's {len(traced)} {noun} could be checked"
+    noun = "item" if len(items) == 1 else "items"
+    checked = f"{checkable} of the plan's {len(items)} {noun} could be checked"
+    if claims := sum(each.is_false_claim for each in items):
+        checked = f"{claims} ticked {'task is' if claims == 1 else 'tasks are'} not done. {checked}"
     return f"{checked}: {verdicts}." if verdicts else f"{checked}."

@@ -121,6 +121,15 @@ NOT_REMOVED = _rule(
     bad={"cart.py": f"{_TOTAL}\ndef old_total(cart):\n    return len(cart)\n"},
     good={"cart.py": _TOTAL},
 )
+DOES_NOT_LOAD = _rule(
+    "does-not-load",
+    "Planned code is in a file that cannot load",
+    reason="One syntax error keeps everything in a file from running.",
+    fix="Correct the syntax.",
+    plan="- [x] Implement `total()` in cart.py",
+    bad={"cart.py": f"{_TOTAL}\ndef count(cart)\n    return len(cart)\n"},
+    good={"cart.py": _TOTAL},
+)
 WRONG_SIGNATURE = _rule(
     "wrong-signature",
     "A function's parameters differ from the plan",
@@ -184,7 +193,7 @@ _GIVING = {
     ItemVerdict.UNWIRED: (UNWIRED,),
     ItemVerdict.MISMATCH: (
         *(WRONG_NUMBER, WRONG_SIGNATURE, WRONG_STACK, CONTRACT_MISMATCH),
-        *(BROKEN_BAN, NOT_REMOVED, FORBIDDEN_IMPORT),
+        *(BROKEN_BAN, NOT_REMOVED, FORBIDDEN_IMPORT, DOES_NOT_LOAD),
     ),
 }
 VERDICTS = {rule.id: verdict for verdict, rules in _GIVING.items() for rule in rules}

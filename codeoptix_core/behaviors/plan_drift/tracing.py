@@ -18,7 +18,7 @@ from codeoptix_core.behaviors.plan_drift.checks.layout import Layout
 from codeoptix_core.behaviors.plan_drift.checks.literals import check_literals
 from codeoptix_core.behaviors.plan_drift.checks.members import check_members
 from codeoptix_core.behaviors.plan_drift.checks.operations import Operations
-from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, unknown
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, unknown
 from codeoptix_core.behaviors.plan_drift.checks.quantities import check_quantities
 from codeoptix_core.behaviors.plan_drift.checks.removals import check_removals
 from codeoptix_core.behaviors.plan_drift.checks.symbols import check_symbols, unused_definitions
@@ -77,6 +77,7 @@ class Tracer:
 
     def trace(self, item: Item) -> TracedItem:
         outcomes = [self._allowing_for_unseen_code(item, each) for each in self._outcomes(item)]
+        outcomes += [] if item.is_tree_entry else list(self._load_failures(outcomes))
         advice = [each for each in outcomes if each.confidence is Confidence.LOW]
         counted = [each for each in outcomes if each not in advice]
         counted.sort(key=_precedence)
@@ -86,6 +87,15 @@ class Tracer:
         return TracedItem(
             item, deciding, evidence, advice[0] if advice and not deciding.rule else None
         )
+
+    def _load_failures(self, outcomes: list[Outcome]) -> Iterator[Outcome]:
+        met = (each for each in outcomes if each.verdict is ItemVerdict.FOUND)
+        for path in (
+            place.path for each in met if not each.is_incidental for place in each.evidence
+        ):
+            if (index := self._code.indexes.get(path)) and (line := index.syntax_error_line):
+                reason = f"{path} has a syntax error on line {line}."
+                yield drift(rules.DOES_NOT_LOAD, reason, [Location(path, line)])
 
     def _outcomes(self, item: Item) -> Iterator[Outcome]:
         if item.operation:

@@ -7,7 +7,7 @@ import tokenize
 from collections.abc import Mapping
 
 from codeoptix_core.languages.language import ImportResolver, Language, ScopeRules
-from codeoptix_core.languages.python import imports
+from codeoptix_core.languages.python import imports, validity
 from codeoptix_core.languages.python.folding import PythonFolder
 from codeoptix_core.languages.python.testing import PythonRunners
 from codeoptix_core.languages.tree import Import, Module
@@ -61,6 +61,9 @@ class Python(Language):
         from codeoptix_core.languages.python.grammar import lower_python  # Slow to load.
 
         return lower_python(path, text, is_fragment)
+
+    def syntax_error_line(self, module: Module) -> int | None:
+        return validity.syntax_error_line(module)
 
     def import_resolver(self, files: Mapping[str, SourceFile]) -> ImportResolver:
         # Python imports no file that only its shebang shows to be Python.

@@ -44,7 +44,9 @@ def signature_fault(declaration: Declaration, planned: tuple[str, ...] | None) -
         return None
     if lacking := [name for name in planned if not any(_alike(name, own) for own in actual)]:
         return f"has no parameter `{lacking[0]}`"
-    required = [name for name, is_required in actual.items() if is_required]
+    required = [
+        name for name, is_required in actual.items() if is_required and not name.startswith("_")
+    ]
     if extra := [own for own in required if not any(_alike(name, own) for name in planned)]:
         return f"also requires `{extra[0]}`"
     return None

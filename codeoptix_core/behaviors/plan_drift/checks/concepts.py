@@ -18,11 +18,14 @@ from codeoptix_core.behaviors.plan_drift.checks.outcome import (
     drift,
     found,
     noticed,
+    pointer,
     unknown,
 )
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
-from codeoptix_core.behaviors.plan_drift.code.regions import Regions, within
+from codeoptix_core.behaviors.plan_drift.code.index import DeclarationKind
+from codeoptix_core.behaviors.plan_drift.code.regions import Region, Regions, within
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action
+from codeoptix_core.behaviors.plan_drift.words import stems
 from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
@@ -49,7 +52,21 @@ def check_concepts(claim: Claim) -> Iterator[Outcome]:
     for concept, outcome in outcomes.items():
         has_stand_in = any(concept.choice and concept.choice == other.choice for other in met)
         if concept in met or not (has_stand_in or (met and _OFFERS_A_CHOICE.search(text))):
-            yield outcome
+            is_excused = concept not in met and _has_unknown_alternative(concept, text)
+            yield (
+                unknown(f"The plan allows another choice than {concept.name}.")
+                if is_excused
+                else outcome
+            )
+
+
+def _has_unknown_alternative(concept: Concept, text: str) -> bool:
+    said = concept.says.search(text)
+    if concept not in PRODUCTS or said is None:
+        return False
+    after = re.match(r"(?: \(| ,)? or (\S+)", text[said.end() :])
+    other = after or re.search(r"(\S+) or $", text[: said.start()])
+    return other is not None and not concepts_in(other[1])
 
 
 def _check_plugins(claim: Claim, text: str) -> Iterator[Outcome]:
@@ -70,6 +87,8 @@ def _check(claim: Claim, concept: Concept) -> Outcome:
     scope = code.all_code if concept.is_for_tests else claim.everywhere
     if evidence := _evidence(concept, code, scope, claim.parsed.text):
         return _where_planned(claim, concept, evidence)
+    if module := _module_for(concept, code):
+        return noticed(f"The code has {concept.name}.", module)
     declared = _declared_dependency(concept, code)
     if declared and _ONLY_INSTALLS.search(claim.parsed.text):
         return found(f"{concept.name} is a dependency.", declared)
@@ -104,7 +123,7 @@ def _where_planned(claim: Claim, concept: Concept, evidence: list[Location]) -> 
     is_code = all(code.is_analysed_product(place.path) for place in places)
     if is_work and is_code and concept not in PRODUCTS and _is_the_object(concept, claim):
         return drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.MEDIUM)
-    return Outcome(ItemVerdict.NOT_CHECKABLE, reason, is_incidental=True)
+    return pointer(reason)
 
 
 def _is_the_object(concept: Concept, claim: Claim) -> bool:
@@ -118,7 +137,7 @@ def _evidence(
     concept: Concept, code: Codebase, scope: Regions, planned: str, or_configured: bool = True
 ) -> list[Location]:
     if imported := code.imports_of(concept.libraries, scope):
-        return imported
+        return [code.use_of_import(place) for place in imported[:_MOST_EVIDENCE]]
     if code.program.submission.shares_names:  # Pasted code often leaves its imports out.
         unbound = (name for name in concept.libraries if not code.declared(name, scope))
         if used := [place for name in unbound for place in code.uses(name, scope, is_exact=True)]:
@@ -141,6 +160,18 @@ def _evidence(
     )
     working = (place for place in chain(named, quoted) if not within(stub_bodies, place))
     return list(islice(working, _MOST_EVIDENCE))
+
+
+def _module_for(concept: Concept, code: Codebase) -> list[Location]:
+    """Return the working functions of a file that is named for a feature, as migrations.py is."""
+    if concept in PRODUCTS:
+        return []
+    paths = code.paths_named(stems(concept.name))
+    return [
+        each.location
+        for each in code.declarations([*map(Region, paths)])
+        if each.kind is DeclarationKind.FUNCTION and not each.stub
+    ]
 
 
 def _declared_dependency(concept: Concept, code: Codebase) -> list[Location]:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from posixpath import basename, splitext
 
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
 from codeoptix_core.behaviors.plan_drift.checks.dependencies import manifest_language
-from codeoptix_core.behaviors.plan_drift.checks.layout import Layout
+from codeoptix_core.behaviors.plan_drift.checks.layout import Layout, folder_move
 from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, unknown
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
 from codeoptix_core.behaviors.plan_drift.code.regions import Region
@@ -60,8 +61,13 @@ def check_path(planned: str, code: Codebase, layout: Layout) -> Outcome | None:
     if _is_seldom_submitted(planned):
         return None
     if paths:
-        return drift(rules.MOVED, f"{planned} is not there, but {paths[0]} is.", evidence)
-    return drift(rules.MISSING_FILE, f"{planned} does not exist.")
+        old, new = folder_move(planned, paths[0])
+        cause = f"What was planned for {old or './'} is in {new or './'}."
+        moved = drift(rules.MOVED, f"{planned} is not there, but {paths[0]} is.", evidence)
+        return replace(moved, cause=cause) if basename(planned) == basename(paths[0]) else moved
+    folder = layout.absent_folder(planned)
+    cause = folder and f"{folder}/ does not exist."
+    return replace(drift(rules.MISSING_FILE, f"{planned} does not exist."), cause=cause)
 
 
 def _check_imported(planned: str, claim: Claim) -> Iterator[Outcome]:

@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from fnmatch import fnmatchcase
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
 from codeoptix_core.behaviors.plan_drift.code.regions import Region
 from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
+
+_MOST_MOVES = 20
 
 
 class Match(NamedTuple):
@@ -43,10 +45,35 @@ class Layout:
         self._taken = {
             path for name in set(planned) for path in self._exact(name) if _is_file(name, path)
         }
+        self._moves = self._folder_moves(planned)
+
+    def absent_folder(self, planned: str) -> str:
+        """Return the outermost folder of a path that is not there, if there is one."""
+        steps = planned.split("/")
+        folders = ("/".join(steps[:depth]) for depth in range(len(steps) - 1, 0, -1))
+        return "".join(list(takewhile(lambda each: not self._members(each), folders))[-1:])
+
+    def _folder_moves(self, planned: Collection[str]) -> list[tuple[str, str]]:
+        """Return each folder, with its new place, that several planned files have moved with."""
+        votes = Counter(
+            folder_move(path, namesakes[0])
+            for path in dict.fromkeys(planned)
+            if len(namesakes := self._named.get(basename(path), [])) == 1
+            and namesakes[0] not in self._taken
+        )
+        return [move for move, count in votes.most_common(_MOST_MOVES) if count > 1 and move[0]]
 
     def _find(self, planned: str) -> Match:
         if paths := self._exact(planned):
             return Match(paths)
+        for old, new in self._moves:
+            path = new + planned.removeprefix(old)
+            if (
+                planned.startswith(old)
+                and path in self._code.program.files
+                and path not in self._taken
+            ):
+                return Match([path], is_moved=True)
         return Match(self._moved_folder(planned) or self._moved_file(planned), is_moved=True)
 
     def _exact(self, planned: str) -> list[str]:
@@ -91,14 +118,17 @@ class Layout:
         free = [path for path in self._by_stem.get(stem, ()) if path not in self._taken]
         if same_stem := [path for path in free if self._is_beside(path, planned)]:
             return same_stem[:1]
+        namesakes = self._named.get(basename(planned), ())
+        if respelt := [path for path in namesakes if _differ_by_a_wrapper(planned, path)]:
+            return respelt[:1]
         topic = _topic(planned)
         if not topic - stems_of("shared_files"):
             return [p for p in free if p.endswith(f"{_folder(planned)}/{stem}{suffix}")][:1]
-        namesakes = (path for path in free if path.endswith(suffix))
+        elsewhere = (path for path in free if path.endswith(suffix))
         related = min((self._topics(_folder(planned)).get(word, []) for word in topic), key=len)
         beside = (p for p in related if p.endswith(suffix) and self._is_beside(p, planned))
         renamed = (path for path in beside if self._is_about(path, topic))
-        return list(islice(chain(namesakes, renamed), 1))
+        return list(islice(chain(elsewhere, renamed), 1))
 
     def _is_beside(self, path: str, planned: str) -> bool:
         if _folder(path) != _folder(planned):
@@ -132,6 +162,20 @@ def _root_of(planned: Collection[str], files: Collection[str]) -> str:
         if path[cut:] in files
     )
     return next((root for root, count in roots.most_common(1) if count > 2), "")
+
+
+def folder_move(planned: str, actual: str) -> tuple[str, str]:
+    """Return the two paths less the ending that they share."""
+    old, new = planned.split("/"), actual.split("/")
+    while old and new and old[-1] == new[-1]:
+        del old[-1], new[-1]
+    return "".join(f"{step}/" for step in old), "".join(f"{step}/" for step in new)
+
+
+def _differ_by_a_wrapper(planned: str, actual: str) -> bool:
+    """`web/src/lib/http.ts` is `web/lib/http.ts`, even if the plan also names the second."""
+    ours, theirs = ([s for s in path.split("/") if s != "src"] for path in (planned, actual))
+    return ours == theirs
 
 
 def _is_file(planned: str, path: str) -> bool:

@@ -153,6 +153,12 @@ class Operations:
         is_listed = claim.clause.parts[0][0].kind is TokenKind.ROUTE
         return is_listed or not words or words[-1] in self._by_segment
 
+    def serves(self, operation: Operation) -> bool:
+        if self._is_contract_first and operation.handler:
+            return True
+        fits = self._fits(operation)
+        return any(how is not Fit.POSSIBLE and _has_method(r, operation) for how, r in fits)
+
     def unplanned(self) -> tuple[list[Route], bool]:
         """Return the routes that no item names, and whether the plan seems to list them all."""
         if not self._planned:

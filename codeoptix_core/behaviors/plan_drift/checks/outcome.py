@@ -20,10 +20,17 @@ class Outcome:
     confidence: Confidence = Confidence.HIGH
     # It concerns something that the item speaks of, which need not be what the item asks for.
     is_incidental: bool = False
+    # A wider cause that other outcomes may share, such as a folder that moved.
+    cause: str = ""
 
 
 def noticed(reason: str, evidence: Iterable[Location]) -> Outcome:
     return Outcome(ItemVerdict.FOUND, reason, tuple(evidence)[:1], is_incidental=True)
+
+
+def pointer(reason: str, evidence: Iterable[Location] = ()) -> Outcome:
+    """Show code that may be related, which proves nothing."""
+    return Outcome(ItemVerdict.NOT_CHECKABLE, reason, tuple(evidence)[:1], is_incidental=True)
 
 
 def found(reason: str, evidence: Iterable[Location] = ()) -> Outcome:

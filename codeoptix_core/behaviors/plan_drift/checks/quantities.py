@@ -43,6 +43,7 @@ _FORMER_VALUE = re.compile(
     r"(?i)(\b(?:increas|decreas|reduc|rais|lower|chang|bump|extend|shorten|updat).{0,80}?)"
     r"from \d\S* (?:\w+ )?to "
 )
+_MEASURE = re.compile(r"(?i)(\w+ \w+) (?:of|is|to|:) (?:at (?:least|most) )?$")
 _STATUSES = {status.value for status in HTTPStatus if status >= HTTPStatus.OK}
 _AFTER_A_STATUS = stems(f"response status code page handler {[s.phrase for s in HTTPStatus]}")
 
@@ -52,6 +53,7 @@ class _Quantity(NamedTuple):
     amounts: set[float]  # In each unit that code might use.
     dimension: str | None
     counted: frozenset[str]
+    measure: frozenset[str]  # What it is the value of: "cost factor" in "a cost factor of 12".
 
 
 def check_quantities(claim: Claim) -> Iterator[Outcome]:
@@ -107,9 +109,10 @@ def _stated(text: str) -> Iterator[_Quantity]:
         if number in _STATUSES and not dimension and words <= _AFTER_A_STATUS:
             continue
         if number and not (is_reference and dimension in (None, "duration")):
-            yield _Quantity(
-                f"{number:g} {unit if words else ''}".strip(), amounts, dimension, words
-            )
+            named = None if words else _MEASURE.search(text[: stated.start()][-60:])
+            measure = stems(named[1] if named else "") - stems_of("stop", "bound")
+            spelt = f"{number:g} {unit if words else ''}".strip()
+            yield _Quantity(spelt, amounts, dimension, words, measure)
 
 
 def _follows_a_product(before: str) -> bool:
@@ -157,6 +160,9 @@ def _relatedness(actual: Number, quantity: _Quantity, about: frozenset[str]) -> 
     else:
         is_same_kind = bool(label & (quantity.counted or topic)) and "duration" not in measures
         is_same_kind = is_same_kind and (shared > 1 or bool(label & stems_of("bound")))
+        # A number that shares only the subject, as a column's width does, measures something else.
+        is_same_kind = is_same_kind and (not quantity.measure or bool(quantity.measure & label))
+        is_same_kind = is_same_kind and not label & stems_of("column_sizes")
     if is_same_kind and shared + nearby:
         return 1 + 2 * shared + nearby
     return int(bool(is_same_kind or shared or nearby or about & label))

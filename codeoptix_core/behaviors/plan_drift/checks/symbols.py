@@ -12,11 +12,13 @@ from codeoptix_core.behaviors.plan_drift.checks.outcome import (
     drift,
     found,
     noticed,
+    pointer,
     unknown,
 )
 from codeoptix_core.behaviors.plan_drift.code.index import Declaration, DeclarationKind
 from codeoptix_core.behaviors.plan_drift.code.regions import Region, Regions, within
-from codeoptix_core.behaviors.plan_drift.prose.clauses import TokenRole
+from codeoptix_core.behaviors.plan_drift.code.switches import unused_switch
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, TokenRole
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Token, TokenKind
 from codeoptix_core.behaviors.plan_drift.words import is_class_name, stems
 from codeoptix_core.model.finding import Location
@@ -25,6 +27,7 @@ from codeoptix_core.model.source import language_of
 from codeoptix_core.semantic.identifiers import split_identifier
 
 _PASSES_ON = {"export", "exports", "exporting", "expose", "import", "imports", "importing"}
+_FEW = 3
 _FIELD = re.compile(r"\b(fields?|columns?)\b")
 _SCHEMA_FILES = (".prisma", ".graphql", ".gql", ".proto", ".sql")
 _PAGE_FILES = (".html", ".htm", ".ejs", ".hbs", ".j2", ".jinja")
@@ -49,6 +52,8 @@ def _is_under_test(claim: Claim, token: Token) -> bool:
 
 def _check_definition(claim: Claim, token: Token, is_subject: bool) -> Iterator[Outcome]:
     code = claim.code
+    if is_subject and (lacking := _file_without(claim, token)):
+        yield from _absent(claim, token, f"{token} is not in {lacking}.", Confidence.MEDIUM)
     classes = _owning_classes(claim, token)
     places = classes or claim.places or claim.everywhere
     here = code.declared(token.name, places) or _objects_named_for(claim, token.name)
@@ -89,6 +94,20 @@ def _check_definition(claim: Claim, token: Token, is_subject: bool) -> Iterator[
         yield from _absent(claim, token, f"{token} is not defined{_in(places, claim)}.")
 
 
+def _file_without(claim: Claim, token: Token) -> str | None:
+    """One name that is added to several files must be in each."""
+    code, clause = claim.code, claim.clause
+    files = clause.tokens(TokenKind.FILE, TokenRole.PLACE)
+    if clause.verb != "add" or len(files) < 2 or len(clause.tokens(TokenKind.SYMBOL)) > 1:
+        return None
+    found_files = (claim.layout.find(file.text).paths for file in files)
+    paths = [
+        each[0] for each in found_files if len(each) == 1 and code.is_analysed_product(each[0])
+    ]
+    lacking = [path for path in paths if not code.traces(token.name, [Region(path)])]
+    return lacking[0] if 0 < len(lacking) < len(paths) else None
+
+
 def _inspect(claim: Claim, token: Token, declarations: list[Declaration]) -> Iterator[Outcome]:
     working = [each for each in declarations if not is_stub(each, claim.parsed.text)]
     best = min(
@@ -98,7 +117,11 @@ def _inspect(claim: Claim, token: Token, declarations: list[Declaration]) -> Ite
             bool(signature_fault(each, token.parameters)),
         ),
     )
-    if not working:
+    is_faulty = not working or signature_fault(best, token.parameters)
+    unread = [] if claim.places else claim.code.traces(token.name, claim.code.unanalysed)
+    if is_faulty and unread:
+        yield unknown(f"{token} may be the one in {unread[0].path}, which is not analysed.", unread)
+    elif not working:
         yield drift(rules.STUB, f"{token} {best.stub}.", [best.location])
     elif len(working) > 1 and token.name.startswith("__"):
         return  # Nothing says whose `__init__` it is.
@@ -123,7 +146,12 @@ def _check_use(claim: Claim, token: Token) -> Iterator[Outcome]:
             place for name in (token.name, "*") for place, _ in code.imports_named(name, scope)
         ]
         uses += [each.location for each in code.declared(token.name, scope)]
-    if uses:
+    is_indirect = callers and uses and not any(within(callers, use) for use in uses)
+    switches = [unused_switch(code, use) for use in uses[:_FEW]] if is_indirect else []
+    if switches and all(switches) and len(uses) <= _FEW:
+        reason = f"{token} runs only if `{switches[0]}` is set, and no caller sets it."
+        yield drift(rules.UNWIRED, reason, uses, Confidence.MEDIUM)
+    elif uses:
         yield found(f"{token} is used.", sorted(uses, key=lambda use: not within(callers, use)))
     elif definitions := [each for each in declarations if each.kind is not DeclarationKind.VALUE]:
         reason = f"{token} is defined, but never used{_in(callers, claim)}."
@@ -149,13 +177,20 @@ def _check_mention(claim: Claim, token: Token) -> Iterator[Outcome]:
             token not in claim.clause.tokens(TokenKind.SYMBOL, TokenRole.PLACE)
             and not claim.is_about_tests
         ):
-            yield noticed(f"{token} is there.", traces)
+            yield (pointer if _says_more_than_names(claim) else noticed)(
+                f"{token} is there.", traces
+            )
     elif not (
         claim.layout.find(token.text.replace(".", "/")).paths
         or _renamed(claim, token)
         or _module_named_for(claim, token, claim.everywhere)
     ):
         yield from _absent(claim, token, f"{token} is nowhere in the code.", Confidence.MEDIUM)
+
+
+def _says_more_than_names(claim: Claim) -> bool:
+    """That a name exists does not show that the code does with it what an order asks."""
+    return claim.clause.action in (Action.CHANGE, Action.VERIFY) and not claim.places
 
 
 def _absent(

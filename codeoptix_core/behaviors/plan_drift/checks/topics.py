@@ -12,12 +12,12 @@ from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.catalog import concepts_in
 from codeoptix_core.behaviors.plan_drift.checks.bodies import asks_for_a_skeleton, is_stub
 from codeoptix_core.behaviors.plan_drift.checks.claim import Claim
-from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found
+from codeoptix_core.behaviors.plan_drift.checks.outcome import Outcome, drift, found, pointer
+from codeoptix_core.behaviors.plan_drift.code.index import Declaration
 from codeoptix_core.behaviors.plan_drift.code.regions import Regions
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, TokenRole
 from codeoptix_core.behaviors.plan_drift.prose.tokens import TokenKind
 from codeoptix_core.behaviors.plan_drift.words import prose_stems, stems, stems_of
-from codeoptix_core.model.details import ItemVerdict
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
 
@@ -138,8 +138,14 @@ def _check_anywhere(claim: Claim) -> Iterator[Outcome]:
         if is_stub(best, planned):
             reason = f"`{best.name}` {best.stub}."
             yield drift(rules.STUB, reason, [best.location], Confidence.MEDIUM)
+        elif not is_definition and 3 * len(_absent(topic, claim, code.reach([best.region]))) > len(
+            topic
+        ):
+            yield pointer(f"`{best.name}` is named for this, but may not do it.", [best.location])
         else:
-            yield found(f"`{best.name}` is named for this.", [best.location])
+            yield found(f"`{best.name}` has code for this.", [best.location])
+    elif stub := _stub_asked_for(claim, scope):
+        yield drift(rules.STUB, f"`{stub.name}` {stub.stub}.", [stub.location], Confidence.MEDIUM)
     elif is_definition and absent and absent == topic:
         reason = f"Nothing in the code is about {_listed(absent)}."
         yield drift(rules.UNMET_REQUIREMENT, reason, confidence=Confidence.MEDIUM)
@@ -151,7 +157,18 @@ def _check_anywhere(claim: Claim) -> Iterator[Outcome]:
         yield drift(rules.UNMET_REQUIREMENT, reason, confidence=confidence)
     elif closest := code.function_with_most(topic.keys(), claim.is_about_tests):
         reason = f"This cannot be checked, but `{closest.name}` uses most of its words."
-        yield Outcome(ItemVerdict.NOT_CHECKABLE, reason, (closest.location,), is_incidental=True)
+        yield pointer(reason, [closest.location])
+
+
+def _stub_asked_for(claim: Claim, scope: Regions) -> Declaration | None:
+    """For "create the session middleware", if all that is called middleware is a stub."""
+    head = stems("".join(claim.clause.object().removesuffix(" that").split()[-1:]))
+    if claim.clause.action is not Action.CREATE or not head - stems_of("generic", "commonplace"):
+        return None
+    named = claim.code.named_with(head, scope)
+    if not all(is_stub(each, claim.parsed.text) for each in named):
+        return None
+    return next((each for each in named if stems(each.name) == head), None)
 
 
 def _listed(topic: Topic) -> str:

@@ -32,7 +32,14 @@ from codeoptix_core.behaviors.plan_drift.words import WORDS, name_key, stems
 from codeoptix_core.languages import language_for
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.source import Role
-from codeoptix_core.semantic.call_graph import CallGraph, Reference, Vertex, VertexId, VertexKind
+from codeoptix_core.semantic.call_graph import (
+    CallGraph,
+    Reference,
+    Vertex,
+    VertexId,
+    VertexKind,
+    file_calls,
+)
 from codeoptix_core.semantic.identifiers import split_identifier
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w]*(?:-\w+)*")
@@ -130,6 +137,13 @@ class Codebase:
         """Return where a file imports one of these libraries, and goes on to use it."""
         files = _whole(scope)
         return [place for name in libraries for place in self._packages.find(name, files)]
+
+    def use_of_import(self, place: Location) -> Location:
+        """Return where what a line imports is first used, or else that line."""
+        file = [Region(place.path)]
+        names = (each.name for at, each in self.imports(file) if at == place)
+        uses = (use for name in names for use in self._names.find(name.partition(".")[0], file))
+        return min(uses, key=attrgetter("line"), default=place)
 
     def uses(self, name: str, scope: Regions, is_exact: bool = False) -> list[Location]:
         """Return where an identifier stands in code, other than to be defined or imported."""
@@ -233,6 +247,8 @@ class Codebase:
 
     def _references_in(self, path: str) -> list[Reference]:
         vertices = self.graph.files[path].vertices
+        if not vertices and (module := self.program.module(path)):
+            vertices = file_calls(self.program, module).vertices
         return sorted((each for v in vertices for each in v.references), key=attrgetter("line"))
 
     def _stubs_in(self, scope: Regions) -> list[Declaration]:

@@ -66,6 +66,7 @@ class FileIndex:
     imports: list[ImportedName] = field(default_factory=list)
     numbers: list[Number] = field(default_factory=list)
     calls: FileCalls | None = None
+    syntax_error_line: int | None = None
     is_blank: bool = False
 
 
@@ -116,8 +117,12 @@ def _index_module(program: Program, module: Module) -> FileIndex:
             index.names["try" if type(node) is tree.Try else "raise"].append(module.line(node))
         pending += reversed(children(node))
     index.declarations = [each for n in definitions for each in _declarations(program, module, n)]
-    index.calls = file_calls(program, module)
+    # Few tasks ask what a test calls, so that is worked out only when one does.
+    index.calls = FileCalls(module.path, language.name, [], [])
+    if not program.submission.is_patch:
+        index.syntax_error_line = language.syntax_error_line(module)
     if program.files[module.path].role is Role.CODE:
+        index.calls = file_calls(program, module)
         index.numbers = list(numbers_of(program, module, sorted(numbers)))
     passed_on = set(map(last_name, walk(exports)))
     exports_all = language.is_package_index(module.path) and not language.exports_object

@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from codeoptix_core.behaviors.plan_drift.catalog import concepts_in
 from codeoptix_core.behaviors.plan_drift.words import WORDS, is_class_name
+from codeoptix_core.model.programming_languages import suffix_of
 from codeoptix_core.model.source import language_of
 from codeoptix_core.semantic.identifiers import split_identifier
 
@@ -56,6 +57,10 @@ _INTRODUCTION = re.compile(
     r"^(?:(?:function|method|class) (?P<called>called|named)"
     r"|(?:add|create|define|implement|write|the|a) (?P<kind>function|method|class))$"
 )
+_STATUS_PHRASE = re.compile(r"\b[1-5]\d\d \(?(?:[A-Z][a-z]+ ){0,3}[A-Z][a-z]+\b")
+# An ending such as `.spec.ts` or `_test.py`. A tool's `.eslintrc.js` is a whole name.
+_ENDING = re.compile(r"(\.(?!\w*rc\b)[\w.-]+|[_-](test|spec)s?\.\w+)")
+_OTHER_SCRIPT = re.compile("[\u0400-\u0eff\u3040-\ud7af]{2}")
 _LITERALS = {"true", "false", "none", "null", "undefined", "self", "this"}
 
 
@@ -96,10 +101,18 @@ class Token:
 
 
 def tokens_of(text: str) -> list[Token]:
-    found = list(_scan(_LOOSE_ROUTE.sub(_as_route, text)))
+    found = list(
+        _scan(_LOOSE_ROUTE.sub(_as_route, _STATUS_PHRASE.sub(lambda s: s[0].lower(), text)))
+    )
     words = [token.text.lower() for token in found]
     kinds = _kinds(found)
     tokens = [_in_context(token, kinds[n], is_first=not n) for n, token in enumerate(found)]
+    for position, word in enumerate(words):
+        if word in WORDS["affixes"] and position and not tokens[position - 1].text.isalpha():
+            tokens[position - 1] = Token(TokenKind.QUOTE, tokens[position - 1].text)
+    if _OTHER_SCRIPT.search(text):
+        # The words around a name are not understood, so only backticks promise that it is code.
+        tokens = [_unless_quoted(token, text) for token in tokens]
     for position in filter(partial(_is_introduced, found), range(1, len(found))):
         is_class = "class" in words[max(0, position - 2) : position]
         tokens[position] = Token(
@@ -108,10 +121,7 @@ def tokens_of(text: str) -> list[Token]:
     for position in (n for n, word in enumerate(words[:-1]) if word == "or" and n):
         before = position - 1 - (words[position - 1] == "(")
         pair = tokens[before], tokens[position + 1]
-        is_a_choice = pair[0].kind is pair[1].kind and pair[0].kind in (
-            TokenKind.FILE,
-            TokenKind.SYMBOL,
-        )
+        is_a_choice = all(map(_could_be_chosen, pair))
         if is_a_choice and WORDS["negating"].isdisjoint(words):
             tokens[before], tokens[position + 1] = (replace(t, is_certain=False) for t in pair)
     # What a criterion's condition quotes is often a sample of input.
@@ -119,6 +129,18 @@ def tokens_of(text: str) -> list[Token]:
         if tokens[position].kind is TokenKind.SYMBOL and tokens[position].parameters is None:
             tokens[position] = replace(tokens[position], is_certain=False)
     return tokens
+
+
+def _could_be_chosen(token: Token) -> bool:
+    is_product = token.kind is TokenKind.WORD and bool(
+        concepts_in(token.text) or token.text[:1].isupper()
+    )
+    return is_product or token.kind in (TokenKind.FILE, TokenKind.SYMBOL)
+
+
+def _unless_quoted(token: Token, text: str) -> Token:
+    is_bare = token.kind is TokenKind.SYMBOL and token.parameters is None
+    return replace(token, is_certain=False) if is_bare and f"`{token.text}" not in text else token
 
 
 def _end_of_condition(words: list[str]) -> int:
@@ -205,6 +227,8 @@ def _parameters(arguments: str) -> tuple[str, ...]:
 
 def _path(text: str, is_quoted: bool) -> Token | None:
     is_file = bool(language_of(text) or _FILE.search(text)) and not _PRODUCT_FILE.fullmatch(text)
+    if _ENDING.fullmatch(text) and language_of(f"name{text}"):
+        return Token(TokenKind.QUOTE, text)
     if text.startswith("/") and not is_file and not _HOME.match(text):
         return Token(TokenKind.ROUTE, text) if len(text) > 1 else None
     if not (is_file or "/" in text) or re.search(r"[=:\"']|^[~@$]|\.\./", text):
@@ -237,5 +261,7 @@ def _in_context(token: Token, is_a_kind: bool, is_first: bool) -> Token:
     if any(concept.says.fullmatch(token.text) for concept in concepts_in(token.text)):
         return Token(TokenKind.WORD, token.text)
     if is_a_kind and is_class_name(token.text):
-        return Token(TokenKind.SYMBOL, token.text)
+        # "A Batch model" may be a class, but it may be a language's, as "a TypeScript type" is.
+        is_other = suffix_of(token.text) or token.text.lower() in WORDS["qualifiers"]
+        return Token(TokenKind.SYMBOL, token.text, is_certain=not is_other)
     return token
