@@ -19,7 +19,7 @@ _REWRITES = [
         r"(?:we )?(?:chose|choose|prefer|use) (\S+) over ": r"Use \1 rather than ",
         r"unlike [^,]+, ": "",
         r"create (?:an? )?(?:new |feature |git )?branch `": "Run `",
-        rf"(add .+? to )(?:both )?({_CODE}) (?:as well as|and) (?:to )?({_CODE})\.?$": r"\1\2 and to \3",
+        rf"(add .+? to )(?:both )?({_CODE}) (?:as well as|and) ({_CODE})\.?$": r"\1\2 and to \3",
         r"stop using ": "Do not use ",
         rf"({_NAME}) {_MUST} (?:not|never) be used{_END}": r"Do not use \1",
         rf"({_NAME}) is (?:forbidden|banned|not allowed){_END}": r"Do not use \1",
