@@ -16,7 +16,7 @@ from codeoptix_core.dashboard.palette import Shade
 from codeoptix_core.dashboard.text import chart_text, hover_text, severity_label
 from codeoptix_core.dashboard.viewport import is_narrow
 from codeoptix_core.model.evaluation import Status
-from codeoptix_core.model.scoring import band_of
+from codeoptix_core.model.scoring import Band, band_of
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
 from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import score_text
@@ -233,7 +233,10 @@ def score_cell(status: Status, score: float | None, verdict: Verdict | None = No
         return Cell(text, palette.INCOMPLETE, "only for the part that was read")
     band = band_of(score)
     mark = "✓" if status is Status.PASSED else "✕"
-    return Cell(f"{mark} {score_text(score)}", palette.BAND_SHADES[band], f"{status}, {band}")
+    # Under a raised threshold a good score fails, and must not look green.
+    is_green = band in (Band.EXCELLENT, Band.GOOD)
+    shade = palette.FAILS if is_green and status is Status.FAILED else palette.BAND_SHADES[band]
+    return Cell(f"{mark} {score_text(score)}", shade, f"{status}, {band}")
 
 
 def stacked_bars(

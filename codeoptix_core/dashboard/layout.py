@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from codeoptix_core.dashboard import text
 from codeoptix_core.dashboard.navigation import Page
 
 
@@ -46,4 +47,4 @@ def problem(title: str, message: str) -> None:
     """Show an error whose message quotes the user's input, such as an InputError's."""
     with st.container(border=True, gap="xsmall"):
         st.markdown(f":red[:material/error: **{title}**]")
-        st.text(message)
+        text.message(message)

@@ -40,6 +40,7 @@ BAND_SHADES = {
     Band.POOR: Shade("Poor", RED),
 }
 NOT_APPLICABLE = Shade("Not applicable", GREY)
+FAILS = Shade("Under its threshold", ORANGE)
 ERROR = Shade("Error", ORANGE)
 INCOMPLETE = Shade("Incomplete", VIOLET)
 SCORE_SHADES = (*BAND_SHADES.values(), ERROR, INCOMPLETE, NOT_APPLICABLE)

@@ -42,4 +42,6 @@ def _recorded(connection: Connection, account: str, session: str) -> bool:
 
 
 def _lookup(connection: Connection, session: str) -> bool | None:
-    return connection.scalar(select(sign_ins.c.has_ended).where(sign_ins.c.session == session))
+    query = select(sign_ins.c.has_ended).where(sign_ins.c.session == session)
+    has_ended: bool | None = connection.scalar(query)
+    return has_ended

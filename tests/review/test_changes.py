@@ -41,5 +41,8 @@ def test_a_finding_is_not_fixed_by_moving_to_unread_code_or_by_a_patch_elsewhere
     unread = Account(gaps=(Gap("app.rb", Omission.LANGUAGE, "Not analysed.", 9),))
     before = version(finding("old"))
     assert fates(before, elsewhere) == [("fixed", "old")]
-    for after in (replace(elsewhere, account=unread), replace(elsewhere, diff=Diff(None, None, ()))):
+    for after in (
+        replace(elsewhere, account=unread),
+        replace(elsewhere, diff=Diff(None, None, ())),
+    ):
         assert fates(before, after) == [("not-rechecked", "old")]

@@ -154,4 +154,6 @@ def _item(task: str, side: _Side, reference: _Side, behavior: str | None) -> Ite
         mark, colour, label = "▼", palette.RED, "Worse"
     else:
         mark, colour, label = "=", palette.GREY, "Level"
-    return Item(task, mark, colour, label, task, tags=(outcome(side), outcome(reference)))
+    return Item(
+        task, mark, colour, label, task, tags=(outcome(side), outcome(reference)), is_name=True
+    )

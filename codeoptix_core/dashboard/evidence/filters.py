@@ -11,6 +11,7 @@ from codeoptix_core.dashboard.text import literal, severity_label
 from codeoptix_core.model.evaluation import Result, Status
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.triage import Triage
+from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import plural
 from codeoptix_core.store import Store, findings, submissions
 from codeoptix_core.store.findings import Field, FindingFilter
@@ -59,7 +60,7 @@ def choose(store: Store, summary: Summary | None) -> FindingFilter:
         if summary:
             st.caption(f"**{summary.reviewed_verdict.label}**", width="content")
             for score in summary.scores:
-                st.caption(_score(score), width="content")
+                st.caption(_score(score, summary.reviewed_verdict), width="content")
         if count := findings.count(store, scope) - findings.count(store, replace(scope, old=False)):
             old = controls.switch(
                 f"Already in the baseline ({count:,})",
@@ -85,11 +86,12 @@ def _listed(value: str | None) -> list[str]:
     return [value] if value else []
 
 
-def _score(score: Score) -> str:
-    text = f"{literal(score.behavior_name)} {charts.score_cell(score.status, score.score).text}"
+def _score(score: Score, verdict: Verdict) -> str:
+    cell = charts.score_cell(score.status, score.score, verdict)
+    text = f"{literal(score.behavior_name)} {cell.text}"
     if score.reviewed_score == score.score:
         return text
-    reviewed = charts.score_cell(score.reviewed_status, score.reviewed_score).text
+    reviewed = charts.score_cell(score.reviewed_status, score.reviewed_score, verdict).text
     return f"{text}, **{reviewed} after triage**"
 
 

@@ -1,7 +1,6 @@
 """One submission's scores against their thresholds, and where its findings lie."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 import plotly.graph_objects as plotly
 import streamlit as st
@@ -16,7 +15,7 @@ from codeoptix_core.review.review import Review
 from codeoptix_core.review.verdict import charged
 from codeoptix_core.review.wording import score_text
 from codeoptix_core.store import Store, triage
-from codeoptix_core.store.summaries import Score, Summary
+from codeoptix_core.store.summaries import Summary
 
 _FILES_SHOWN = 8
 
@@ -25,15 +24,16 @@ def against_thresholds(summary: Summary) -> None:
     title = "Scores of the change" if summary.is_change else "Scores"
     with st.card(title, caption="A behavior passes when its bar reaches the threshold."):
         alt = "Each behavior's score against its threshold and the score bands"
-        if clicked := charts.show(_score_figure(summary.scores), key="thresholds", alt=alt):
+        if clicked := charts.show(_score_figure(summary), key="thresholds", alt=alt):
             behavior = summary.scores[clicked[0]].behavior_name
             go(Page.EVIDENCE, submission=summary.id, behavior=behavior)
 
 
-def _score_figure(scores: Sequence[Score]) -> plotly.Figure:
+def _score_figure(summary: Summary) -> plotly.Figure:
+    scores, verdict = summary.scores, summary.reviewed_verdict
     figure = charts.row_figure([score.behavior_name for score in scores])
     _add_bands(figure)
-    cells = [charts.score_cell(score.status, score.score) for score in scores]
+    cells = [charts.score_cell(score.status, score.score, verdict) for score in scores]
     figure.add_bar(
         orientation="h",
         y=list(range(len(scores))),
