@@ -117,7 +117,7 @@ def evaluate(
         raise InputError(f"--attach needs one submission, and there are {len(submissions):,}.")
     attached = [scoring.attachment_of(submission, attach) for submission in submissions]
 
-    evaluations = scoring.scored(submissions, settings, jobs, scheduler)
+    evaluations = scoring.scored(submissions, settings, jobs, scheduler, [*paths, baseline])
     reviews = [
         scoring.review_of(submission, evaluation, others, paths)
         for submission, evaluation, others in zip(submissions, evaluations, attached, strict=True)

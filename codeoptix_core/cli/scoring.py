@@ -7,6 +7,7 @@ from pathlib import Path
 
 from codeoptix_core.cli.output import progress_line, warn
 from codeoptix_core.engine import Settings, evaluate_batch
+from codeoptix_core.engine.cache import is_cache_outside
 from codeoptix_core.engine.preparing import checked_pattern
 from codeoptix_core.intake import Batch
 from codeoptix_core.model.errors import InputError
@@ -51,11 +52,23 @@ def attachment_of(submission: Submission, logs: Sequence[Path]) -> Attachment:
 
 
 def scored(
-    submissions: Sequence[Submission], settings: Settings, jobs: int, scheduler: str | None
+    submissions: Sequence[Submission],
+    settings: Settings,
+    jobs: int,
+    scheduler: str | None,
+    paths: Sequence[Path | None],
 ) -> list[Evaluation]:
+    use_cache = is_cache_outside(filter(None, paths))
     with progress_line("Scoring") as progress:
         return list(
-            evaluate_batch(submissions, settings, jobs=jobs, scheduler=scheduler, progress=progress)
+            evaluate_batch(
+                submissions,
+                settings,
+                jobs=jobs,
+                scheduler=scheduler,
+                progress=progress,
+                use_cache=use_cache,
+            )
         )
 
 

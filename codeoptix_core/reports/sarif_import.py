@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.secrets import find_secrets
-from codeoptix_core.behaviors.finishing import Finisher
+from codeoptix_core.behaviors.normalizing import Normalizer
 from codeoptix_core.languages.schema import check
 from codeoptix_core.languages.yaml_document import DocumentError, read_document
 from codeoptix_core.model.errors import InputError
@@ -65,7 +65,7 @@ def read_sarif(
     if paths and paths.isdisjoint(program.files):
         message = f"{name} is about other code: {submission.name} has no {min(paths)}."
         raise _AboutOtherCode(message, secrets)
-    finisher = Finisher(program, _mask(program, raw))
+    finisher = Normalizer(program, _mask(program, raw))
     finished = (each for tool, own in by_tool.items() for each in finisher.findings(tool, own))
     shown = findings_without(finished, [*known, *secrets])
     return Attachment(shown, tuple(by_tool), tuple(secrets))

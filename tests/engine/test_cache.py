@@ -15,6 +15,7 @@ from codeoptix_core.engine.cache import scans
 from codeoptix_core.engine.cache.storage import Storage
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.model.submission import Submission
+from tests.cli.running import run, write
 from tests.engine.hazards import SECRET, project, rules_of, spin
 
 REQUEST = "from flask import Flask, request\n{}\napp = Flask(__name__)\n\n@app.route('/{}')\n"
@@ -245,3 +246,21 @@ def test_what_ran_out_of_time_is_not_kept(monkeypatch):
 def test_a_plugins_scans_are_not_kept(hazard, cache):
     evaluate(project())
     assert not cache.exists()
+
+
+def test_an_edit_that_no_other_scan_read_costs_one_scan(scanned):
+    """It fails if an analysis walks all the files outside a plain `Program.shared` fact."""
+    evaluate(submission_of(FIRST | {"alone.py": "x = 1\n"}))
+    scanned.clear()
+    evaluate(submission_of(FIRST | {"alone.py": "x = 2\n", "new.py": "y = 1\n"}))
+    assert scanned == ["alone.py", "new.py"]
+
+
+def test_a_cache_inside_the_submission_is_left_alone(tmp_path, monkeypatch):
+    write(tmp_path / "work", {"app.py": SHELL})
+    monkeypatch.setenv("CODEOPTIX_CACHE_DIR", str(tmp_path / "work" / ".cache"))
+    run("evaluate", tmp_path / "work")
+    assert not (tmp_path / "work" / ".cache").exists()
+    monkeypatch.setenv("CODEOPTIX_CACHE_DIR", str(tmp_path / "beside"))
+    run("evaluate", tmp_path / "work")
+    assert (tmp_path / "beside").exists()

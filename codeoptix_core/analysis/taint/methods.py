@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 
 from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.taint.library_model import LibraryModel
+from codeoptix_core.analysis.taint.library_model import LibraryModel, library_model
 from codeoptix_core.analysis.taint.library_terms import Trait
 from codeoptix_core.analysis.taint.summaries import Closure
 from codeoptix_core.languages import Language, language_for, tree
@@ -29,24 +28,12 @@ class MethodIndex:
         self._libraries = libraries
 
     def named(self, name: str, language: Language) -> list[Closure]:
-        paths = self._files_by_method.get((name, language), [])
+        paths = self._program.shared(_files_by_method).get((name, language.name), [])
         if len(paths) > _MAX_GUESSES:
             return []
         modules = filter(None, map(self._program.module, paths))
         found = [method for module in modules for method in self._methods(module, name)]
         return found if len(found) <= _MAX_GUESSES else []
-
-    @cached_property
-    def _files_by_method(self) -> dict[tuple[str, Language], list[str]]:
-        """Read from the text, so that only the files that are asked for need parsing."""
-        found = defaultdict(list)
-        for path, file in self._program.files.items():
-            if file.role is Role.CODE and file.is_analysed:
-                language = language_for(file)
-                method = self._libraries(language).method_definition
-                for name in set(method.findall(file.text)):
-                    found[name, language].append(path)
-        return found
 
     def _methods(self, module: Module, name: str) -> Iterator[Closure]:
         for owner in self._classes(module).values():
@@ -60,3 +47,14 @@ class MethodIndex:
                     targets=[tree.Attribute() as target], value=tree.Function() as function
                 ) if target.attr == name and last_name(target.value) in ("this", "prototype"):
                     yield Closure(module, function)
+
+
+def _files_by_method(program: Program) -> dict[tuple[str, str], list[str]]:
+    """Read from the text, so that only the files that are asked for need parsing."""
+    found = defaultdict(list)
+    for path, file in program.files.items():
+        if file.role is Role.CODE and file.is_analysed:
+            language = language_for(file)
+            for name in set(library_model(language).method_definition.findall(file.text)):
+                found[name, language.name].append(path)
+    return found

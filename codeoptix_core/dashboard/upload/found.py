@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from codeoptix_core.behaviors.judging import holds_work
+from codeoptix_core.behaviors.results import holds_work
 from codeoptix_core.dashboard import layout
 from codeoptix_core.dashboard.navigation import Page, go
 from codeoptix_core.dashboard.upload.changes import show_changes

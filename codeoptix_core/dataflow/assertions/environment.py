@@ -62,7 +62,7 @@ class TestEnvironment:
         self.program = program
         self.symbols = program.symbols
         self.is_patch = program.submission.is_patch
-        self._has_code = any(file.role is Role.CODE for file in program.files.values())
+        self._has_code = program.shared(_has_code)
         self._setups: dict[Node, Setup] = {}
         self._facts = cache(lambda module: FileFacts(program, module))
         self._suite = cache(Suite)
@@ -317,3 +317,7 @@ def _entry_function(owner: SymbolicValue, name: str) -> SymbolicValue | None:
 
 def _shows(module: Module, pattern: bytes) -> bool:
     return bool(re.search(pattern, module.source))
+
+
+def _has_code(program: Program) -> bool:
+    return any(file.role is Role.CODE for file in program.files.values())

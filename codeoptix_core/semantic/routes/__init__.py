@@ -50,11 +50,15 @@ def _find_routes(program: Program) -> list[Route]:
 
 def _fill_table(program: Program) -> RouteTable:
     table = RouteTable(Origins(program.symbols))
-    for file in program.files.values():
-        if _may_have_routes(file) and (module := program.module(file.path)):
-            for reader in frameworks_of(language_for(file)).route_readers:
+    for path in program.shared(_files_with_routes):
+        if module := program.module(path):
+            for reader in frameworks_of(language_for(module)).route_readers:
                 _READERS[reader](table, module)
     return table
+
+
+def _files_with_routes(program: Program) -> list[str]:
+    return [path for path, file in program.files.items() if _may_have_routes(file)]
 
 
 def _may_have_routes(file: SourceFile) -> bool:
