@@ -20,7 +20,6 @@ from zlib import crc32
 
 import pebble
 
-from codeoptix_core.behaviors.registry import BUILT_IN
 from codeoptix_core.engine import time_limit
 
 Item = TypeVar("Item")
@@ -110,8 +109,9 @@ def _context() -> Any:
         return multiprocessing.get_context("spawn")
     if sys.platform != "win32":
         # A thread may score many small submissions in turn, so these are imported only once.
-        behaviors = (name.partition(":")[0] for name in BUILT_IN.values())
-        multiprocessing.set_forkserver_preload([f"{__package__}.parallel", *behaviors])
+        multiprocessing.set_forkserver_preload(
+            [f"{__package__}.parallel", f"{__package__}.warm_up"]
+        )
     return _ThreadContext()
 
 
