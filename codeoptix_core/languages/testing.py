@@ -86,7 +86,7 @@ class DiscoveryFacts(Protocol):
     def mentions_of_class(self, name: str) -> int:
         """Count how often the test files spell a class's name."""
 
-    def is_written_anywhere(self, text: str) -> bool: ...
+    def is_in_settings(self, text: str) -> bool: ...
 
 
 class TestRunners:

@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 from codeoptix_core.analysis.program import Program
@@ -132,8 +131,8 @@ class FileFacts:
     def mentions_of_class(self, name: str) -> int:
         return self._program.shared(_class_names)[name]
 
-    def is_written_anywhere(self, text: str) -> bool:
-        return self._program.shared(_text_search)(text)
+    def is_in_settings(self, text: str) -> bool:
+        return text in self._program.shared(_settings_text)
 
 
 def _class_names(program: Program) -> Counter[str]:
@@ -141,5 +140,6 @@ def _class_names(program: Program) -> Counter[str]:
     return Counter(_CLASS_NAME.findall("\n".join(texts)))
 
 
-def _text_search(program: Program) -> Callable[[str], bool]:
-    return cache(lambda text: any(text in file.text for file in program.files.values()))
+def _settings_text(program: Program) -> str:
+    """A runner's options may stand in any file that is not code, such as a Makefile."""
+    return "\n".join(file.text for file in program.files.values() if not file.is_analysed)

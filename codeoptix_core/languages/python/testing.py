@@ -129,7 +129,7 @@ def _why_passed_over(facts: DiscoveryFacts, suite: Suite, owner: tree.Class) -> 
         return ""  # Another class may inherit its tests, or a script may run them.
     if is_named_for_it:
         return "pytest passes over a class with `__init__`"
-    is_configured = facts.is_written_anywhere("python_classes")
+    is_configured = facts.is_in_settings("python_classes")
     return "" if is_configured else "pytest passes over a class not named `Test…`"
 
 
