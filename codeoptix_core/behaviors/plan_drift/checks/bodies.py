@@ -3,7 +3,7 @@
 import re
 
 from codeoptix_core.behaviors.plan_drift.code.index import Declaration
-from codeoptix_core.behaviors.plan_drift.words import name_key, stems, stems_of
+from codeoptix_core.behaviors.plan_drift.words import WORDS, name_key, stems, stems_of
 from codeoptix_core.semantic.stubs import Stub
 
 _STATES_THE_VALUE = re.compile(r"(?i)\b(returns?|returning|responds? with) (`?[\"'{\d]|an? empty)")
@@ -50,6 +50,10 @@ def signature_fault(declaration: Declaration, planned: tuple[str, ...] | None) -
     if extra := [own for own in required if not any(_alike(name, own) for name in planned)]:
         return f"also requires `{extra[0]}`"
     return None
+
+
+def _is_ambient(parameter: str) -> bool:
+    return parameter.startswith("_") or parameter in WORDS["ambient_parameters"]
 
 
 def _alike(planned: str, actual: str) -> bool:

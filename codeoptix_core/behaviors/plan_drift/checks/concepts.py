@@ -64,8 +64,8 @@ def _has_unknown_alternative(concept: Concept, text: str) -> bool:
     said = concept.says.search(text)
     if concept not in PRODUCTS or said is None:
         return False
-    after = re.match(r"(?: \(| ,)? or (\S+)", text[said.end() :])
-    other = after or re.search(r"(\S+) or $", text[: said.start()])
+    after = re.match(r"(?:(?: \(| ,)? or |/)(\S+)", text[said.end() :])
+    other = after or re.search(r"(\S+)(?: or |/)$", text[: said.start()])
     return other is not None and not concepts_in(other[1])
 
 

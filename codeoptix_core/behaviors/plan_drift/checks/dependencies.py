@@ -32,10 +32,11 @@ def check_dependencies(claim: Claim) -> Iterator[Outcome]:
     """A name in backticks must be listed. Of bare words, which may be prose, most must be."""
     clause = claim.clause
     quoted = _packages(
-        token.text for token in clause.tokens(TokenKind.QUOTE) + clause.tokens(TokenKind.SYMBOL)
+        token.text.strip('"“”')
+        for token in clause.tokens(TokenKind.QUOTE) + clause.tokens(TokenKind.SYMBOL)
     )
     words = _packages(token.text for token in clause.tokens(TokenKind.WORD)[1:])
-    ordinary = stems_of("stop", "generic", "create", "change", "use")
+    ordinary = stems_of("stop", "generic", "create", "change", "use", "manifest_words")
     # Words after "for" say what the packages are for.
     purpose = {token.text for token in clause.tokens(TokenKind.WORD, TokenRole.MENTIONED)}
     names = quoted or [word for word in words if stems(word) - ordinary and word not in purpose]

@@ -66,6 +66,8 @@ def check_path(planned: str, code: Codebase, layout: Layout) -> Outcome | None:
         moved = drift(rules.MOVED, f"{planned} is not there, but {paths[0]} is.", evidence)
         return replace(moved, cause=cause) if basename(planned) == basename(paths[0]) else moved
     folder = layout.absent_folder(planned)
+    if _is_made_at_run_time(planned, folder, code) or _is_a_library(planned, code):
+        return None
     cause = folder and f"{folder}/ does not exist."
     return replace(drift(rules.MISSING_FILE, f"{planned} does not exist."), cause=cause)
 
@@ -117,6 +119,22 @@ def _is_all_it_asks(claim: Claim, part: TokenRole) -> bool:
     is_listed = claim.clause.action is Action.DESCRIBE and part is not TokenRole.PLACE
     return (
         part is TokenRole.DEFINED or is_listed or claim.clause.verb in ("create", "move", "rename")
+    )
+
+
+def _is_made_at_run_time(planned: str, absent_folder: str, code: Codebase) -> bool:
+    """Data in a folder that is not there, and that the program spells, is the program's output."""
+    top = planned.partition("/")[0]
+    is_data = not language_of(planned) and (top.startswith(".") or bool(splitext(planned)[1]))
+    if not is_data or absent_folder != top:
+        return False
+    return any(code.texts_like(rf"^(\.?/)?{re.escape(top)}(/|$)", code.product))
+
+
+def _is_a_library(planned: str, code: Codebase) -> bool:
+    """ "Cytoscape.js" is no file if the code imports a package of that name."""
+    return planned[:1].isupper() and bool(
+        code.imports_of([splitext(planned)[0].lower()], code.product)
     )
 
 

@@ -64,7 +64,9 @@ class Layout:
         return [move for move, count in votes.most_common(_MOST_MOVES) if count > 1 and move[0]]
 
     def _find(self, planned: str) -> Match:
-        if paths := self._exact(planned):
+        folder, slash, name = planned.rpartition("/")
+        # A diagram may give a folder a capital, as a heading.
+        if paths := self._exact(planned) or self._exact(folder.lower() + slash + name):
             return Match(paths)
         for old, new in self._moves:
             path = new + planned.removeprefix(old)

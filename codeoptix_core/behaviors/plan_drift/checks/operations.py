@@ -25,7 +25,7 @@ from codeoptix_core.behaviors.plan_drift.checks.urls import (
 )
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
 from codeoptix_core.behaviors.plan_drift.code.regions import Regions, within
-from codeoptix_core.behaviors.plan_drift.prose.clauses import TokenRole
+from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, TokenRole
 from codeoptix_core.behaviors.plan_drift.prose.tokens import TokenKind
 from codeoptix_core.formats.openapi import Operation
 from codeoptix_core.model.finding import Location
@@ -145,8 +145,14 @@ class Operations:
 
     def _is_to_be_served(self, operation: Operation, claim: Claim) -> bool:
         """A path that the code only requests may be another service's."""
-        if self._fits(operation) or not self._quoted(operation):
+        if self._fits(operation):
             return True
+        if not self._quoted(operation):
+            # A step in a story may be a request to anyone, as "then GET /works/{id}.json" is.
+            is_told = (
+                claim.clause.action is Action.DESCRIBE and "." in operation.path.rpartition("/")[2]
+            )
+            return not is_told or claim.clause.parts[0][0].kind is TokenKind.ROUTE
         if not operation.method or not self._routes:
             return False
         words = [segment for segment in segments(operation.path) if "{" not in segment]

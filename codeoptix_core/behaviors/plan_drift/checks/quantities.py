@@ -31,7 +31,7 @@ _SPELT_OUT = re.compile(
 )
 _STATED = re.compile(
     r"(?<![\w.#/-])(?<!\d to )(?!0\d)(?P<number>\d{1,12}(?:\.\d+)?)"
-    r"(?![\d.]|\s?[%+x]\B|(-| to )\d)[ -]?"
+    r"(?![\d.]|\s?[%+x]\B|(-| to |[a-z]{0,2}/)\d)[ -]?"
     r"(?P<counted>[A-Za-z]+(?: per)?(?: [A-Za-z]+)?)?"
 )
 # A version, a reference, a status code or a speed to be measured is no setting in the code.
@@ -44,6 +44,7 @@ _FORMER_VALUE = re.compile(
     r"from \d\S* (?:\w+ )?to "
 )
 _MEASURE = re.compile(r"(?i)(\w+ \w+) (?:of|is|to|:) (?:at (?:least|most) )?$")
+_NAME = re.compile(r"\w[A-Z]\w* $| [A-Z]\w+ $")
 _STATUSES = {status.value for status in HTTPStatus if status >= HTTPStatus.OK}
 _AFTER_A_STATUS = stems(f"response status code page handler {[s.phrase for s in HTTPStatus]}")
 
@@ -106,8 +107,11 @@ def _stated(text: str) -> Iterator[_Quantity]:
         is_reference = _NOT_A_SETTING.search(text[: stated.start()][-20:])
         if not dimension and _follows_a_product(text[: stated.start()]):
             continue
-        if number in _STATUSES and not dimension and words <= _AFTER_A_STATUS:
+        # A round number may count something, but 429 hardly does.
+        if number in _STATUSES and not dimension and (number % 50 or words <= _AFTER_A_STATUS):
             continue
+        if not dimension and "." in stated["number"] and _NAME.search(text[: stated.start()][-20:]):
+            continue  # A version, as in "WCAG 2.1".
         if number and not (is_reference and dimension in (None, "duration")):
             named = None if words else _MEASURE.search(text[: stated.start()][-60:])
             measure = stems(named[1] if named else "") - stems_of("stop", "bound")

@@ -20,7 +20,7 @@ from codeoptix_core.behaviors.plan_drift.code.regions import Region, Regions, wi
 from codeoptix_core.behaviors.plan_drift.code.switches import unused_switch
 from codeoptix_core.behaviors.plan_drift.prose.clauses import Action, TokenRole
 from codeoptix_core.behaviors.plan_drift.prose.tokens import Token, TokenKind
-from codeoptix_core.behaviors.plan_drift.words import is_class_name, stems
+from codeoptix_core.behaviors.plan_drift.words import WORDS, is_class_name, stems
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import language_of
@@ -81,6 +81,8 @@ def _check_definition(claim: Claim, token: Token, is_subject: bool) -> Iterator[
         yield (found if is_subject else noticed)(f"{token} is there.", traces)
     elif module := _module_named_for(claim, token, places):
         yield found(f"{module.path} is {token}.", [module])
+    elif len(family := _family(claim, token)) > 1:
+        yield found(f"Several definitions are named for {token}.", family)
     elif not (must_be_defined or classes):
         yield from _check_mention(claim, token)
     elif is_placed and stems(basename(elsewhere[0].location.path)) >= stems(token.name):
@@ -202,10 +204,24 @@ def _absent(
         yield found(f"{token} is defined.", outside)
     elif providers := claim.code.providers(token.name, _nearest_scope(claim, token)):
         yield noticed(f"A library supplies {token}.", providers)
+    elif token.name.startswith("_") and token.parameters is None and _ends_a_name(claim, token):
+        yield pointer(f"Names end with {token}.")
     elif token.is_certain and not (
         token.name.endswith("Error") and claim.code.is_built_in(token.name)
     ):
         yield drift(rules.MISSING_DEFINITION, reason, confidence=confidence)
+
+
+def _ends_a_name(claim: Claim, token: Token) -> bool:
+    return any(claim.code.names_like(f"{re.escape(token.name.lower())}$", claim.code.product))
+
+
+def _family(claim: Claim, token: Token) -> list[Location]:
+    """ "Order models" may be `OrderCreate` and `OrderResponse`."""
+    if WORDS["plural_kinds"].isdisjoint(claim.clause.object().split()[-1:]):
+        return []
+    members = (each for each in claim.code.declarations(claim.own_files) if not each.owner)
+    return [each.location for each in members if each.name.startswith(token.name) and not each.stub]
 
 
 def _nearest_scope(claim: Claim, token: Token) -> Regions:

@@ -23,6 +23,7 @@ from codeoptix_core.model.severity import Confidence
 
 Topic = dict[str, str]  # The words that tell a task from others, by stem.
 _ONLY_TESTS = re.compile(r"(?i)((add|write|include|with) )?(unit |automated )?tests")
+_TESTS = re.compile(r"(?i)\btests?\b")
 _ASKS_FOR_A_DEFINITION = re.compile(r"(?i)\b(function|method|class|endpoint|command)$")
 
 
@@ -34,12 +35,18 @@ def check_topic(claim: Claim, plans_names: set[str]) -> Iterator[Outcome]:
     asks_only_for_tests, tests = _ONLY_TESTS.fullmatch(claim.clause.text()), claim.code.tests
     if claim.own_places:
         yield from _check_in_place(claim, plans_names)
-    elif not tests and (asks_only_for_tests or (claim.is_about_tests and action is Action.CREATE)):
+    elif not tests and (asks_only_for_tests or _asks_for_tests(claim)):
         yield drift(rules.UNMET_REQUIREMENT, "The submission has no tests.")
     elif asks_only_for_tests:
         yield found("The submission has tests.", [Location(tests[0].path, 1)])
     elif not any(token.is_certain for token in claim.clause.tokens(TokenKind.FILE)):
         yield from _check_anywhere(claim)
+
+
+def _asks_for_tests(claim: Claim) -> bool:
+    """ "Testing" may be done by hand, and leave no file."""
+    is_new = claim.is_about_tests and claim.clause.action is Action.CREATE
+    return is_new and bool(_TESTS.search(claim.clause.text()))
 
 
 def check_substance(claim: Claim) -> Iterator[Outcome]:

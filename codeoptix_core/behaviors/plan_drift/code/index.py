@@ -123,7 +123,8 @@ def _index_module(program: Program, module: Module) -> FileIndex:
         index.syntax_error_line = language.syntax_error_line(module)
     if program.files[module.path].role is Role.CODE:
         index.calls = file_calls(program, module)
-        index.numbers = list(numbers_of(program, module, sorted(numbers)))
+        if ".min." not in module.path:
+            index.numbers = list(numbers_of(program, module, sorted(numbers)))
     passed_on = set(map(last_name, walk(exports)))
     exports_all = language.is_package_index(module.path) and not language.exports_object
     for each in module.imports:

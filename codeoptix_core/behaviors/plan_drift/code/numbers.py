@@ -81,6 +81,8 @@ def _label(node: Node, outer: str) -> str:
             return f"{outer} {name}"
         case tree.Call():
             return f"{outer} {last_name(node)}"
+        case tree.Binary(ops=["+" | "-", *_]):  # The 1 of `len(delays) + 1` is not the value.
+            return ""
         case tree.Function() | tree.Class() | tree.Subscript():
             return ""
     return outer

@@ -15,11 +15,12 @@ from codeoptix_core.behaviors.plan_drift.words import WORDS
 
 # What stands before a task's words: `T012 [P] [US1]`, `1.2`, `FR-001:`, `Task 3:`.
 _LABELS = re.compile(
-    r"^(?:(?:[A-Z]{1,4}-?\d[\w.]*|\d+\.[\d.]*|(?:Task|Step) [\d.]+|\[[\w ,?-]+\]"
+    r"^(?:(?:[A-Z]{1,4}-?\d[\w.]*|\d+\.[\d.]*|(?:Task|Step|Phase) [\d.]+|\[[\w ,?-]+\]"
     r"|(?:Work|Details|Description|Action)(?=:)):?\s+)+"
 )
 _TAGS = {"[NEW]": "Create", "[MODIFY]": "Update", "[DELETE]": "Remove"}
 _REMARKS = re.compile(r"(?i)^notes?:.*|\((?:depends|see|skipped|per|from|refs?|FR-|T\d)[^()]*\)")
+_LESS_THAN = re.compile(r"[<≤] ?(?=\d[\d.]* ?(ms|s|sec\w*|milli\w+)\b)")
 _MODALS = {"must", "shall", "should", "will", "to", "do"}
 _JOINTS = {"and", "then", ",", ":"}
 _LONGEST_SENTENCE = 2000
@@ -103,7 +104,8 @@ class Clause:
 
 def without_labels(text: str) -> str:
     tag, space, rest = text[:_LONGEST_SENTENCE].partition(" ")
-    return _REMARKS.sub("", _LABELS.sub("", _TAGS.get(tag, tag) + space + rest))
+    text = _LABELS.sub("", _TAGS.get(tag, tag) + space + rest)
+    return _LESS_THAN.sub("under ", _REMARKS.sub("", text))
 
 
 def clauses_of(sentence: str) -> list[Clause]:

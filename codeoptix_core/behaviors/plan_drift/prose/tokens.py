@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
+from http import HTTPMethod
 from itertools import takewhile
 
 from codeoptix_core.behaviors.plan_drift.catalog import concepts_in
@@ -173,7 +174,12 @@ def _kinds(tokens: list[Token]) -> list[bool]:
     for position, token in enumerate(tokens):
         word = token.text.lower()
         if position and word in WORDS["kinds"]:
-            kinds[position - 1] = True
+            # In a title, "Prompt Editor Component", a capital says nothing.
+            before = [each.text for each in tokens[max(1, position - 2) : position]]
+            is_title = (
+                token.text.istitle() and len(before) == 2 and all(b[:1].isupper() for b in before)
+            )
+            kinds[position - 1] = not (is_title and before[1].istitle())
         elif word in WORDS["plural_kinds"]:
             for side in (range(position - 1, 0, -1), range(position + 1, len(tokens))):
                 listed = takewhile(lambda n: _LISTED_CLASS.fullmatch(tokens[n].text), side)
@@ -214,6 +220,8 @@ def _quoted_code(code: str) -> Token:
         return Token(TokenKind.QUOTE, code)
     parameters = _parameters(symbol["arguments"][1:-1]) if symbol["arguments"] else None
     is_syntax = code in WORDS["syntax"] or symbol["name"] in WORDS["column_types"]
+    if parameters is not None and re.fullmatch("[A-Z]+", symbol["name"]):  # `O(n)`, or SQL.
+        is_syntax = symbol["name"] not in HTTPMethod.__members__
     return Token(TokenKind.SYMBOL, symbol["name"], not is_syntax, parameters)
 
 
