@@ -185,5 +185,6 @@ def _plan_item_data(item: PlanItem) -> Json:
         "verdict": item.verdict,
         "reason": item.reason,
         "ticked": item.ticked,
+        "false_claim": item.is_false_claim,
         "evidence": [{"path": place.path, "line": place.line} for place in item.evidence],
     }

@@ -62,6 +62,7 @@ _LEVELS = {"error": Look("✕", palette.RED), "warning": Look("!", palette.AMBER
 
 def plan(evaluation: Evaluation) -> Checklist:
     items = [item for result in evaluation.results for item in result.details.plan_items]
+    items.sort(key=lambda item: not item.is_false_claim)
     summary = summary_of(evaluation, "plan-drift")
     return Checklist("plan item", _VERDICTS, [_plan_entry(item) for item in items], summary)
 
@@ -70,6 +71,8 @@ def _plan_entry(item: PlanItem) -> Entry:
     code = [TraceStep(place.path, place.line, "Code") for place in item.evidence]
     places = [*code, TraceStep(item.path, item.line, "Plan")]
     tags = () if item.ticked is None else ("ticked" if item.ticked else "not ticked",)
+    if item.is_false_claim:
+        tags = ("ticked, not done",)
     return Entry(item.verdict, item.text, item.reason, places, tags)
 
 

@@ -45,7 +45,7 @@ def signature_fault(declaration: Declaration, planned: tuple[str, ...] | None) -
     if lacking := [name for name in planned if not any(_alike(name, own) for own in actual)]:
         return f"has no parameter `{lacking[0]}`"
     required = [
-        name for name, is_required in actual.items() if is_required and not name.startswith("_")
+        name for name, is_required in actual.items() if is_required and not _is_ambient(name)
     ]
     if extra := [own for own in required if not any(_alike(name, own) for name in planned)]:
         return f"also requires `{extra[0]}`"

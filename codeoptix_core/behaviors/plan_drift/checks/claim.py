@@ -24,7 +24,8 @@ _ABOUT_TESTS = re.compile(r"(?i)^(\S+ ){0,4}?(tests?|testing)\b|^\W*property \d"
 _MENTIONS_TESTS = re.compile(r"(?ia)\b(py|vi|unit)?test|\bjest\b|テスト|测试|테스트|prueba")
 _LEAVES_IT_OPEN = re.compile(
     r"""(?ix)
-    ^\W*(optional(ly)?|alternative(ly)?|deferred|later|future)\W*[:,)] | ^(maybe|could|might)\b | ^skip\b.*\bfor\ now
+    ^\W*(optional(ly)?|alternative(ly)?|deferred|later|future)\W*[:,)]
+    | ^(maybe|could|might)\b | ^skip\b.*\bfor\ now
     | \((optional|deferred|dropped|skipped)\)\W*$ | \((not\ now|v\d)\): | :\ (none|n/a)\b
     | (?-i:NEEDS\ CLARIFICATION|\bMAY\b(?!\ NOT)|\bTBD\b)
     | \b(out\ of\ scope|nice[ -]to[ -]have|later\W*$|easy\ to\ (add|swap|switch))

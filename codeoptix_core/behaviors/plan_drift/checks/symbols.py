@@ -277,7 +277,7 @@ def _owning_classes(claim: Claim, token: Token) -> list[Region]:
         elif _FIELD.search(clause.text(TokenRole.DEFINED)):
             names = [each.name for each in clause.tokens(TokenKind.SYMBOL, TokenRole.PLACE)]
     regions = []
-    for name in names:  # It grows as ancestors are found.
+    for name in filter(None, names):  # It grows as ancestors are found.
         for owner in code.declared(name, claim.everywhere):
             if owner.kind is DeclarationKind.CLASS:
                 regions.append(owner.region)

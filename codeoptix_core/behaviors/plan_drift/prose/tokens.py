@@ -175,7 +175,8 @@ def _kinds(tokens: list[Token]) -> list[bool]:
         word = token.text.lower()
         if position and word in WORDS["kinds"]:
             # In a title, "Prompt Editor Component", a capital says nothing.
-            before = [each.text for each in tokens[max(1, position - 2) : position]]
+            before = [each.text for each in tokens[max(0, position - 2) : position]]
+            before = [text for text in before if text.lower() not in WORDS["create"]]
             is_title = (
                 token.text.istitle() and len(before) == 2 and all(b[:1].isupper() for b in before)
             )
