@@ -1,7 +1,7 @@
 """Makes a behavior's raw findings fit to keep: ordered, masked and fingerprinted."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -17,6 +17,19 @@ _LAYOUT = re.compile(r"""[\s'"`,;()\\]+""")
 
 def _digest(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
+def _grouped(findings: list[Finding]) -> tuple[Finding, ...]:
+    """A group's id comes from its first finding, because the cause may be a secret."""
+    repeats: dict[object, list[str]] = defaultdict(list)
+    for each in findings:
+        if cause := each.group or each.secret_digest:
+            repeats[each.rule, each.severity, each.is_advice, cause].append(each.fingerprint)
+    ids = {each: _digest(same[0]) for same in repeats.values() if same[1:] for each in same}
+    return tuple(
+        replace(each, group=ids.get(each.fingerprint)) if each.group or each.secret_digest else each
+        for each in findings
+    )
 
 
 class Normalizer:
@@ -47,7 +60,7 @@ class Normalizer:
                     signature=_digest(f"{rule}\0{anchor}"),
                 )
             )
-        return tuple(normalized)
+        return _grouped(normalized)
 
     def details(self, details: Details) -> Details:
         items, tests = details.plan_items, details.tests

@@ -28,7 +28,11 @@ def disposition_of(file: SourceFile) -> Disposition:
         return Disposition.EXCLUDED
     if file.omission:
         return Disposition.UNREAD
-    return Disposition.ANALYSED if file.is_analysed else Disposition.NOT_CODE
+    return _disposition_if_read(file)
+
+
+def _disposition_if_read(file: SourceFile) -> Disposition:
+    return Disposition.ANALYSED if file.is_analysed or file.is_sql else Disposition.NOT_CODE
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +97,7 @@ def account_for(
             if file.omission and (unread or file.omission is Omission.UNREADABLE):
                 gaps.append(Gap(file.path, file.omission, file.reason or "", unread))
             else:
-                disposition = Disposition.ANALYSED if file.is_analysed else Disposition.NOT_CODE
+                disposition = _disposition_if_read(file)
         elif disposition is Disposition.EXCLUDED:
             excluded.append(file.path)
         counts[disposition] += 1
@@ -126,7 +130,7 @@ def _line_counts(file: SourceFile, change: FileChange | None) -> tuple[int, int]
 
 def unanalysed_cause(file: SourceFile) -> tuple[Omission, str] | None:
     """Say why a file that intake read is code and yet is not given to the behaviors."""
-    if file.is_analysed or file.omission or file.status is FileStatus.SKIPPED:
+    if file.is_analysed or file.is_sql or file.omission or file.status is FileStatus.SKIPPED:
         return None
     if file.role is Role.CODE or (file.role is Role.TEST and file.language):
         language = file.language or "Its language"

@@ -59,6 +59,9 @@ class Finding:
     is_new: bool | None = None
     # Its fingerprint in the baseline, if it has since moved to another file.
     former_fingerprint: str = ""
+    # Shared by the repeats of one cause. A rule names the cause in any way, and the engine puts
+    # an id in its place, or None if the finding stands alone.
+    group: str | None = None
 
     @property
     def is_advice(self) -> bool:

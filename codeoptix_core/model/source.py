@@ -84,3 +84,12 @@ class SourceFile:
             and self.status is not FileStatus.SKIPPED
             and self.language in ANALYSED_LANGUAGES
         )
+
+    @property
+    def is_sql(self) -> bool:
+        """Whether this is SQL that is analysed, which is done without the shared tree."""
+        return (
+            self.role in (Role.CODE, Role.TEST)
+            and self.status is not FileStatus.SKIPPED
+            and self.language == "SQL"
+        )

@@ -165,6 +165,7 @@ def _finding_data(review: Review, entry: Entry) -> Json:
         "reason": finding.reason,
         "fix": finding.fix,
         "fingerprint": finding.fingerprint,
+        "group": finding.group,
         "origin": finding.origin,
         "trace": [
             {"path": step.path, "line": step.line, "note": step.note} for step in finding.trace

@@ -11,7 +11,7 @@ from codeoptix_core.model.submission import Submission
 def role_of(path):
     if "test" in path:
         return Role.TEST
-    return Role.CODE if find_language(path) else Role.OTHER
+    return Role.CODE if find_language(path) or path.endswith(".sql") else Role.OTHER
 
 
 def result_for(files):
@@ -33,7 +33,7 @@ def assert_as_marked(files):
         (path, number, rule)
         for path, text in files.items()
         for number, line in enumerate(text.split("\n"), 1)
-        for mark in re.findall(r"(?:#|//) ! ([a-z -]+)$", line)
+        for mark in re.findall(r"(?:#|//|--) ! ([a-z -]+)$", line)
         for rule in mark.split()
     }
     found = {(finding.path, finding.line, finding.rule) for finding in counted(files)}

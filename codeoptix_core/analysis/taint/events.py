@@ -43,6 +43,8 @@ class Event:
             end_line=min(_last_line(module, node), line + _MAX_MARKED_LINES),
             trace=tuple(trace),
             anchor=f"{self.frame.function_name} {shape(node)}",
+            # The cause is one input that reaches several sinks, or one setting that is repeated.
+            group=f"{trace[0]}" if trace else f"{module.path} {message}",
             **details,
         )
         self.frame.summary.hits.append(CandidateFinding(finding, owner))

@@ -11,6 +11,11 @@ from codeoptix_core.analysis.taint.events import surest
 from codeoptix_core.analysis.taint.summaries import CandidateFinding, FunctionId
 from codeoptix_core.analysis.taint.watchers import Watch, Watchers
 from codeoptix_core.behaviors.insecure_code.pages import is_page
+from codeoptix_core.behaviors.insecure_code.policies.project import (
+    PolicyFile,
+    policies_of,
+    read_policy_file,
+)
 from codeoptix_core.behaviors.insecure_code.rules import rule_modules, secret_exfiltration
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
 from codeoptix_core.languages import lower_page, tree
@@ -26,6 +31,7 @@ class SecurityScan:
     findings: list[Finding]
     hits: list[CandidateFinding] = field(default_factory=list)
     called: set[FunctionId] = field(default_factory=set)
+    policies: PolicyFile | None = None
 
 
 @cache
@@ -65,6 +71,8 @@ def _scan(program: Program, file: SourceFile) -> SecurityScan:
     if module is None and is_page(file) and not file.is_analysed:
         module = lower_page(file.path, file.text)
     scan = SecurityScan(module is not None, findings)
+    scan.policies = read_policy_file(file)
+    scan.is_analysed |= scan.policies is not None
     if module and file.role is not Role.TEST:
         for summary in program.shared(_analysis).run_file(module):
             scan.hits += summary.hits
@@ -87,6 +95,15 @@ def _findings(scans: Iterable[SecurityScan]) -> list[Finding]:
     return [finding for scan in listed for finding in scan.findings] + surest(hits)
 
 
+def _policy_findings(program: Program, scans: Mapping[str, SecurityScan]) -> list[Finding]:
+    read = {path: scan.policies for path, scan in scans.items() if scan.policies}
+    if not read:
+        return []
+    policies = policies_of(program, read)
+    checks = filter(None, (getattr(module, "check_policies", None) for module in rule_modules()))
+    return [finding for check in checks for finding in check(policies)]
+
+
 def _all_findings(program: Program) -> list[Finding]:
     return _findings(_scan(program, file) for file in program.files.values())
 
@@ -107,6 +124,7 @@ class InsecureCodeBehavior(ProgramBehavior[SecurityScan]):
 
     def conclude(self, program: Program, scans: Mapping[str, SecurityScan]) -> Assessment:
         findings = _findings(scans.values())
+        findings += _policy_findings(program, scans)
         analysed = sum(scan.is_analysed for scan in scans.values())
         if not analysed and all(finding.is_advice for finding in findings):
             summary = "None of the code is in a language that is analysed. No secrets were found."

@@ -21,3 +21,8 @@ def flask(*lines: str) -> Example:
 def express(*lines: str) -> Example:
     """Put the lines in an Express handler."""
     return script('app.post("/", async (req, res) => {', indent("\n".join(lines), "  "), "});")
+
+
+def migration(*lines: str) -> Example:
+    """Put the lines in a Supabase migration."""
+    return Example({"supabase/migrations/001_start.sql": "\n".join(lines) + "\n"})

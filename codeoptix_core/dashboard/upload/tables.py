@@ -175,6 +175,6 @@ def _note(file: SourceFile, submission: Submission) -> str:
         return f"{file.status.capitalize()}: {file.reason}"
     if file.role is Role.PLAN and submission.plans:
         return "Replaced by the plan that you added"
-    if file.language and file.language not in ANALYSED_LANGUAGES:
+    if file.language and file.language not in ANALYSED_LANGUAGES and not file.is_sql:
         return f"{file.language} is not analysed, only searched for secrets"
     return ""

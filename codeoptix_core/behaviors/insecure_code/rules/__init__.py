@@ -1,4 +1,4 @@
-"""One rule to a file. A file has a `RULE`, and any watches or a `check_file` that report it."""
+"""One rule to a file: a `RULE`, and the watches, `check_file` or `check_policies` behind it."""
 
 from functools import cache
 from importlib import import_module
