@@ -110,3 +110,23 @@ def test_a_librarys_evidence_is_where_it_is_used():
     code = "import bcrypt\n\ndef keep(word):\n    return bcrypt.hashpw(word, SALT)\n"
     (item,) = items_for({"users.py": code}, "- Password hashing")
     assert [place.line for place in item.evidence] == [4]
+
+
+def test_a_path_without_its_wrapping_folder_has_moved():
+    plan = "- [x] Create shop/api/app/routes/auth.py\n- [x] Create api/routes/auth.py"
+    items = items_for({"shop/api/app/routes/auth.py": WORKS}, plan)
+    assert [item.verdict for item in items] == ["found", "moved"]
+
+
+def test_deleting_records_is_a_feature():
+    code = SERVER.replace("app.get", "app.delete")
+    assert verdict_of("Delete kilns | DELETE /kilns", {"app.py": code}) == "found"
+
+
+def test_integrating_a_thing_in_its_own_file_asks_for_no_caller():
+    assert verdict_of("Integrate `area()` with pricing in a.py", {"a.py": WORKS}) != "unwired"
+
+
+def test_a_minified_library_meets_no_task():
+    files = {"a.py": WORKS, "lib.min.js": "function fire(a){return a*2}"}
+    assert verdict_of("Add `fire()`", files) == "missing"

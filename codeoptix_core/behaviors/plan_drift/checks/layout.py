@@ -11,6 +11,7 @@ from typing import NamedTuple
 from codeoptix_core.behaviors.plan_drift.code.codebase import Codebase
 from codeoptix_core.behaviors.plan_drift.code.regions import Region
 from codeoptix_core.behaviors.plan_drift.words import stems, stems_of
+from codeoptix_core.model.source import language_of
 
 _MOST_MOVES = 20
 
@@ -111,7 +112,7 @@ class Layout:
         stem, suffix = splitext(planned.rstrip("/"))
         if suffix:
             return [path for path in self._exact(stem) if path.endswith(suffix)]
-        return self._exact(f"{stem}.*")
+        return list(filter(language_of, self._exact(f"{stem}.*")))
 
     def _moved_file(self, planned: str) -> list[str]:
         stem, suffix = splitext(basename(planned))
@@ -126,7 +127,9 @@ class Layout:
         topic = _topic(planned)
         if not topic - stems_of("shared_files"):
             return [p for p in free if p.endswith(f"{_folder(planned)}/{stem}{suffix}")][:1]
-        elsewhere = (path for path in free if path.endswith(suffix))
+        elsewhere = (
+            p for p in free if p.endswith(suffix) and p.startswith(".") == (planned[0] == ".")
+        )
         related = min((self._topics(_folder(planned)).get(word, []) for word in topic), key=len)
         beside = (p for p in related if p.endswith(suffix) and self._is_beside(p, planned))
         renamed = (path for path in beside if self._is_about(path, topic))
@@ -176,8 +179,10 @@ def folder_move(planned: str, actual: str) -> tuple[str, str]:
 
 def _differ_by_a_wrapper(planned: str, actual: str) -> bool:
     """`web/src/lib/http.ts` is `web/lib/http.ts`, even if the plan also names the second."""
-    ours, theirs = ([s for s in path.split("/") if s != "src"] for path in (planned, actual))
-    return ours == theirs
+    ours, theirs = (
+        [s for s in path.split("/") if s not in ("src", "app")] for path in (planned, actual)
+    )
+    return ours == theirs or (len(ours) > 2 and ours == theirs[-len(ours) :])
 
 
 def _is_file(planned: str, path: str) -> bool:

@@ -132,7 +132,9 @@ class Operations:
             parameters = tuple(re.findall(r"(?:^|&)(\w+)", query))
             for method in token.methods or (None,):
                 operation = Operation(method, path, (), statuses, parameters, fields)
-                if part in (TokenRole.REMOVED, TokenRole.BANNED):
+                # "Delete notes: DELETE /notes/{id}" names a feature.
+                is_feature = claim.clause.verb == "delete" and method == "DELETE"
+                if part in (TokenRole.REMOVED, TokenRole.BANNED) and not is_feature:
                     yield self._check_gone(operation)
                 elif claim.clause.verb in _REQUESTS and not self._fits(operation):
                     yield from (found(f"{path} is called.", [p]) for p in self._quoted(operation))

@@ -155,6 +155,8 @@ def _check_use(claim: Claim, token: Token) -> Iterator[Outcome]:
         yield drift(rules.UNWIRED, reason, uses, Confidence.MEDIUM)
     elif uses:
         yield found(f"{token} is used.", sorted(uses, key=lambda use: not within(callers, use)))
+    elif claim.clause.verb in ("integrate", "connect") and code.declared(token.name, callers):
+        yield from _check_mention(claim, token)  # In its own file it is the one that calls.
     elif definitions := [each for each in declarations if each.kind is not DeclarationKind.VALUE]:
         reason = f"{token} is defined, but never used{_in(callers, claim)}."
         yield drift(rules.UNWIRED, reason, [definitions[0].location])

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from posixpath import basename
 from typing import NamedTuple
 
 from codeoptix_core.analysis.program import Program
@@ -71,7 +72,8 @@ class FileIndex:
 
 
 def index_file(program: Program, file: SourceFile) -> FileIndex | None:
-    if _PART_OF_THE_PLAN.search(file.path):
+    # A minified library has every name, and is not the work that was planned.
+    if _PART_OF_THE_PLAN.search(file.path) or ".min." in basename(file.path):
         return None
     if module := program.module(file.path):
         return _index_module(program, module)
@@ -123,8 +125,7 @@ def _index_module(program: Program, module: Module) -> FileIndex:
         index.syntax_error_line = language.syntax_error_line(module)
     if program.files[module.path].role is Role.CODE:
         index.calls = file_calls(program, module)
-        if ".min." not in module.path:
-            index.numbers = list(numbers_of(program, module, sorted(numbers)))
+        index.numbers = list(numbers_of(program, module, sorted(numbers)))
     passed_on = set(map(last_name, walk(exports)))
     exports_all = language.is_package_index(module.path) and not language.exports_object
     for each in module.imports:

@@ -20,6 +20,7 @@ _REWRITES = [
         r"unlike [^,]+, ": "",
         r"create (?:an? )?(?:new |feature |git )?branch `": "Run `",
         rf"(add .+? to )(?:both )?({_CODE}) (?:as well as|and) ({_CODE})\.?$": r"\1\2 and to \3",
+        r"create (?:an? |the )?(\S+) instance\b": r"Use \1",
         r"stop using ": "Do not use ",
         rf"({_NAME}) {_MUST} (?:not|never) be used{_END}": r"Do not use \1",
         rf"({_NAME}) is (?:forbidden|banned|not allowed){_END}": r"Do not use \1",
