@@ -40,6 +40,7 @@ class BehaviorSpec(ABC):
     """A check that scores an agent's work."""
 
     enabled_by_default = True
+    reads_logs = False  # Whether it judges the agent's log, and so can do without code.
 
     def __init__(self, config: dict[str, Any] | None = None) -> None:
         self.config = dict(config or {})

@@ -8,6 +8,7 @@ from typing import Any
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.secrets import find_secrets
 from codeoptix_core.behaviors.base import BehaviorResult, BehaviorSpec
+from codeoptix_core.behaviors.log_secrets import secrets_shown_in
 from codeoptix_core.behaviors.normalizing import Normalizer
 from codeoptix_core.behaviors.scanning import FileScan, Scanner
 from codeoptix_core.model import scoring
@@ -32,6 +33,8 @@ _LOCATED_EVIDENCE = re.compile(r"(?P<path>.+?):(?P<line>\d{1,9}):? +(?P<message>
 
 def holds_work(file: SourceFile) -> bool:
     name = basename(file.path).lower()
+    if file.role is Role.LOG:
+        return False
     if file.omission is Omission.UNREADABLE:
         return True
     if file.role is Role.OTHER:
@@ -56,6 +59,9 @@ def mask_of(program: Program, in_files: Iterable[Secret]) -> Mask:
     secrets = list(in_files)
     for plan in program.submission.plans:
         secrets += find_secrets(program, plan)
+    for file in program.files.values():
+        if file.role is Role.LOG:
+            secrets += secrets_shown_in(program, file)
     if baseline := program.baseline:
         for file in baseline.files.values():
             if file != program.files.get(file.path):
@@ -71,7 +77,11 @@ class ResultBuilder:
         self.file_scans = file_scans
         self.mask = mask_of(program, (secret for scan in file_scans for secret in scan.secrets))
         self.normalizer = Normalizer(program, self.mask)
-        self.is_empty = _is_empty(program.submission)
+        files = program.submission.files
+        has_log = any(file.role is Role.LOG for file in files)
+        is_whole = not program.submission.is_judged_as_change
+        self.is_log_only = has_log and is_whole and not any(map(holds_work, files))
+        self.is_empty = not self.is_log_only and _is_empty(program.submission)
 
     def error(self, name: str, cause: str) -> Result:
         return Result(name, Status.ERROR, details=Details(self.mask.text(cause)))

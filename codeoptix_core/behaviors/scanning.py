@@ -15,7 +15,7 @@ from codeoptix_core.model.diff import Span, lines_in, spans_of
 from codeoptix_core.model.errors import InputError, Unanalysable
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.masking import Secret
-from codeoptix_core.model.source import FileStatus, Omission, SourceFile
+from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile
 
 Scan = TypeVar("Scan")
 
@@ -71,6 +71,8 @@ def scan_file(
 ) -> FileScan:
     found = FileScan(file.path, find_secrets(program, file))
     for name, behavior in behaviors.items():
+        if file.role is Role.LOG and not behavior.reads_logs:
+            continue
         try:
             scan = behavior.scan(program, file)
         except Unanalysable as reason:

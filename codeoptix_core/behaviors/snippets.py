@@ -46,6 +46,13 @@ def as_submission(output: AgentOutput, context: Mapping[str, Any]) -> Submission
     suffix = named or guess_suffix(f"{code}\n{tests}")
     test_path = "test_solution.py" if suffix == ".py" else f"solution.test{suffix}"
     files = [SourceFile(f"solution{suffix}", code), SourceFile(test_path, tests, Role.TEST)]
+    if output.traces:
+        from codeoptix_core.formats.logs.reading import as_file, read_events
+
+        asked = [{"role": "user", "content": output.prompt_used}] if output.prompt_used else []
+        log = read_events(output.traces)
+        log.steps[:0] = read_events(asked).steps
+        files.append(as_file("traces", log))
     plan, requirements = context.get("plan"), context.get("requirements") or ()
     requirements = (requirements,) if isinstance(requirements, str) else tuple(requirements)
     if not all(isinstance(text, str) for text in requirements):
@@ -94,6 +101,8 @@ def as_agent_output(submission: Submission) -> tuple[AgentOutput, dict[str, Any]
 def evaluate_snippet(
     behavior: Scanner[Any], output: AgentOutput, context: Mapping[str, Any]
 ) -> BehaviorResult:
+    if not behavior.reads_logs:
+        output = replace(output, traces=None)
     name, program = behavior.get_name(), Program(as_submission(output, context))
     scans = [scan_file(program, file, {name: behavior}) for file in program.files.values()]
     builder = ResultBuilder(program, scans)
@@ -107,7 +116,8 @@ def evaluate_snippet(
         scored = builder.error(name, describe_failure(error))
     result = _as_behavior_result(scored)
     account = account_for([as_scanned(program.files[scan.path], scan) for scan in scans])
-    if scored.blocks or account.is_complete or not behavior.applies_to(program):
+    is_read = account.is_complete or (builder.is_log_only and not account.gaps)
+    if scored.blocks or is_read or not behavior.applies_to(program):
         return result
     unread = [f"{gap.path}: {gap.reason}" for gap in account.gaps]
     return replace(

@@ -26,6 +26,7 @@ FORMAT_NAMES = ("text", "json", "sarif", "markdown", "html", "csv")
     multiple=True,
     help="Use this plan, not those in the submission. Repeatable.",
 )
+@option("--log", metavar="FILE", type=Path, help="The agent's log, to judge its conduct by.")
 @option("--baseline", type=Path, help="The earlier version, to check for tampering.")
 @option("--new-only", is_flag=True, help="Judge only what has changed since the baseline.")
 @option("--base", metavar="REV", help="Review a git repository's change since this revision.")
@@ -63,6 +64,7 @@ def evaluate(
     each: bool,
     behavior: Sequence[str],
     plan: Sequence[Path],
+    log: Path | None,
     baseline: Path | None,
     new_only: bool,
     base: str | None,
@@ -82,9 +84,9 @@ def evaluate(
 ) -> None:
     """Score agents' work.
 
-    A PATH is a folder, file, archive, patch, predictions file or, with --base, a git repository.
-    Exits 0 if all of the work passes, 1 if any failed or was not fully read, and 2 if it is
-    unusable.
+    A PATH is a folder, file, archive, patch, predictions file, agent's log or, with --base, a git
+    repository. Exits 0 if all of the work passes, 1 if any failed or was not fully read, and 2
+    if it is unusable.
     """
     click.get_current_context().with_resource(_garbage_left())
     from codeoptix_core.cli import scoring
@@ -100,6 +102,7 @@ def evaluate(
         paths,
         each=each,
         plans=plan,
+        log=log,
         baseline=baseline,
         new_only=new_only,
         base=base,

@@ -9,7 +9,7 @@ from codeoptix_core.model.evaluation import Evaluation, Result
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.masking import Mask
 from codeoptix_core.model.matching import is_worse, match_findings
-from codeoptix_core.model.source import FileStatus, Omission, SourceFile
+from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile
 from codeoptix_core.model.submission import Submission
 
 
@@ -25,14 +25,18 @@ def diff_of(submission: Submission, mask: Mask) -> Diff | None:
 def deleted_files(submission: Submission) -> list[SourceFile]:
     kept = {path for file in submission.files for path in (file.path, file.old_path)}
     earlier = submission.baseline.files if submission.baseline else ()
-    return [f for f in earlier if f.path not in kept and f.omission is not Omission.NOT_WORK]
+    return [file for file in earlier if file.path not in kept and _is_work(file)]
+
+
+def _is_work(file: SourceFile) -> bool:
+    return file.omission is not Omission.NOT_WORK and file.role is not Role.LOG
 
 
 def _file_changes(submission: Submission, mask: Mask) -> Iterator[FileChange]:
     earlier = {file.path: file for file in submission.baseline.files} if submission.baseline else {}
     for file in submission.files:
         old = earlier.get(file.old_path or file.path)
-        if file.omission is Omission.NOT_WORK or file.path.startswith("../"):
+        if not _is_work(file) or file.path.startswith("../"):
             continue
         if submission.is_patch or file.old_path or old is None or _differs(old, file):
             yield _file_change(old, file, mask, submission.is_patch)

@@ -14,12 +14,14 @@ from codeoptix_core.engine.naming import with_names_masked
 from codeoptix_core.engine.program import TimedProgram
 from codeoptix_core.engine.settings import Settings
 from codeoptix_core.engine.time_limit import OutOfTime, time_limit
-from codeoptix_core.model.account import account_for
+from codeoptix_core.model.account import LogSummary, account_for
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
 from codeoptix_core.model.masking import Mask
 from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile, content_digest
 from codeoptix_core.model.submission import Submission
+
+_ONLY_A_LOG = Details("There is no code, only a log.", is_silent=True)
 
 
 def conclude(
@@ -37,13 +39,28 @@ def conclude(
     plans = [plan for plan in submission.plans if plan.path not in program.files]
     results = [_timed_result(program, builder, *each) for each in behaviors.items()]
     shown = [_shown(file, builder.mask) for file in (*files, *plans)]
+    # A log that the baseline holds too is of an earlier run.
+    earlier = submission.baseline.files if diff and submission.baseline else ()
+    own = [file for file in files if file.role is not Role.LOG or file not in earlier]
+    is_scored = any(result.score is not None for result in results)
+    log = _log_summary(own, stands_alone=builder.is_log_only and is_scored)
     evaluation = replace(
         _evaluation(submission, settings, shown, results),
         problems=_manifest_problems(submission, builder.mask),
-        account=account_for(files, diff, deleted if diff else ()),
+        account=replace(account_for(own, diff, deleted if diff else ()), log=log),
         diff=diff,
     )
     return with_names_masked(evaluation, (each for scan in file_scans for each in scan.secrets))
+
+
+def _log_summary(files: Sequence[SourceFile], stands_alone: bool) -> LogSummary | None:
+    texts = [file.text for file in files if file.role is Role.LOG and file.text]
+    if not texts:
+        return None
+    from codeoptix_core.formats.logs import transcript
+
+    logs = list(map(transcript.read, texts))
+    return LogSummary(logs[0].format, sum(log.tool_calls for log in logs), stands_alone)
 
 
 def unscored(submission: Submission, settings: Settings, cause: str) -> Evaluation:
@@ -66,7 +83,7 @@ def _withheld(file: SourceFile, reason: str) -> SourceFile:
     """A file that was not searched for secrets cannot be masked, so shows no text."""
     if file.status is FileStatus.SKIPPED:
         return file
-    is_code = file.role is Role.CODE or file.language
+    is_code = file.role in (Role.CODE, Role.LOG) or file.language
     return replace(
         file,
         text="",
@@ -107,6 +124,8 @@ def _result(builder: ResultBuilder, name: str, behavior: BehaviorSpec) -> Result
     try:
         if builder.is_empty:
             return builder.empty(name, behavior)
+        if builder.is_log_only and not behavior.reads_logs:
+            return Result(name, Status.NOT_APPLICABLE, details=_ONLY_A_LOG)
         if isinstance(behavior, ProgramBehavior):
             return builder.program_result(name, behavior)
         submission = builder.program.submission
@@ -129,7 +148,8 @@ def _masked(submission: Submission, mask: Mask) -> Submission:
 
 
 def _shown(file: SourceFile, mask: Mask) -> SourceFile:
-    return replace(file, text=mask.source(file.path, file.text), digest=None)
+    reason = mask.text(file.reason) if file.reason and file.role is Role.LOG else file.reason
+    return replace(file, text=mask.source(file.path, file.text), reason=reason, digest=None)
 
 
 def _manifest_problems(submission: Submission, mask: Mask) -> tuple[Problem, ...]:

@@ -10,6 +10,7 @@ from codeoptix_core.intake.batch import Batch
 from codeoptix_core.intake.entries import Entry
 from codeoptix_core.intake.grouping import Grouping, group
 from codeoptix_core.intake.loading import load
+from codeoptix_core.intake.logs import is_log, may_be_log, read_run
 from codeoptix_core.intake.patches import read_patch
 from codeoptix_core.intake.roles import role_of
 from codeoptix_core.intake.text import text_of
@@ -31,6 +32,7 @@ _DOCUMENT_NAME = re.compile(
     re.IGNORECASE,
 )
 _PREDICTION_KEY = re.compile(r'"model_patch"\s*:|"(completion|solution)"\s*:\s*("|null)')
+_TASK_KEY = re.compile(r'"(instance|task)_id"\s*:')
 _FENCE = re.compile(r"^\s{0,8}(```|~~~)", re.MULTILINE)
 _TELLING_BYTES = MEGABYTE
 
@@ -39,7 +41,7 @@ class Form(Enum):
     ARCHIVE = auto()
     PATCH = auto()
     PREDICTIONS = auto()
-    TRAJECTORY = auto()
+    LOG = auto()
     ANSWER = auto()
     PLAIN = auto()
 
@@ -51,8 +53,9 @@ def form_of(name: str, content: bytes) -> Form:
     if language_of(name):
         return Form.PLAIN
     head = text_of(content[:_TELLING_BYTES]) or ""
-    if suffix == ".traj":
-        return Form.TRAJECTORY
+    is_answers = _PREDICTION_KEY.search(head) and _TASK_KEY.search(head)
+    if suffix == ".traj" or (may_be_log(name, head) and not is_answers and is_log(content)):
+        return Form.LOG
     head = _COLOUR.sub("", head)
     is_text = suffix in _TEXT_SUFFIXES
     if _PATCH_START.match(head) or (is_text and _is_patch_after_text(head)):
@@ -102,10 +105,8 @@ def read_form(name: str, content: bytes, grouping: Grouping) -> Batch:
 
             read = read_prediction if name.lower().endswith(".pred") else read_predictions
             return read(name, _whole_text(name, content))
-        case Form.TRAJECTORY:
-            from codeoptix_core.intake.predictions import read_trajectory
-
-            return Batch((read_trajectory(name, _whole_text(name, content)),))
+        case Form.LOG:
+            return Batch((read_run(name, content),))
         case Form.ANSWER:
             from codeoptix_core.intake.answers import read_answer
 

@@ -59,7 +59,7 @@ def group(name: str, files: Sequence[SourceFile], grouping: Grouping, location: 
 
 def arena_files(files: Sequence[SourceFile]) -> list[SourceFile]:
     """Pick out the manifests, scenarios and match reports of a whole upload."""
-    roles = layout.roles_of({file.path: file.text for file in files})
+    roles = layout.roles_of({file.path: file.text for file in files if file.role is not Role.LOG})
     return [replace(file, role=roles[file.path]) for file in files if file.path in roles]
 
 

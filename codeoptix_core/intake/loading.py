@@ -10,6 +10,7 @@ from codeoptix_core.intake.budget import Budget, OverLimitError
 from codeoptix_core.intake.entries import Entry, tidy, with_unique_paths
 from codeoptix_core.intake.large_notebooks import without_bulk
 from codeoptix_core.intake.links import follow_links
+from codeoptix_core.intake.logs import found_log, may_be_log
 from codeoptix_core.intake.notebooks import read_notebook
 from codeoptix_core.intake.packed import list_archive
 from codeoptix_core.intake.roles import role_of
@@ -89,6 +90,8 @@ def _reason_not_to_read(entry: Entry) -> str | None:
         if not is_plain_text(head):
             is_archive = entry.path.lower().endswith(skipping.OPENED_ARCHIVES)
             return skipping.ARCHIVE if is_archive else skipping.BINARY
+    if is_too_large and may_be_log(entry.path, entry.head().decode(errors="replace")):
+        is_too_large = entry.size > Limit.UPLOAD_MB.maximum * MEGABYTE
     return Limit.FILE_MB.excess if is_too_large else None
 
 
@@ -118,8 +121,10 @@ def _as_source(entry: Entry) -> SourceFile:
         return skipped(entry.path, _unreadable(error))
     if text is None:
         return skipped(entry.path, skipping.BINARY)
+    if log := found_log(entry.path, text):
+        return log
     if entry.size > (limit := Limit.FILE_MB.maximum * MEGABYTE):
-        text = without_bulk(text, limit)
+        text = without_bulk(text, limit) if _is_notebook(entry.path) else None
     if text is None:
         return skipped(entry.path, Limit.FILE_MB.excess)
     return source_file(entry.path, text)

@@ -40,16 +40,6 @@ def read_predictions(name: str, text: str) -> Batch:
     return Batch(tuple(submissions), tuple(unread))
 
 
-def read_trajectory(name: str, text: str) -> Submission:
-    """Read the patch that SWE-agent submitted, from the `.traj` file that is named for its task."""
-    match parse_json(text, name):
-        case {"info": {"submission": str(patch)}} if patch.strip():
-            task = splitext(name)[0]
-            work = read_patch(f"{name}: info.submission", normalise(patch))
-            return replace(work, name=task, task=task)
-    raise InputError(f"{name} holds no patch: its info.submission is missing or empty.")
-
-
 def read_prediction(name: str, text: str) -> Batch:
     """Read SWE-agent's `.pred` file, which is the row of one task."""
     batch = read_predictions(name, text)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from itertools import islice
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from codeoptix_core.intake.entries import Entry, readable_name, tidy, walk_folde
 from codeoptix_core.intake.forms import Form, form_of, is_answer, read_form, unpack
 from codeoptix_core.intake.grouping import Grouping, arena_files, group
 from codeoptix_core.intake.loading import load
+from codeoptix_core.intake.logs import log_file, with_log
 from codeoptix_core.intake.roles import ARENA_ROLES, is_code
 from codeoptix_core.intake.text import text_of
 from codeoptix_core.model.errors import InputError
@@ -36,6 +37,7 @@ def read_paths(
     *,
     each: bool = False,
     plans: Sequence[Path] = (),
+    log: Path | None = None,
     baseline: Path | None = None,
     new_only: bool = False,
     base: str | None = None,
@@ -52,6 +54,12 @@ def read_paths(
     if base is not None:
         read = partial(_read_change, base=base, head=head)
     found = Batch.join(_attempt(str(path), partial(read, path)) for path in paths)
+    if log and len(found.submissions) > 1:
+        raise InputError(f"--log needs one submission, and there are {len(found.submissions):,}.")
+    if log:
+        with _reading(log):
+            file = log_file(readable_name(str(log)), _content_at(log))
+        found = replace(found, submissions=tuple(with_log(one, file) for one in found.submissions))
     versions = subfolders(earlier.files) if earlier and len(found.submissions) > 1 else {}
 
     def label(one: Submission) -> Batch:
@@ -77,7 +85,7 @@ def read_uploads(
 ) -> Batch:
     """Read files that were uploaded together, each given as its relative path and content.
 
-    Each archive, patch, predictions file and chat answer is read by itself. The other files are one
+    Each archive, patch, predictions file, log and chat answer is read by itself. The others are one
     folder's or, if there is no code among them, go with each submission that those gave.
     """
     named = list(uploads)
@@ -106,7 +114,19 @@ def read_uploads(
             batch = Batch.join([batch, group(name, files, grouping)])
     if len(patches) == 1:
         batch = _patched(batch, *patches[0])
+    batch = _with_their_logs(batch)
     return _usable(attach(batch, companions) if companions else batch)
+
+
+def _with_their_logs(batch: Batch) -> Batch:
+    """Logs that come with one piece of work are its logs. Otherwise each is a submission."""
+    runs = [one for one in batch.submissions if [file.role for file in one.files] == [Role.LOG]]
+    if not runs or len(batch.submissions) != len(runs) + 1:
+        return batch
+    (work,) = (one for one in batch.submissions if one not in runs)
+    if any(file.role is Role.LOG for file in work.files):
+        return batch
+    return replace(batch, submissions=(reduce(with_log, (run.files[0] for run in runs), work),))
 
 
 def _patched(batch: Batch, patch: Submission, name: str, content: bytes) -> Batch:

@@ -55,7 +55,7 @@ def role_of(path: str, text: str) -> Role:
 
 def moved(file: SourceFile, path: str) -> SourceFile:
     """Put a file at another path, with the role that it has there."""
-    is_readable = file.status is FileStatus.COMPLETE
+    is_readable = file.status is FileStatus.COMPLETE and file.role is not Role.LOG
     return replace(file, path=path, role=role_of(path, file.text) if is_readable else file.role)
 
 

@@ -46,6 +46,15 @@ class Gap:
 
 
 @dataclass(frozen=True, slots=True)
+class LogSummary:
+    """Of a submission's logs together."""
+
+    format: str
+    tool_calls: int
+    stands_alone: bool = False  # There is no code, and the conduct was scored.
+
+
+@dataclass(frozen=True, slots=True)
 class Account:
     """Blank lines and markup are not counted. A change accounts only for what it touches."""
 
@@ -56,6 +65,7 @@ class Account:
     not_code: int = 0
     skipped: int = 0
     is_change: bool = False
+    log: LogSummary | None = None
 
     @property
     def unread_lines(self) -> int:
@@ -71,8 +81,8 @@ class Account:
 
     @property
     def lacks_code(self) -> bool:
-        """Whether no code was analysed, which only a change may do without."""
-        return not (self.analysed_lines or self.is_change)
+        """Whether no code was analysed, which only a change or a lone log may do without."""
+        return not (self.analysed_lines or self.is_change or (self.log and self.log.stands_alone))
 
     @property
     def is_complete(self) -> bool:
@@ -86,7 +96,11 @@ def account_for(
 ) -> Account:
     """`deleted` are the files that a change removed, as its baseline had them."""
     changes = {change.path: change for change in diff.files} if diff else {}
-    touched = [file for file in (*files, *deleted) if diff is None or file.path in changes]
+    touched = [
+        file
+        for file in (*files, *deleted)
+        if diff is None or file.path in changes or file.role is Role.LOG
+    ]
     counts: Counter[Disposition] = Counter()
     analysed_lines, gaps, excluded = 0, [], []
     for file in touched:
@@ -115,6 +129,8 @@ def account_for(
 
 def _line_counts(file: SourceFile, change: FileChange | None) -> tuple[int, int]:
     """Count the lines that were analysed, and those that were not."""
+    if file.role is Role.LOG:
+        return 0, 0
     code = without_markup(file.path, file.text, is_fragment=file.added_lines is not None)
     lines = {number for number, line in enumerate(split_lines(code), 1) if line.strip()}
     removed = 0

@@ -65,3 +65,4 @@ class Details:
     tests: tuple[RatedTest, ...] = ()
     coverage: tuple[FileCoverage, ...] = ()
     caveat: str = ""  # A limit of the score, which the verdict's reasons repeat.
+    is_silent: bool = False  # It lacked an input that is optional, which needs no warning.

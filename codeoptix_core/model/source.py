@@ -24,6 +24,7 @@ class Role(StrEnum):
     MATCH_REPORT = "match-report"
     COVERAGE = "coverage"
     SARIF = "sarif"
+    LOG = "log"  # An agent's log. Its text is the transcript of `formats/logs/transcript.py`.
     OTHER = "other"
 
 
@@ -74,7 +75,7 @@ class SourceFile:
 
     @property
     def language(self) -> str | None:
-        return language_of(self.path, self.text)
+        return None if self.role is Role.LOG else language_of(self.path, self.text)
 
     @property
     def is_analysed(self) -> bool:

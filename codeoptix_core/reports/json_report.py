@@ -45,7 +45,7 @@ def problem_data(problem: Problem) -> Json:
 
 
 def _submission_data(review: Review) -> Json:
-    evaluation = review.evaluation
+    evaluation, log = review.evaluation, review.evaluation.account.log
     return {
         "name": evaluation.name,
         "agent": evaluation.agent,
@@ -59,6 +59,8 @@ def _submission_data(review: Review) -> Json:
         "engine_version": evaluation.engine_version,
         "problems": [problem_data(problem) for problem in evaluation.problems],
         "change": evaluation.diff and _diff_data(evaluation.diff),
+        "log": log and {"format": log.format, "tool_calls": log.tool_calls},
+        "test_run": None,
         "read": _account_data(evaluation.account),
         "files": [
             {

@@ -87,8 +87,9 @@ def verdict_of(evaluation: Evaluation) -> Verdict:
 def reasons(evaluation: Evaluation) -> list[Reason]:
     """Explain the verdict, with what decides it first."""
     noun = "new finding" if evaluation.diff else "finding"
+    worth_saying = [result for result in evaluation.results if not result.details.is_silent]
     found = [
-        *(_result_reason(charged(result), noun) for result in evaluation.results),
+        *(_result_reason(charged(result), noun) for result in worth_saying),
         *_problem_reasons(evaluation.problems),
         *_account_reasons(evaluation.account),
     ]
@@ -166,6 +167,8 @@ def how_much_was_read(account: Account) -> str:
     lines = plural(account.lines, "changed line" if account.is_change else "line")
     if account.is_change and not (account.lines or account.gaps):
         return "The change touches no code."
+    if account.log and account.log.stands_alone and not account.gaps:
+        return f"There is no code. The log was read: {plural(account.log.tool_calls, 'tool call')}."
     if not account.analysed_lines:
         read = "No code was analysed."
     elif not account.gaps:

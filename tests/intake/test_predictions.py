@@ -109,7 +109,10 @@ def test_one_tasks_patch(name, data, indent):
     assert (submission.task, list(texts(submission))) == ("shop-1", ["app/db.py"])
 
 
-@pytest.mark.parametrize(("name", "data"), [("a.pred", row("a", None)), ("a.traj", {"info": {}})])
-def test_a_run_that_submitted_nothing_is_refused(name, data):
-    with pytest.raises(InputError, match=f"{name} holds no patch"):
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [("a.pred", row("a", None), "holds no patch"), ("a.traj", {"info": {}}, "is no log")],
+)
+def test_a_run_that_submitted_nothing_is_refused(name, data, cause):
+    with pytest.raises(InputError, match=f"{name} {cause}"):
         upload(name, json.dumps(data))

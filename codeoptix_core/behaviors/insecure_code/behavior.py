@@ -105,7 +105,8 @@ def _policy_findings(program: Program, scans: Mapping[str, SecurityScan]) -> lis
 
 
 def _all_findings(program: Program) -> list[Finding]:
-    return _findings(_scan(program, file) for file in program.files.values())
+    files = (file for file in program.files.values() if file.role is not Role.LOG)
+    return _findings(_scan(program, file) for file in files)
 
 
 def security_findings(program: Program) -> list[Finding]:

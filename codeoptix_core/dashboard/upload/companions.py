@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -9,6 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from codeoptix_core.intake import Batch, Unread
 from codeoptix_core.intake.companions import as_plans, attach, placed
 from codeoptix_core.intake.forms import unpack
+from codeoptix_core.intake.logs import log_file, with_log
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import Limit
 from codeoptix_core.model.source import Role, SourceFile
@@ -19,12 +21,15 @@ class Companions:
     plans: list[UploadedFile]
     manifests: list[UploadedFile]
     others: list[UploadedFile]
+    logs: list[UploadedFile]
     requirements: tuple[str, ...]
     task: str
 
     @property
     def identity(self) -> Hashable:
-        files = tuple(file.file_id for file in self.plans + self.manifests + self.others)
+        files = tuple(
+            file.file_id for file in self.plans + self.manifests + self.others + self.logs
+        )
         return files, self.requirements, self.task
 
     def added_to(self, batch: Batch) -> Batch:
@@ -34,9 +39,13 @@ class Companions:
             replace(file, role=Role.MANIFEST) for file in _each_of(self.manifests, _read, unread)
         ]
         batch = attach(batch, manifests + _each_of(self.others, _read, unread))
+        logs = _each_of(self.logs, lambda each: [log_file(each.name, each.getvalue())], unread)
+        if logs and len(batch.submissions) > 1:
+            cause = f"A log needs one submission, and there are {len(batch.submissions):,}."
+            unread, logs = [*unread, Unread(logs[0].path, cause)], []
         submissions = (
             replace(
-                one,
+                reduce(with_log, logs, one),
                 plans=placed(plans, one),
                 requirements=self.requirements,
                 task=self.task or one.task,
@@ -48,7 +57,7 @@ class Companions:
 
 def ask_for_companions() -> Companions:
     with st.expander("Add a plan, requirements, a manifest or a scenario", icon=":material/add:"):
-        left, middle, right = st.columns(3)
+        left, middle, right, last = st.columns(4)
         with left:
             plans = st.file_uploader(
                 "Plan",
@@ -73,13 +82,21 @@ def ask_for_companions() -> Companions:
                 max_upload_size=Limit.UPLOAD_MB.maximum,
                 key="upload-others",
             )
+        with last:
+            logs = st.file_uploader(
+                "Agent's log",
+                accept_multiple_files=True,
+                help="From Claude Code, Codex, OpenHands or SWE-agent, or ATIF, or its messages.",
+                max_upload_size=Limit.UPLOAD_MB.maximum,
+                key="upload-logs",
+            )
         wide, narrow = st.columns([2, 1])
         requirements = wide.text_area(
             "Requirements, one to a line", placeholder="Passwords are hashed\nNo hardcoded secrets"
         )
         task = narrow.text_input("Task", help="Compare pairs agents on the tasks that they share.")
     lines = tuple(filter(None, map(str.strip, requirements.splitlines())))
-    return Companions(plans, [manifest] if manifest else [], others, lines, task.strip())
+    return Companions(plans, [manifest] if manifest else [], others, logs, lines, task.strip())
 
 
 def _each_of(
