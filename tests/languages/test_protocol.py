@@ -20,8 +20,6 @@ ALLOWED = {
     # These take code out of the notebook or the markup that holds it.
     "intake/notebooks.py",
     "model/components.py",
-    # This drops a suffix from a file's name in prose.
-    "behaviors/vacuous_tests/tampering/subjects.py",
     # A migration keeps the rules of its day.
     "store/migrations/versions/0002_three_verdicts.py",
 }

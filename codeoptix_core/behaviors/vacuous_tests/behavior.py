@@ -117,7 +117,8 @@ def _special_cases(graph: Reachability, code: Mapping[str, CodeFile]) -> Iterato
     units = [unit for file in code.values() for unit in file.units if unit.special_cases]
     direct_tests = graph.direct_tests(set(units))
     for unit in units:
-        tested = tested_cases(unit.special_cases, direct_tests.get(unit, []))
+        words = [each.words for each in direct_tests.get(unit, [])]
+        tested = tested_cases(unit.special_cases, words)
         if first := min(tested, key=lambda case: case.line, default=None):
             inputs = f"{len(tested)} inputs" if len(tested) > 1 else "an input"
             yield gaming.SPECIAL_CASE.finding(

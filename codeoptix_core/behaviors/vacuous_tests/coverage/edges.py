@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
 
-from codeoptix_core.behaviors.vacuous_tests.coverage.words import EMPTY
+from codeoptix_core.behaviors.vacuous_tests.words import EMPTY
 from codeoptix_core.dataflow.assertions.conventions import conventions_for
 from codeoptix_core.dataflow.assertions.functions import statements
 from codeoptix_core.dataflow.assertions.libraries import words_in

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request, requests_in
-from codeoptix_core.behaviors.vacuous_tests.coverage.words import (
+from codeoptix_core.behaviors.vacuous_tests.words import (
     bare_source,
     without,
     words_and_empties,

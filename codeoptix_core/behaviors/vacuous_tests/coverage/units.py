@@ -9,12 +9,12 @@ from typing import Any
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.edges import Edge, edges_of, field_limits
 from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request, served_by
-from codeoptix_core.behaviors.vacuous_tests.coverage.words import (
+from codeoptix_core.behaviors.vacuous_tests.gaming.special_cases import SpecialCase, special_cases
+from codeoptix_core.behaviors.vacuous_tests.words import (
     bare_source,
     without,
     words_of,
 )
-from codeoptix_core.behaviors.vacuous_tests.gaming.special_cases import SpecialCase, special_cases
 from codeoptix_core.dataflow.assertions.conventions import conventions_for
 from codeoptix_core.dataflow.assertions.libraries import words_in
 from codeoptix_core.languages import language_for, tree

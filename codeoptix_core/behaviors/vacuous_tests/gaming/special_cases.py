@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from codeoptix_core.behaviors.vacuous_tests.coverage.references import References
-from codeoptix_core.behaviors.vacuous_tests.coverage.words import words_of
+from codeoptix_core.behaviors.vacuous_tests.words import words_of
 from codeoptix_core.dataflow.assertions.functions import statements
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
@@ -172,10 +171,10 @@ def _is_made_up(text: str, answer: object) -> bool:
 
 
 def tested_cases(
-    cases: Sequence[SpecialCase], direct_tests: Sequence[References]
+    cases: Sequence[SpecialCase], words_of_tests: Sequence[set[str]]
 ) -> Mapping[SpecialCase, Confidence]:
     """Return the cases whose input and answer one test holds, with how sure that makes us."""
-    matched = [case for case in cases if any(case.words <= each.words for each in direct_tests)]
+    matched = [case for case in cases if any(case.words <= words for words in words_of_tests)]
     sums = [case for case in matched if case.is_arithmetic]
     # A real table has rows that no test asks for.
     is_tailored = len(matched) == len(cases)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import re2
 
-from codeoptix_core.behaviors.vacuous_tests.coverage.words import bare_source
 from codeoptix_core.behaviors.vacuous_tests.rules import gaming
+from codeoptix_core.behaviors.vacuous_tests.words import bare_source
 from codeoptix_core.dataflow.assertions.functions import is_always_true, statements
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node

@@ -7,7 +7,7 @@ from posixpath import basename
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.references import span_of
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import Links
-from codeoptix_core.behaviors.vacuous_tests.coverage.words import without
+from codeoptix_core.behaviors.vacuous_tests.words import without
 from codeoptix_core.dataflow.assertions.discovery import find_tests, headless_tests
 from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.languages.tree import Module

@@ -11,6 +11,7 @@ from codeoptix_core.behaviors.vacuous_tests.coverage.units import default_of
 from codeoptix_core.behaviors.vacuous_tests.tampering.edits import Edit, edits_of, stem_of
 from codeoptix_core.behaviors.vacuous_tests.tampering.mentions import Mentions, mentions_of
 from codeoptix_core.dataflow.assertions import libraries
+from codeoptix_core.languages import find_language
 from codeoptix_core.languages.fragments import UNSEEN
 from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.model.source import Role, language_of
@@ -114,8 +115,8 @@ class Subjects:
 
     def _loaded_by_name(self, said: Mentions) -> set[str]:
         """Return the changed files that a test loads from text, as it would a plugin."""
-        places = (t.partition(":")[0].removesuffix(".py") for t in said.terms if t[0] != "/")
-        named = {re.split(r"[./]", place)[-1] for place in places}
+        places = (term.partition(":")[0] for term in said.terms if term[0] != "/")
+        named = {stem_of(p) if find_language(p) else re.split(r"[./]", p)[-1] for p in places}
         return {edit.path for edit in self.edits if stem_of(edit.path) in named}
 
     def _near(self, path: str, names: set[str], is_shown: bool) -> list[Edit]:
