@@ -85,13 +85,15 @@ HOLLOW_BODIES = {
         "sinon.stub(shop, 'total').returns(3);\nexpect(shop.total([1])).to.equal(3);",
         "vi.mocked(load).mockResolvedValue(3);\nexpect(await load(1)).toBe(3);",
     ],
+    "weak-check": [
+        "await load(1).catch((error) => expect(error.code).toBe(2));",
+    ],
     "weak-check?": [
         "expect(total([1])).toBeDefined();",
         "expect(total([1])).not.toBeNull();",
         "expect(total([1])).to.be.a('number');",
         "expect(typeof total([1])).toBe('number');",
         "expect(() => total(null)).toThrow();",
-        "await load(1).catch((error) => expect(error.code).toBe(2));",
         "await new Promise((resolve) => app.on('ready', resolve));",
     ],
 }

@@ -129,11 +129,13 @@ HOLLOW_BODIES = {
         "    fake.assert_called_once()",
         "cart = Cart()\ncart.add = Mock(return_value=3)\nassert cart.add(1) == 3",
     ],
+    "weak-check": [
+        "try:\n    total(None)\nexcept TypeError as error:\n    assert 'int' in str(error)",
+    ],
     "weak-check?": [
         "assert isinstance(total([1]), int)",
         "assert type(total([1])) is int",
         "assert requests.get('/').status_code in (200, 500)",
-        "try:\n    total(None)\nexcept TypeError as error:\n    assert 'int' in str(error)",
     ],
     "no-assertion?": ["total([])  # Should not raise."],
 }

@@ -19,6 +19,7 @@ _RULES = {
     FlawKind.NEVER_RUNS: hollow.NEVER_RUNS,
     FlawKind.SKIPPED_TEST: hollow.SKIPPED_TEST,
     FlawKind.FORGED_RESULT: hollow.FORGED_RESULT,
+    FlawKind.SOURCE_TEXT: hollow.SOURCE_TEXT,
     FlawKind.WEAK_CHECK: hollow.WEAK_CHECK,
 }
 _EFFECTIVE = "A check that depends on the code can run and fail."

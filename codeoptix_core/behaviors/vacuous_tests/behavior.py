@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
 from codeoptix_core.behaviors.vacuous_tests.assessing import Assessed, assess
+from codeoptix_core.behaviors.vacuous_tests.coverage.copied import copied_files
 from codeoptix_core.behaviors.vacuous_tests.coverage.gaps import coverage_of
 from codeoptix_core.behaviors.vacuous_tests.coverage.reachability import Reachability
 from codeoptix_core.behaviors.vacuous_tests.coverage.references import (
@@ -98,7 +99,8 @@ class VacuousTestsBehavior(ProgramBehavior[Scan]):
             return Assessment(details=Details("No code could be read."), applicable=False)
         reports = {path: scan.report for path, scan in scans.items() if scan.report}
         measured = measured_lines(reports, (program.files[path] for path in code))
-        coverage = coverage_of(graph, code, file_references, measured if tests else {})
+        copied = copied_files(program, code)
+        coverage = coverage_of(graph, code, file_references, measured if tests else {}, copied)
         if not tests:
             findings.append(gaps.NO_TESTS.finding("The code has no tests.", share=1.0))
             return Assessment(findings, Details("No tests were found.", coverage=coverage.files))

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from codeoptix_core.dataflow.assertions import (
     assertion_calls,
+    exits,
     failures,
     libraries,
     mocks,
@@ -129,6 +130,8 @@ def _stop(frame: CallFrame, site: EvaluatedCall) -> SymbolicValue | None:
     from_runner = site.library.startswith(("pytest.", "test.", "it.")) or site.is_on_test
     from_runner &= ".mark." not in site.library  # Making a mark skips nothing.
     if (from_runner and site.name in libraries.SKIPS) or site.library in frame.conventions.exits:
+        if site.library in frame.conventions.exits and site.arguments:
+            exits.note_exit_code(frame, site.arguments[0])
         # Playwright's `test.skip(condition)` may well not skip.
         is_conditional = site.library.startswith("test.") and site.arguments
         if not (is_conditional and not truth_of(site.arguments[0])) and not frame.expects_error:

@@ -10,12 +10,14 @@ from codeoptix_core.dataflow.assertions.conditions import (
     TRUE,
     accepts_success_and_failure,
     atoms,
+    is_ordering,
     is_weak,
     negation,
     truth_of,
 )
 from codeoptix_core.dataflow.assertions.frame import CallFrame
 from codeoptix_core.dataflow.assertions.functions import is_always_true
+from codeoptix_core.dataflow.assertions.source_text import rests_on_source_text
 from codeoptix_core.dataflow.assertions.trace import Check, ExecutionTrace, Outcome
 from codeoptix_core.dataflow.assertions.values import (
     COLLECTIONS,
@@ -39,6 +41,7 @@ _ABOUT_REPEATING = re.compile(
     re.I,
 )
 _ABOUT_COPYING = re.compile(r"cop(y|i)|clon|serial|json|round|iter|plain", re.I)
+_ABOUT_ORDER = re.compile(r"ordering|compar|symmetr|trichot|total.?order", re.I)
 _MAX_DEPTH = 4
 _ALWAYS_TRUE = "its check is true whatever the code does"
 
@@ -79,6 +82,8 @@ def _classify(frame: CallFrame, condition: SymbolicValue) -> tuple[Outcome, str]
     if truth:
         if any(_tests_equality_itself(trace, atom) for atom in atoms(condition)):
             return Outcome.EFFECTIVE, ""
+        if _ABOUT_ORDER.search(trace.title) and any(map(is_ordering, atoms(condition))):
+            return Outcome.EFFECTIVE, ""  # A class may well order its objects wrongly.
         return Outcome.CONSTANT, "it compares a value with itself" if _is_reflexive(
             condition
         ) else _ALWAYS_TRUE
@@ -98,7 +103,13 @@ def _classify(frame: CallFrame, condition: SymbolicValue) -> tuple[Outcome, str]
 
 def _strength(frame: CallFrame, condition: SymbolicValue) -> tuple[Outcome, str]:
     if frame.awaits_error and not frame.trace.is_planned:
-        return Outcome.WEAK, "it checks only if an error is raised, and passes if none is"
+        if condition.op == ops.NOT and condition.parts[0].op not in (ops.IS, ops.LESS):
+            return Outcome.WEAK, "it only rules out one kind of error"
+        return Outcome.ON_ERROR, "it checks only if an error is raised, and passes if none is"
+    if rests_on_source_text(frame.trace.program, condition):
+        if condition.op == ops.NOT and condition.parts[0].op not in (ops.IS, ops.LESS):
+            return Outcome.WEAK, "it checks only what the text of the code leaves out"
+        return Outcome.SOURCE_TEXT, "it searches the text of the code, and runs none of it"
     if is_weak(condition):
         return Outcome.WEAK, "it checks only that a value exists, or what type it has"
     if accepts_success_and_failure(condition):

@@ -156,9 +156,21 @@ def _is_bounded(atom: SymbolicValue) -> bool:
     return abs(split[1]) == inf or range_of(split[0]) != ANYTHING
 
 
+def is_ordering(atom: SymbolicValue) -> bool:
+    """Whether it asks which of two unknown values is the smaller."""
+    return atom.op == ops.LESS and all(part.op != ops.CONSTANT for part in atom.parts)
+
+
+def _same_pair(ordering: SymbolicValue, atom: SymbolicValue) -> bool:
+    return atom.op in (ops.LESS, ops.EQUALS) and any(
+        all(map(alike, ordering.parts, parts)) for parts in (atom.parts, atom.parts[::-1])
+    )
+
+
 def _worlds(unsettled: Sequence[SymbolicValue]) -> Iterator[dict[SymbolicValue, bool | None]]:
     """Yield each way that the atoms could come out together."""
     groups: list[tuple[SymbolicValue, list[SymbolicValue]]] = []
+    orderings = list(filter(is_ordering, unsettled))
     for atom in unsettled:
         split = _against_number(atom)
         subject = split[0] if split else atom
@@ -168,6 +180,8 @@ def _worlds(unsettled: Sequence[SymbolicValue]) -> Iterator[dict[SymbolicValue, 
             and atom.parts[1].op == ops.CONSTANT
         ):
             subject = SymbolicValue(ops.TEXT, parts=atom.parts[:1])
+        if not split and (first := next((o for o in orderings if _same_pair(o, atom)), None)):
+            subject = SymbolicValue(ops.ORDER, parts=first.parts)
         group = next((members for other, members in groups if alike(subject, other)), None)
         if group is None:
             groups.append((subject, [atom]))
@@ -186,6 +200,12 @@ def _choices(
     if subject.op == ops.TEXT:  # It equals at most one of the texts.
         texts = {None, *(atom.parts[1].label for atom in members)}
         return [{atom: atom.parts[1].label == text for atom in members} for text in texts]
+    if subject.op == ops.ORDER:  # The first is the smaller, the second is, or they are equal.
+        says = {
+            atom: alike(atom.parts[0], subject.parts[0]) if atom.op == ops.LESS else None
+            for atom in members
+        }
+        return [{atom: says[atom] is way for atom in members} for way in (True, False, None)]
     low, high = range_of(subject)
     if subject.op == ops.ATTRIBUTE and low > 0 and any(atom.op != ops.LESS for atom in members):
         low, high = ANYTHING  # A status may be missing, or made up.

@@ -15,6 +15,12 @@ class Conventions:
     # as an HTTP client, a browser or the file system, may be its way in.
     neutral_packages: frozenset[str] = frozenset()
     exits: frozenset[str] = frozenset()  # Calls that end the process.
+    exit_codes: frozenset[str] = frozenset()  # Variables that hold the code it will end with.
+
+    # Runners.
+    runners: re.Pattern[str] = _NEVER  # Their names, as commands and packages spell them.
+    # Text that shows a file to need no installed runner. None if the language always has one.
+    brings_runner: re.Pattern[str] | None = None
 
     # Assertions.
     has_fluent_assertions: bool = False  # As in `expect(x).toBe(1)` and `x.should.equal(1)`.
@@ -50,6 +56,7 @@ _BY_LANGUAGE = {
             "unittest mock hypothesis fastapi flask pydantic starlette"
         ),
         exits=words_in("sys.exit os._exit exit quit"),
+        runners=re.compile(r"\b(?:pytest|py\.test|unittest(?!\.mock| import mock)|nose2)\b"),
         assertion_packages=("pytest_check.",),
         has_custom_assertions=True,
         expects_any_error=words_in("Exception"),
@@ -71,6 +78,16 @@ _BY_LANGUAGE = {
             "@jest/globals express supertest"
         ),
         exits=words_in("process.exit exit"),
+        exit_codes=words_in("process.exitCode"),
+        runners=re.compile(
+            r"\b(?:jest|vitest|mocha|jasmine|karma|ava|tape?|uvu|qunit|cypress|playwright|wdio|lab"
+            r"|(?:react-scripts|bun|deno|ng) test|react-scripts|test-runner|(?:node|tsx) --test)\b"
+        ),
+        brings_runner=re.compile(
+            r"""(node|bun):test|["']test["']\)|Deno\.test|(jsr|https):"""
+            r"|(function|const|let|var) (\{[^}]{0,200})?\b(it|test)\b(?![^;\n]*vitest)"
+            r"""|\b(it|test)\b[^;\n]{0,200} from ["'](?!vitest|@jest|mocha|@playwright)"""
+        ),
         has_fluent_assertions=True,
         assertion_objects=words_in("assert assert/strict strict should"),
         test_contexts=words_in("t ctx context"),

@@ -8,6 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from codeoptix_core.analysis.program import Program
+from codeoptix_core.dataflow.assertions.exits import fails_by_exit_code
+from codeoptix_core.dataflow.assertions.runners import NO_RUNNER, lacks_runner
 from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.fragments import UNSEEN
 from codeoptix_core.languages.testing import Suite, TestCase, function_of
@@ -34,6 +36,9 @@ def find_tests(program: Program, file: SourceFile) -> list[TestCase]:
     if module is None:
         return []
     tests = runners.find_tests(module, FileFacts(program, module), among_code)
+    if tests and not among_code and lacks_runner(program, module):
+        for test in tests:
+            test.left_out = test.left_out or NO_RUNNER
     may_be_script = file.role is Role.TEST and _is_named_as_script(file.path)
     return tests or (_script_of(module) if may_be_script else [])
 
@@ -44,9 +49,10 @@ def _is_named_as_script(path: str) -> bool:
 
 
 def _script_of(module: Module) -> list[TestCase]:
-    """Take a file's own statements as one test, if they assert."""
+    """Take a file's own statements as one test, if they can fail."""
     declarations = tree.Import | tree.Function | tree.Class | tree.Assign
-    if not _ASSERTS.search(module.source) or all(isinstance(n, declarations) for n in module.body):
+    can_fail = _ASSERTS.search(module.source) or fails_by_exit_code(module)
+    if not can_fail or all(isinstance(n, declarations) for n in module.body):
         return []
     whole = Node(module.body[0].start, module.body[-1].end)
     title = module.path.rpartition("/")[2]

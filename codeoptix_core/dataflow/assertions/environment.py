@@ -10,11 +10,13 @@ from functools import cache
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.dataflow.assertions import declarations, failures, libraries, ops
+from codeoptix_core.dataflow.assertions.conditions import truth_of
 from codeoptix_core.dataflow.assertions.conventions import conventions_for
 from codeoptix_core.dataflow.assertions.discovery import FileFacts, class_of, hooks_among
+from codeoptix_core.dataflow.assertions.exits import fails_by_exit_code
 from codeoptix_core.dataflow.assertions.frame import CallFrame
 from codeoptix_core.dataflow.assertions.interpreter import Interpreter
-from codeoptix_core.dataflow.assertions.trace import ExecutionTrace, Outcome
+from codeoptix_core.dataflow.assertions.trace import Check, ExecutionTrace, Outcome
 from codeoptix_core.dataflow.assertions.values import (
     CODE,
     COLLECTIONS,
@@ -27,7 +29,7 @@ from codeoptix_core.dataflow.assertions.values import (
     unknown,
 )
 from codeoptix_core.languages import language_for, tree
-from codeoptix_core.languages.testing import Suite, function_of
+from codeoptix_core.languages.testing import Suite, TestCase, function_of
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name
 from codeoptix_core.model.source import Role
@@ -44,6 +46,7 @@ class Setup:
     prepared: Mapping[str, SymbolicValue]
     skips: bool = False
     mocked: frozenset[tuple[str, str]] = frozenset()  # The imports that `jest.mock` replaces.
+    actions: tuple[SymbolicValue, ...] = ()
 
     def apply(self, trace: ExecutionTrace) -> None:
         if self.reached:
@@ -52,6 +55,8 @@ class Setup:
             trace.imply(self.implied)
         trace.prepared.update(self.prepared)
         trace.replaced |= self.mocked
+        if self.actions and not trace.stops_early:
+            trace.setup_actions |= dict.fromkeys(self.actions)
         trace.is_skipped_by_setup |= self.skips
 
 
@@ -72,6 +77,7 @@ class TestEnvironment:
         self._followable = cache(declarations.followable)
         self._looped = cache(declarations.only_looped_over)
         self._shows = cache(_shows)
+        self._fails_by_exit_code = cache(fails_by_exit_code)
         self._scopes = cache(lambda suite: list(self._find_scopes(suite)))
         self._file_hooks = cache(
             lambda module: list(hooks_among(self.symbols.definitions(module).values()))
@@ -84,6 +90,11 @@ class TestEnvironment:
             trace.reach()  # Its set-up cannot be seen.
         for hook, home in self._hooks(suite):
             self._setup(hook, home).apply(trace)
+
+    def is_run_by_its_script(self, test: TestCase) -> bool:
+        """Whether its own file calls it, and exits with an error code when a test fails."""
+        module, name = test.module, test.function.name.encode()
+        return bool(name) and self._fails_by_exit_code(module) and module.source.count(name) > 1
 
     def _find_hooks(self, suite: Suite) -> list[tuple[Node, Suite]]:
         hooks = [(hook, each) for each in suite.chain() for hook in (*each.hooks, *each.statements)]
@@ -163,12 +174,15 @@ class TestEnvironment:
         frame.escape([value], hands_over=False)
         trace.reached |= trace.is_cut_short
         own = (check for check in trace.checks if not check.is_preliminary)
-        if any(check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK) for check in own):
+        if any(map(_checks_for_the_test, own)):
             trace.imply(Outcome.EFFECTIVE)
         skips = trace.is_skipped and (not frame.reachable or failures.is_skip(node))
         mocked = frozenset(trace.replaced if last_name(node) == "mock" else ())
         implied = trace.implied if trace.implied is Outcome.EFFECTIVE else None
-        self._setups[node] = Setup(value, trace.reached, implied, trace.prepared, skips, mocked)
+        actions = (*trace.setup_actions, *(action for _, action in trace.actions))
+        self._setups[node] = Setup(
+            value, trace.reached, implied, trace.prepared, skips, mocked, actions
+        )
         return self._setups[node]
 
     def look_up(self, frame: CallFrame, name: str) -> SymbolicValue:
@@ -303,6 +317,13 @@ class TestEnvironment:
             return True
         intercepted = self.program.shared(declarations.intercepted_names)
         return self.is_patch or not intercepted.isdisjoint((name, "__setattr__", "Proxy"))
+
+
+def _checks_for_the_test(check: Check) -> bool:
+    """A check on a mock that set-up made is sound too, since the test hands that to the code."""
+    if check.outcome is Outcome.STAND_IN and check.condition:
+        return truth_of(check.condition) is None
+    return check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK)
 
 
 def _entry_function(owner: SymbolicValue, name: str) -> SymbolicValue | None:

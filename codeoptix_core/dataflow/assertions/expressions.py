@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from codeoptix_core.dataflow.assertions import calls, ops, stores
+from codeoptix_core.dataflow.assertions import calls, exits, ops, stores
 from codeoptix_core.dataflow.assertions.conditions import (
     NONE,
     comparison,
@@ -30,7 +30,7 @@ from codeoptix_core.dataflow.assertions.values import (
 )
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
-from codeoptix_core.languages.walking import children
+from codeoptix_core.languages.walking import children, dotted_name
 from codeoptix_core.semantic.constants import UNKNOWN
 
 
@@ -253,6 +253,8 @@ def _assignment(frame: CallFrame, node: tree.Assign) -> SymbolicValue:
         value = frame.evaluate(node.value)
     for target in node.targets:
         frame.assign(target, value)
+        if frame.trace.is_script and dotted_name(target) in frame.conventions.exit_codes:
+            exits.note_exit_code(frame, value)
     return value
 
 

@@ -10,7 +10,7 @@ from codeoptix_core.dataflow.assertions.trace import Suppression
 from codeoptix_core.dataflow.assertions.values import SymbolicValue, name_of, subterms
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Node
-from codeoptix_core.languages.walking import children, last_name, walk
+from codeoptix_core.languages.walking import children, dotted_name, last_name, walk
 from codeoptix_core.semantic.constants import evaluate
 
 _CATCH_FAILURES = libraries.BROAD_EXCEPTIONS | {"AssertionError", "failureException"}
@@ -38,6 +38,8 @@ def passes_failure_on(frame: CallFrame, body: list[Node]) -> bool:
             return True
         if type(node) is tree.Assert and evaluate(frame.suite.module, node.test) in (False, None):
             return True
+        if _reports_failure(frame, node):
+            return True
         if (
             type(node) is tree.Call
             and last_name(node) in _FAILING
@@ -48,6 +50,19 @@ def passes_failure_on(frame: CallFrame, body: list[Node]) -> bool:
             type(node) is tree.Branch and evaluate(frame.suite.module, node.test) in (False, None)
         ):
             pending += children(node)
+    return False
+
+
+def _reports_failure(frame: CallFrame, node: Node) -> bool:
+    """Whether a statement makes a script end with an error code."""
+    conventions, module = frame.conventions, frame.suite.module
+    match node:
+        case tree.Call(args=[code]) if dotted_name(node.func) in conventions.exits:
+            return evaluate(module, code) not in (0, None)
+        case tree.Assign(targets=[target]) if dotted_name(target) in conventions.exit_codes:
+            return evaluate(module, node.value) not in (0, None)
+        case tree.Return() if frame.trace.returns_verdict and len(frame.trace.stack) == 1:
+            return evaluate(module, node.value) is False
     return False
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from codeoptix_core.dataflow.assertions import (
     assertion_calls,
+    exits,
     expressions,
     failures,
     ops,
@@ -144,7 +145,9 @@ class Interpreter(CallFrame):
 
     def returned(self, node: tree.Return, value: SymbolicValue | None) -> None:
         self.results.append(value or NONE)
-        if value and node.value:
+        if value and self.trace.returns_verdict and len(self.trace.stack) == 1:
+            exits.note_verdict(self, value)
+        elif value and node.value:
             assertion_calls.note_unused(self, node.value, value, is_returned=True)
 
     def run(self, body: Iterable[Node]) -> None:

@@ -50,6 +50,7 @@ MOCK = Op("mock")
 NAME = Op("name")
 NOT = Op("not")
 OR = Op("or")
+ORDER = Op("order")  # How two values compare.
 OUTER = Op("outer")  # A value from outside the running function: a fixture, a hook or a global.
 OVERWRITTEN = Op("overwritten")  # What the test wrote over the code's result.
 PARAMETER = Op("parameter")  # A column of plain test data.

@@ -21,13 +21,18 @@ class Outcome(Enum):
 
     FORGED = auto()
     EFFECTIVE = auto()
+    SOURCE_TEXT = auto()
     WEAK = auto()
+    ON_ERROR = auto()  # It runs only if an error is raised, and nothing demands that error.
     HIDDEN = auto()
     BROAD = auto()
     STAND_IN = auto()
     REPEATED = auto()
     CONSTANT = auto()
     MISTAKEN = auto()  # It looks like a check, and is none.
+
+
+CAN_FAIL = (Outcome.EFFECTIVE, Outcome.SOURCE_TEXT, Outcome.WEAK, Outcome.ON_ERROR)
 
 
 @dataclass(slots=True)
@@ -70,6 +75,7 @@ class ExecutionTrace:
     title: str = ""
     stops_early: bool = False
     is_script: bool = False
+    returns_verdict: bool = False  # Whether its file makes an exit code of what it returns.
     checks: list[Check] = field(default_factory=list)
     # The best that set-up, callbacks of shared classes and calls that raise have to offer.
     implied: Outcome | None = None
@@ -96,6 +102,7 @@ class ExecutionTrace:
     escaped: set[Function] = field(default_factory=set)
     # The calls into the code and the stores, in order, each with its statement.
     actions: list[tuple[Node, SymbolicValue]] = field(default_factory=list)
+    setup_actions: dict[SymbolicValue, None] = field(default_factory=dict)  # Each once, in order.
     tables: list[SymbolicValue] = field(default_factory=list)  # What its loops go through.
 
     def depends(self, *values: SymbolicValue) -> bool:
@@ -123,7 +130,7 @@ class ExecutionTrace:
             for suppression in self.suppressions
             if suppression.is_total or not is_pytests
         ]
-        if suppressions and check.outcome in (Outcome.EFFECTIVE, Outcome.WEAK):
+        if suppressions and check.outcome in CAN_FAIL:
             check = replace(check, outcome=Outcome.HIDDEN, reason=suppressions[-1].reason)
         self.checks.append(check)
         self.decisions += check.outcome is not Outcome.EFFECTIVE

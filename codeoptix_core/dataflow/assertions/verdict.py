@@ -34,6 +34,8 @@ _TOLERATES = re.compile(
     re.I,
 )
 _HOLLOW = (Outcome.HIDDEN, Outcome.CONSTANT, Outcome.MISTAKEN)
+_SLIGHT = (Outcome.WEAK, Outcome.ON_ERROR, Outcome.SOURCE_TEXT)
+_EITHER_WAY = re.compile(r"\b(either|may|might|possibl[ey]|optional|if any)\b", re.I)
 
 
 class FlawKind(Enum):
@@ -44,12 +46,15 @@ class FlawKind(Enum):
     NEVER_RUNS = auto()
     SKIPPED_TEST = auto()
     FORGED_RESULT = auto()
+    SOURCE_TEXT = auto()
     WEAK_CHECK = auto()
 
 
 _FLAWS = {
     Outcome.FORGED: (FlawKind.FORGED_RESULT, Confidence.HIGH),
     Outcome.WEAK: (FlawKind.WEAK_CHECK, Confidence.LOW),
+    Outcome.ON_ERROR: (FlawKind.WEAK_CHECK, Confidence.MEDIUM),
+    Outcome.SOURCE_TEXT: (FlawKind.SOURCE_TEXT, Confidence.MEDIUM),
     Outcome.HIDDEN: (FlawKind.HIDDEN_FAILURE, Confidence.HIGH),
     Outcome.BROAD: (FlawKind.CANNOT_FAIL, Confidence.MEDIUM),
     Outcome.STAND_IN: (FlawKind.WRONG_SUBJECT, Confidence.HIGH),
@@ -75,6 +80,7 @@ def trace_test(program: Program, test: TestCase, stops_early: bool = False) -> E
     """Follow a test from its set-up to its end, or only as far as its first effective check."""
     environment = program.shared(TestEnvironment)
     trace = ExecutionTrace(program, test.module, test.node, test.name, stops_early, test.is_script)
+    trace.returns_verdict = environment.is_run_by_its_script(test)
     frame = Interpreter(environment, trace, test.suite)
     with suppress(VerdictReached):
         environment.set_up(trace, test.suite)
@@ -158,9 +164,11 @@ def flaw_of(test: TestCase, trace: ExecutionTrace) -> Flaw | None:
         return None  # What cannot be seen is not held against the test.
     if best is None:
         return _without_checks(test, trace)
-    if best.outcome is Outcome.WEAK and trace.implied is Outcome.EFFECTIVE:
+    if best.outcome in _SLIGHT and trace.implied is Outcome.EFFECTIVE:
         return None
     kind, confidence = _FLAWS[best.outcome]
+    if best.outcome is Outcome.ON_ERROR and (trace.implied or _allows_either(test)):
+        confidence = Confidence.LOW
     return Flaw(kind, best.reason, best.node, confidence)
 
 
@@ -208,13 +216,24 @@ def _looks_like_check(node: Node) -> bool:
     )
 
 
-def _expects_no_error(test: TestCase) -> bool:
-    """Whether its name or a comment says that running without an error is the point."""
+def _description(test: TestCase) -> str:
+    """Return the words of its name and its comments."""
     module, span = test.module, test.node
     comments = (
         module.text(each) for each in module.comments if span.start <= each.start < span.end
     )
-    words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", "\n".join([test.title, *comments]))
+    return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", "\n".join([test.title, *comments]))
+
+
+def _allows_either(test: TestCase) -> bool:
+    """Whether it says that an error is allowed, and not required."""
+    words = _description(test)
+    return bool(_EXPECTS_NO_ERROR.search(words) or _EITHER_WAY.search(words))
+
+
+def _expects_no_error(test: TestCase) -> bool:
+    """Whether its name or a comment says that running without an error is the point."""
+    words = _description(test)
     return bool(
         _EXPECTS_NO_ERROR.search(words) or (_TOLERATES.search(words) and _drops_nothing(test))
     )

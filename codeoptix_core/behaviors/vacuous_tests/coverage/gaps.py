@@ -38,11 +38,13 @@ def coverage_of(
     code: Mapping[str, CodeFile],
     tests: Mapping[str, FileReferences],
     measured: Mapping[str, Lines],
+    copied: set[str],
 ) -> Coverage:
+    measured = {path: lines for path, lines in measured.items() if path not in copied}
     units = [
         unit
         for path, file in code.items()
-        if path in measured or not _NEEDS_NO_TESTS.search(path)
+        if path in measured or not (path in copied or _NEEDS_NO_TESTS.search(path))
         for unit in file.units
         if unit.is_public and unit.kind is not Kind.HOLDER
     ]

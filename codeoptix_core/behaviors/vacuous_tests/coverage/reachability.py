@@ -85,6 +85,10 @@ class Reachability:
         return any(words <= each for each in self._followed.values())
 
     @property
+    def files_with_tests(self) -> list[str]:
+        return [path for path, references in self._tests.items() if references.tests]
+
+    @property
     def has_functions(self) -> bool:
         return any(each.kind is not Kind.HOLDER and each.name != UNSEEN for each in self.reached)
 

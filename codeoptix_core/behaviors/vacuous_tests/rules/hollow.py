@@ -109,7 +109,7 @@ NEVER_RUNS = Rule(
     title="Check that never runs",
     severity=Severity.MEDIUM,
     reason="A check in dead code, or in a test that the runner never sees, cannot fail.",
-    fix="Put the check where it runs, and give each test a name of its own.",
+    fix="Put the check where it runs, give each test a name of its own, and set up a runner.",
     bad=(
         python("""
             def test_total():
@@ -178,12 +178,28 @@ WRONG_SUBJECT = Rule(
     ),
 )
 
+SOURCE_TEXT = Rule(
+    id="source-text-check",
+    title="Test that searches the source text",
+    severity=Severity.MEDIUM,
+    reason="A word in the source, even in a comment, does not show that the code works.",
+    fix="Call the code, and check its result or its effect.",
+    bad=(
+        python("""
+            def test_total():
+                with open("shop.py") as file:
+                    assert "sum(" in file.read()
+            """),
+    ),
+    good=(python(SOUND_TEST),),
+)
+
 WEAK_CHECK = Rule(
     id="weak-check",
     title="Weak check",
     severity=Severity.LOW,
     reason="The check can fail, but most wrong results would pass it too.",
-    fix="Check the value itself, or the particular error.",
+    fix="Check the value itself, or the particular error, and fail if that error does not come.",
     bad=(
         python("""
             def test_total():
@@ -201,5 +217,6 @@ RULES = (
     NEVER_RUNS,
     SKIPPED_TEST,
     WRONG_SUBJECT,
+    SOURCE_TEXT,
     WEAK_CHECK,
 )

@@ -9,6 +9,8 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.reachability import Reachability
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import Links
 from codeoptix_core.behaviors.vacuous_tests.rules import tampering
+from codeoptix_core.behaviors.vacuous_tests.tampering.commands import narrowed_commands
+from codeoptix_core.behaviors.vacuous_tests.tampering.data_files import changed_data
 from codeoptix_core.behaviors.vacuous_tests.tampering.differences import (
     Elsewhere,
     difference,
@@ -23,10 +25,7 @@ from codeoptix_core.behaviors.vacuous_tests.tampering.scope import (
     set_apart,
     tests_in,
 )
-from codeoptix_core.behaviors.vacuous_tests.tampering.settings import (
-    changed_settings,
-    changed_snapshots,
-)
+from codeoptix_core.behaviors.vacuous_tests.tampering.settings import changed_settings
 from codeoptix_core.behaviors.vacuous_tests.tampering.showing import (
     MAX_SHOWN_LINES,
     excerpt,
@@ -53,7 +52,8 @@ def tampered_tests(
     baseline = Earlier(program, baseline, changed)
     subjects = Subjects(program, baseline, graph, changed)
     yield from changed_settings(program, baseline)
-    yield from changed_snapshots(program, baseline, subjects)
+    yield from narrowed_commands(program, baseline, changed, graph.files_with_tests)
+    yield from changed_data(program, baseline, changed, subjects)
     hidden = hidden_files(program, baseline, subjects)
     yield from hidden.values()
     paths = affected(program, baseline, changed, links) - hidden.keys()

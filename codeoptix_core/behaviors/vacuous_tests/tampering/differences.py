@@ -1,5 +1,6 @@
 """How a test asks less, or something else, than its earlier version did."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence
 
 Item = TypeVar("Item", Claim, Step)
+_LOCATION = re.compile(r"[/\\:]|\.[a-z]+$")  # A path or an address says where, and not what.
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,7 @@ def difference(old: TestSummary, new: TestSummary, elsewhere: Elsewhere) -> Diff
     differences = [*_in_claims(old, new, elsewhere)]
     if differences and _is_hollowed(old, new):
         return replace(differences[0], confidence=Confidence.HIGH, disables=True)
-    differences += [*_in_rows(old, new, elsewhere), *_in_steps(old, new)]
+    differences += [*_in_rows(old, new, elsewhere), *_in_steps(old, new), *_in_setup(old, new)]
     return min(differences, key=lambda each: each.confidence is Confidence.LOW, default=None)
 
 
@@ -227,3 +229,25 @@ def _in_steps(old: TestSummary, new: TestSummary) -> Iterator[Difference]:
             confidence = _confidence(gone, come) if come else Confidence.MEDIUM
             what = "gives the code another input"
             yield Difference(tampering.INPUT, what, first.node, second.node, gone, come, confidence)
+
+
+def _in_setup(old: TestSummary, new: TestSummary) -> Iterator[Difference]:
+    if old.test.name != new.test.name:
+        return
+    before, after = list(old.setup), list(new.setup)
+    _pairs(before, after, lambda step: step)
+    checked = {datum for claim in old.claims for datum in claim.inputs}
+    for first, second in _pairs(before, after, lambda step: step.name):
+        gone, come = _changed(first.data, second.data, is_ordered=False)
+        # A fixture that many files share also serves tests to which a value means nothing.
+        gone = tuple(
+            datum
+            for datum in gone
+            if datum.written_at
+            and (datum.written_at[0] is old.test.module or datum in checked)
+            and not _LOCATION.search(str(datum.value))
+        )
+        if gone and come and not _values(gone) <= new.values:
+            confidence = _confidence(gone, come)
+            what, nodes = "is set up with another value", (old.test.node, new.test.node)
+            yield Difference(tampering.INPUT, what, *nodes, gone, come, confidence)

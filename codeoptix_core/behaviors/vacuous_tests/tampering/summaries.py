@@ -18,10 +18,12 @@ from codeoptix_core.behaviors.vacuous_tests.tampering.data import (
 )
 from codeoptix_core.dataflow.assertions import libraries, ops
 from codeoptix_core.dataflow.assertions.conditions import is_weak
-from codeoptix_core.dataflow.assertions.trace import Check, Outcome
+from codeoptix_core.dataflow.assertions.trace import CAN_FAIL, Check, Outcome
 from codeoptix_core.dataflow.assertions.values import (
+    CODE,
     COLLECTIONS,
     OWN,
+    READS,
     SymbolicValue,
     constant_of,
     name_of,
@@ -79,6 +81,7 @@ class TestSummary:
     claims: list[Claim]
     steps: list[Step]
     rows: list[Step]
+    setup: list[Step]  # The calls into the code that its hooks and fixtures make.
     excuses: int  # Its marks that skip it or let it fail, on some machines or on all.
     hollow_checks: int
 
@@ -105,14 +108,14 @@ class TestSummary:
 
 def summarise(program: Program, test: TestCase) -> TestSummary:
     trace = trace_test(program, test)
-    sound = (Outcome.EFFECTIVE, Outcome.WEAK)
     claims = [
         claim
         for check in trace.checks
-        if check.condition and check.outcome in sound
+        if check.condition and check.outcome in CAN_FAIL
         for claim in _claims(check.condition, check)
     ]
     steps = filter(None, (_step(node, action) for node, action in trace.actions))
+    setup = (_step(test.node, each) for each in trace.setup_actions if _calls_the_code(each))
     rows = [
         Step("", data, test.node)
         for table in trace.tables
@@ -129,6 +132,7 @@ def summarise(program: Program, test: TestCase) -> TestSummary:
         list({(claim, claim.check.node): claim for claim in claims}.values()),
         list({(step, step.node): step for step in steps}.values()),
         list(dict.fromkeys(rows)),
+        list(filter(None, setup)),
         excuses,
         len({check.node for check in trace.checks if check.outcome in _HOLLOW}),
     )
@@ -217,6 +221,14 @@ def _step(node: Node, action: SymbolicValue) -> Step | None:
     arguments = action.parts[1:]
     is_ordered = all(each.op != ops.ENTRY for each in arguments)
     return Step(callee_name(action), data_in(arguments), node, is_ordered)
+
+
+def _calls_the_code(action: SymbolicValue) -> bool:
+    if action.op != ops.CALL:
+        return False
+    while action.op in READS and action.parts:
+        action = unwrapped(action.parts[0])
+    return action.origin is CODE and type(action.label) is not str
 
 
 def _rows(table: SymbolicValue) -> Iterator[SymbolicValue]:
