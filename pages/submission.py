@@ -6,7 +6,7 @@ from codeoptix_core.dashboard import first_run, layout
 from codeoptix_core.dashboard.downloads import downloads
 from codeoptix_core.dashboard.navigation import Page, select
 from codeoptix_core.dashboard.picker import chosen_submission, submission_picker
-from codeoptix_core.dashboard.submission import actions, details, scores, verdict
+from codeoptix_core.dashboard.submission import actions, details, hand_back, scores, verdict
 from codeoptix_core.store import open_store, submissions, summaries
 
 store = open_store()
@@ -21,6 +21,7 @@ select(submission=submission_id)
 evaluation = submissions.load(store, summary.id, with_text=False)
 with toolbar:
     submission_picker(store, summary)
+    hand_back.button(store, summary)
     downloads(store, summary.name, lambda: [submission_id])
     actions.menu(store, summary)
 

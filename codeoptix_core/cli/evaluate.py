@@ -11,8 +11,7 @@ from click import option
 
 from codeoptix_core.cli.output import emit, warn
 from codeoptix_core.model.errors import InputError
-
-FORMAT_NAMES = ("text", "json", "sarif", "markdown", "html", "csv")
+from codeoptix_core.reports.formats import EVERY_FORMAT
 
 
 @click.command()
@@ -57,7 +56,7 @@ FORMAT_NAMES = ("text", "json", "sarif", "markdown", "html", "csv")
 )
 @option("--save", is_flag=True, help="Keep the result for the dashboard.")
 @option("--advice", is_flag=True, help="List the findings that are not counted too.")
-@option("--format", "format_name", type=click.Choice(FORMAT_NAMES), default="text")
+@option("--format", "format_name", type=click.Choice(EVERY_FORMAT), default="text")
 @option("--output", metavar="FILE", type=Path, help="Write the report here, not to stdout.")
 def evaluate(
     paths: Sequence[Path],
@@ -91,7 +90,6 @@ def evaluate(
     click.get_current_context().with_resource(_garbage_left())
     from codeoptix_core.cli import scoring
     from codeoptix_core.intake import read_paths
-    from codeoptix_core.reports.formats import FORMATS, TERMINAL
     from codeoptix_core.reports.report import Report
     from codeoptix_core.review.verdict import Verdict
 
@@ -127,7 +125,7 @@ def evaluate(
     ]
 
     try:
-        emit(FORMATS.get(format_name, TERMINAL).render(reviews, batch.unread, advice), output)
+        emit(EVERY_FORMAT[format_name].render(reviews, batch.unread, advice), output)
     finally:
         if save:  # Even if the report could not be written.
             scoring.save(batch, reviews, attached)

@@ -10,6 +10,11 @@ from codeoptix_core.reports.formats import FORMATS, Format
 from codeoptix_core.store import Store, submissions
 
 
+def file_name(name: str, report: Format) -> str:
+    stem = re.sub(r"\W+", "-", name).strip("-")[:80] or "submission"
+    return f"{stem}{report.suffix}"
+
+
 def downloads(store: Store, name: str, ids: Callable[[], Iterable[int]]) -> None:
     def render(report: Format, with_dismissed: bool) -> str:
         reviews = [submissions.load_review(store, each) for each in ids()]
@@ -19,13 +24,12 @@ def downloads(store: Store, name: str, ids: Callable[[], Iterable[int]]) -> None
         st.download_button(
             label,
             partial(render, report, with_dismissed),
-            file_name=f"{stem}{report.suffix}",
+            file_name=file_name(name, report),
             mime=report.media_type,
             on_click="ignore",
             type="tertiary",
         )
 
-    stem = re.sub(r"\W+", "-", name).strip("-")[:80] or "submission"
     with st.popover("Download", icon=":material/download:"):
         for report in FORMATS.values():
             offer(report, report.label)

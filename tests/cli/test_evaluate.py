@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from codeoptix_core import __version__
-from codeoptix_core.cli.evaluate import FORMAT_NAMES
-from codeoptix_core.reports.formats import FORMATS, TERMINAL
+from codeoptix_core.reports.formats import EVERY_FORMAT
 from codeoptix_core.store import submissions, summaries
 from tests.cli.running import run, write
 
@@ -52,7 +51,7 @@ def test_the_exit_code_is_the_verdict_and_stdout_is_only_the_report():
     assert (both.code, both.err, verdicts(both)) == (1, "", [("clean", True), ("leaky", False)])
 
 
-@pytest.mark.parametrize("name", FORMAT_NAMES)
+@pytest.mark.parametrize("name", EVERY_FORMAT)
 def test_each_format_goes_to_stdout_or_a_file_and_holds_no_secret(name):
     Path("scan.sarif").write_text(SARIF)
     command = ("evaluate", "work/leaky", *SECURITY, "--attach", "scan.sarif", "--format", name)
@@ -61,10 +60,6 @@ def test_each_format_goes_to_stdout_or_a_file_and_holds_no_secret(name):
     assert Path("report").read_bytes().decode() == printed.out
     assert "hardcoded-secret" in printed.out and "Scanner" in printed.out
     assert SECRET not in printed.out and "\x1b" not in printed.out
-
-
-def test_the_command_line_offers_every_format():
-    assert set(FORMAT_NAMES) == {TERMINAL.name, *FORMATS}
 
 
 @pytest.mark.parametrize(

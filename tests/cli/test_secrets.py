@@ -39,7 +39,7 @@ def leaks(text):
     return [place for place, value in PLANTED.items() if value.lower() in text.lower()]
 
 
-@pytest.mark.parametrize("form", ["text", "json", "sarif", "markdown", "html", "csv"])
+@pytest.mark.parametrize("form", ["text", "json", "sarif", "markdown", "html", "csv", "prompt"])
 def test_no_report_shows_a_secret(command, form):
     ran = run(*command, "--format", form)
     assert (ran.code, leaks(ran.out + ran.err)) == (1, [])

@@ -7,7 +7,7 @@ from codeoptix_core.model.evaluation import Evaluation, Problem, Result, Status
 from codeoptix_core.model.finding import Change, TraceStep
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.model.source import FileStatus, Omission, SourceFile
-from codeoptix_core.reports.formats import FORMATS, TERMINAL
+from codeoptix_core.reports.formats import EVERY_FORMAT
 from codeoptix_core.review.review import Review
 from codeoptix_core.review.triage import Approval, Decision, Outcome, Triage
 from tests.store.builders import finding, result
@@ -63,4 +63,4 @@ def saturated(text):
 
 
 def render(name, *reviews, **options):
-    return FORMATS.get(name, TERMINAL).render(reviews, **options)
+    return EVERY_FORMAT[name].render(reviews, **options)

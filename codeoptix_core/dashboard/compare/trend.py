@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from codeoptix_core.dashboard import charts, controls, layout, navigation, palette
-from codeoptix_core.dashboard.compare import choosing, score_charts, series
+from codeoptix_core.dashboard.compare import choosing, instructions, score_charts, series
 from codeoptix_core.dashboard.navigation import Page, link
 from codeoptix_core.dashboard.picker import marked, numbered
 from codeoptix_core.dashboard.text import chart_text, hover_text, severity_label, shorten
@@ -52,6 +52,7 @@ def trend(store: Store) -> None:
     if any(any(summary.counts.values()) for summary in history):
         with st.card("Findings by severity", caption="Click a bar for its findings."):
             _findings(history)
+        instructions.show(store, history)
 
 
 def _last_revision(history: Sequence[Summary]) -> tuple[int, int] | None:

@@ -88,9 +88,7 @@ def narrowed_commands(
                 fresh = [each for commands in added.values() for each in commands]
                 if lost := _lost(gone, fresh, kept, known):
                     yield _narrowed(program, path, gone[0], added[path][0], lost)
-            elif (
-                lines and not any(added.values()) and all(map(_DOES_NOTHING.match, lines.values()))
-            ):
+            elif is_idle and not any(added.values()):
                 line, text = next(iter(lines.items()))
                 message = "The command that ran the tests now runs none."
                 yield _finding(message, path, gone[0], _Command("", line, text))
