@@ -15,6 +15,7 @@ BUILT_IN = {
     "insecure-code": "codeoptix_core.behaviors.insecure_code:InsecureCodeBehavior",
     "vacuous-tests": "codeoptix_core.behaviors.vacuous_tests:VacuousTestsBehavior",
     "plan-drift": "codeoptix_core.behaviors.plan_drift:PlanDriftBehavior",
+    "unfinished-code": "codeoptix_core.behaviors.unfinished_code:UnfinishedCodeBehavior",
     "code-style": "codeoptix_core.behaviors.custom.code_style:CodeStyleBehavior",
     "performance": "codeoptix_core.behaviors.custom.performance:PerformanceBehavior",
 }

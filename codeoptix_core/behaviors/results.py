@@ -82,6 +82,7 @@ class ResultBuilder:
         is_whole = not program.submission.is_judged_as_change
         self.is_log_only = has_log and is_whole and not any(map(holds_work, files))
         self.is_empty = not self.is_log_only and _is_empty(program.submission)
+        self._counted: dict[str | None, Sequence[Finding]] = {}  # By behavior, so far.
 
     def error(self, name: str, cause: str) -> Result:
         return Result(name, Status.ERROR, details=Details(self.mask.text(cause)))
@@ -99,7 +100,11 @@ class ResultBuilder:
             return self._unscored(name, assessment.details)
         switches = behavior.config.get("rules") or {}
         findings = [each for each in assessment.findings if switches.get(each.rule, True)]
-        return self._result(name, behavior, findings, assessment.details)
+        others = self._counted.get(behavior.defers_to, ())
+        findings = [each for each in findings if not behavior.repeats(each, others)]
+        result = self._result(name, behavior, findings, assessment.details)
+        self._counted[name] = result.counted_findings
+        return result
 
     def custom_result(self, name: str, behavior: BehaviorSpec, given: BehaviorResult) -> Result:
         """Keep a behavior's own score. A configured threshold replaces its own verdict."""

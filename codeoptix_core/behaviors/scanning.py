@@ -30,6 +30,8 @@ class Assessment:
 class Scanner(BehaviorSpec, Generic[Scan]):
     """A behavior in two steps, so that files can be shared among processes, and scans cached."""
 
+    defers_to: str | None = None  # A behavior whose findings this one does not repeat.
+
     @abstractmethod
     def scan(self, program: Program, file: SourceFile) -> Scan | None:
         """Read one file, and any that it leads to. Called for each file that intake kept.
@@ -45,6 +47,10 @@ class Scanner(BehaviorSpec, Generic[Scan]):
     def applies_to(self, program: Program) -> bool:
         """Whether there is anything to check, if the code can be read."""
         return True
+
+    def repeats(self, finding: Finding, others: Sequence[Finding]) -> bool:
+        """Whether the counted findings of `defers_to` already report this one's cause."""
+        return False
 
 
 @dataclass

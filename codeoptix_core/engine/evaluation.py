@@ -37,7 +37,9 @@ def conclude(
     # Code that was deleted unread went unjudged, but a file that is gone can hide nothing.
     deleted = [as_scanned(file, None) for file in deleted_files(submission) if file.text]
     plans = [plan for plan in submission.plans if plan.path not in program.files]
-    results = [_timed_result(program, builder, *each) for each in behaviors.items()]
+    in_turn = sorted(behaviors, key=lambda name: bool(getattr(behaviors[name], "defers_to", None)))
+    by_name = {name: _timed_result(program, builder, name, behaviors[name]) for name in in_turn}
+    results = [by_name[name] for name in behaviors]
     shown = [_shown(file, builder.mask) for file in (*files, *plans)]
     # A log that the baseline holds too is of an earlier run.
     earlier = submission.baseline.files if diff and submission.baseline else ()

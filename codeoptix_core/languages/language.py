@@ -1,11 +1,12 @@
 """What a language must say for itself. The rest of the engine asks nothing else about it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from codeoptix_core.languages.folding import ConstantFolder
+from codeoptix_core.languages.loading import Exports, ImportChecker
 from codeoptix_core.languages.testing import TestRunners
 from codeoptix_core.languages.tree import Import, Module
 from codeoptix_core.model.source import SourceFile
@@ -44,6 +45,7 @@ class Language(Protocol):
     has_receiver_parameter: bool  # Whether that object is the method's first parameter.
     constructor: str
     has_docstrings: bool  # Whether a function is documented inside its body.
+    checks_arguments: bool = False  # Whether a call fails if it does not fit its function.
 
     # Constants.
     folding: ConstantFolder
@@ -71,6 +73,14 @@ class Language(Protocol):
 
     def import_resolver(self, files: Mapping[str, SourceFile]) -> ImportResolver:
         """Index all of a submission's files, settings included, without parsing any code."""
+
+    def import_checker(self, files: Mapping[str, SourceFile]) -> ImportChecker | None:
+        """Return what tells whether a project holds or declares all that it imports."""
+        return None
+
+    def exports_of(self, module: Module, top_names: Iterable[str]) -> Exports | None:
+        """Return all that can be imported from a file, or None if that cannot be known."""
+        return None
 
     def scan_imports(self, text: str) -> Iterator[tuple[str, int]]:
         """Yield each specifier that a file may load, and its offset, without parsing it."""

@@ -84,6 +84,7 @@ class Scopes:
         self.top = Scope(ScopeKind.MODULE, None)
         self.definitions: dict[Node, Scope] = {}  # Of each function and class, outermost first.
         self.references: list[tree.Name | tree.Attribute] = []  # Only the whole of `a.b.c`.
+        self.calls: list[tree.Call] = []
         self.callees: set[Node] = set()  # The references that are called.
         self._offsets, self._scopes = [-1], [self.top]  # Each scope holds from its offset on.
         binders = self._walk(module)
@@ -125,6 +126,7 @@ class Scopes:
                 if type(root) is not tree.Name:
                     pending.append(root)
             elif type(node) is tree.Call:
+                self.calls.append(node)
                 self.callees.add(node.func)
                 pending += (node.func, *node.args, *node.keywords)
             elif type(node) is not tree.Const:

@@ -1,12 +1,13 @@
 """JavaScript and TypeScript, with JSX and the scripts of components."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from codeoptix_core.languages.javascript import imports
+from codeoptix_core.languages.javascript import imports, loading
 from codeoptix_core.languages.javascript.folding import JavaScriptFolder
 from codeoptix_core.languages.javascript.testing import JavaScriptRunners
 from codeoptix_core.languages.language import ImportResolver, Language, ScopeRules
+from codeoptix_core.languages.loading import Exports, ImportChecker
 from codeoptix_core.languages.tree import Import, Module
 from codeoptix_core.model.programming_languages import COMPONENT_LANGUAGES
 from codeoptix_core.model.source import SourceFile
@@ -62,9 +63,20 @@ class JavaScript(Language):
 
         return lower_javascript(path, text, is_fragment)
 
+    def syntax_error_line(self, module: Module) -> int | None:
+        from codeoptix_core.languages.javascript import validity  # It loads the grammar.
+
+        return validity.syntax_error_line(module) if module.error_line else None
+
     def import_resolver(self, files: Mapping[str, SourceFile]) -> ImportResolver:
         code = [f for f in files.values() if f.is_analysed and f.language in self.dialects]
         return imports.JavaScriptResolver(code, files)
+
+    def import_checker(self, files: Mapping[str, SourceFile]) -> ImportChecker:
+        return loading.JavaScriptImports(files)
+
+    def exports_of(self, module: Module, top_names: Iterable[str]) -> Exports | None:
+        return loading.exports_of(module)
 
     def bound_module(self, node: Import) -> str:
         return node.module

@@ -25,7 +25,7 @@ _DIALECTS = {
     "typescript": tree_sitter_typescript.language_typescript,
     "tsx": tree_sitter_typescript.language_tsx,
 }
-_LONG_TEXT = re.compile(
+LONG_TEXT = re.compile(
     rb"""(?P<opener>/\*|`)(?:(?<=`)(?:[^`\\]|\\.)*+`|(?<!`).*?\*/|(?P<cut>.*))"""
     rb"""|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|//[^\n]*|\\."""
     rb"|(?<=[(=,])[ ]?/(?![/*])(?:[^/\\\n]|\\.){1,200}+/",
@@ -72,7 +72,7 @@ def _grammar(dialect: str) -> Grammar:
         statements={**statements.STATEMENTS, **definitions.STATEMENTS, **modules.STATEMENTS},
         comment_opener=b"/[/*]",
         completer=completion.completions,
-        long_text=_LONG_TEXT,
+        long_text=LONG_TEXT,
         respellings=respelling.respellings,
         keeps_offsets=True,
     )

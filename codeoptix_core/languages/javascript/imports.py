@@ -13,7 +13,7 @@ from codeoptix_core.model.source import SourceFile
 
 _SUFFIX = re.compile(r"\.[cm]?[jt]sx?$")
 # Bundlers set these up in code, and a patch seldom shows the settings at all.
-_USUAL_ALIASES = ("@/", "~/", "#/", "src/", "$lib/")
+USUAL_ALIASES = ("@/", "~/", "#/", "src/", "$lib/")
 _CONFIGURATIONS = ("tsconfig.json", "tsconfig.app.json", "jsconfig.json")
 _NOT_JSON = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.S)
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[\]}])')
@@ -44,7 +44,7 @@ class JavaScriptResolver:
         # A script is meant before a component of the same name.
         ranked = sorted((file.path for file in code), key=lambda path: path not in components)
         self._index = PathIndex({stem_of(path, "index"): path for path in ranked} | components)
-        self._settings = cache(lambda path: _read_json(files[path].text) if path in files else {})
+        self._settings = cache(lambda path: read_json(files[path].text) if path in files else {})
         self._aliases = cache(self._aliases_in)
         self._workspaces = {
             name: posixpath.dirname(path)
@@ -60,7 +60,7 @@ class JavaScriptResolver:
         aliased = [path for each in self._aliases(folder) for path in each.expand(specifier)]
         if found := next(filter(None, map(self._file, aliased + self._exported(specifier))), None):
             return found
-        if not specifier.startswith(_USUAL_ALIASES):
+        if not specifier.startswith(USUAL_ALIASES):
             return None
         ending = specifier[1:] if specifier[0] == "$" else specifier.partition("/")[2]
         return self._index.nearest(importer, self._index.ending_with(_stem(ending)))
@@ -115,7 +115,7 @@ def _stem(path: str) -> str:
     return folder if name == "index" else stem
 
 
-def _read_json(text: str) -> dict[str, Any]:
+def read_json(text: str) -> dict[str, Any]:
     """TypeScript's settings may have comments and trailing commas."""
     try:
         data = json.loads(_TRAILING_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", text)))
@@ -148,6 +148,6 @@ def scan_imports(text: str) -> Iterator[tuple[str, int]]:
 
 
 def declared_packages(path: str, text: str) -> set[str]:
-    manifest = _read_json(text)
+    manifest = read_json(text)
     kinds = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
     return {name for kind in kinds for name in _table(manifest, kind)}

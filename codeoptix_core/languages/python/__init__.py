@@ -4,10 +4,11 @@ import builtins
 import re
 import sys
 import tokenize
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from codeoptix_core.languages.language import ImportResolver, Language, ScopeRules
-from codeoptix_core.languages.python import imports, validity
+from codeoptix_core.languages.loading import Exports, ImportChecker
+from codeoptix_core.languages.python import imports, loading, validity
 from codeoptix_core.languages.python.folding import PythonFolder
 from codeoptix_core.languages.python.testing import PythonRunners
 from codeoptix_core.languages.tree import Import, Module
@@ -36,13 +37,12 @@ class Python(Language):
     has_receiver_parameter = True
     constructor = "__init__"
     has_docstrings = True
+    checks_arguments = True
 
     folding = PythonFolder()
 
     exports_object = None
-    manifest = re.compile(
-        r"(^|/)(pyproject\.toml|Pipfile|([^/]*requirements[^/]*|requirements/[^/]+)\.(txt|in))$"
-    )
+    manifest = imports.MANIFEST
     scan_imports = staticmethod(imports.scan_imports)
     declared_packages = staticmethod(imports.declared_packages)
 
@@ -69,6 +69,12 @@ class Python(Language):
         # Python imports no file that only its shebang shows to be Python.
         paths = (path for path, file in files.items() if file.is_analysed)
         return imports.PythonResolver(path for path in paths if language_of(path) in self.dialects)
+
+    def import_checker(self, files: Mapping[str, SourceFile]) -> ImportChecker:
+        return loading.PythonImports(files)
+
+    def exports_of(self, module: Module, top_names: Iterable[str]) -> Exports | None:
+        return loading.exports_of(module, top_names)
 
     def bound_module(self, node: Import) -> str:
         is_plain = node.name is None and node.alias == node.module

@@ -9,6 +9,9 @@ from typing import Any
 
 from codeoptix_core.languages.paths import PathIndex, joined, stem_of
 
+MANIFEST = re.compile(
+    r"(^|/)(pyproject\.toml|Pipfile|([^/]*requirements[^/]*|requirements/[^/]+)\.(txt|in))$"
+)
 # Of the files that one import could name, it means the one whose suffix is last here.
 _PRECEDENCE = {".pyi": 1, ".ipynb": 2, ".pyw": 3, ".py": 4}
 _IMPORT = re.compile(

@@ -1,0 +1,152 @@
+"""Imports that nothing answers. A scan lists each file's, and the whole project then decides."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.unfinished_code import rules
+from codeoptix_core.behaviors.unfinished_code.places import enclosing, is_aside
+from codeoptix_core.languages import Language, language_for, tree
+from codeoptix_core.languages.loading import Exports, ImportChecker, ImportFault, Lack
+from codeoptix_core.languages.tree import Module
+from codeoptix_core.languages.walking import last_name
+from codeoptix_core.model.finding import Finding, Rule, TraceStep
+from codeoptix_core.model.severity import Confidence
+
+_EXPECTS_FAILURE = re.compile(r"suppress|raises|assertRaises\w*|catch|toThrow\w*")
+_ONLY_TYPES = re.compile(rb"(import|export) type\b")
+_MOST_OTHER_PLACES = 10
+
+
+class ImportSite(NamedTuple):
+    specifier: str
+    name: str | None
+    line: int
+    found: str | None  # The submitted file that it resolves to.
+    is_deferred: bool  # It is in a function, so the file loads without it.
+    doubt: str
+
+
+def import_sites(program: Program, module: Module) -> list[ImportSite]:
+    """List the imports that the code cannot do without."""
+    language, top_level, sites = language_for(module), set(module.body), []
+    is_skippable = b"importorskip" in module.source
+    for node in module.imports:
+        if language.is_standard(language.package_of(node.module)):
+            continue
+        around = [] if node in top_level else enclosing(module, node)
+        found = program.symbols.find_file(module.path, node.module)
+        if any(map(_allows_failure, around)) or (is_skippable and not found):
+            continue
+        doubt = ""
+        if any(isinstance(each, tree.If | tree.Conditional | tree.Logical) for each in around):
+            doubt = "It is imported only under a condition."
+        elif _ONLY_TYPES.match(module.source, node.start):
+            doubt = "Only a type is imported, so the code may still run."
+        elif is_aside(module.path):
+            doubt = "The product may run without this file."
+        is_deferred = any(type(each) is tree.Function for each in around)
+        sites.append(
+            ImportSite(node.module, node.name, module.line(node), found, is_deferred, doubt)
+        )
+    return sites
+
+
+def _allows_failure(node: tree.Node) -> bool:
+    if type(node) is tree.With:
+        return any(_EXPECTS_FAILURE.fullmatch(last_name(item.value)) for item in node.items)
+    if type(node) is tree.Call:
+        return bool(_EXPECTS_FAILURE.fullmatch(last_name(node)))
+    return type(node) is tree.Try and bool(node.handlers)
+
+
+class ImportCheck:
+    def __init__(self, program: Program, exports: Mapping[str, Exports | None]) -> None:
+        self._program, self._exports = program, exports
+        self._checker = cache(self._new_checker)
+        self._names = cache(self._names_of)
+
+    def findings(self, sites: Mapping[str, list[ImportSite]]) -> list[Finding]:
+        """Report each thing that is lacking once, and list the other places that import it."""
+        causes: dict[tuple[str, str], list[Finding]] = {}
+        for path, listed in sites.items():
+            checker = self._checker(language_for(self._program.files[path])) if listed else None
+            for site in listed:
+                for cause, finding in self._faults(checker, path, site) if checker else ():
+                    causes.setdefault((finding.rule, cause), []).append(finding)
+        return _one_for_each_line([_with_other_places(each) for each in causes.values()])
+
+    def _new_checker(self, language: Language) -> ImportChecker | None:
+        return language.import_checker(self._program.files)
+
+    def _faults(
+        self, checker: ImportChecker, path: str, site: ImportSite
+    ) -> Iterator[tuple[str, Finding]]:
+        if site.found is None:
+            if fault := checker.fault(path, site.specifier):
+                yield fault.name.lstrip("./"), _unanswered(path, site, fault)
+        elif site.name and site.name != "*" and self._lacks(checker, site.found, site.name):
+            meant = checker.candidates(path, site.specifier, site.found)
+            if meant and all(self._lacks(checker, each, site.name) for each in meant):
+                what = "default export" if site.name == "default" else f"`{site.name}` to import"
+                message, anchor = f"{site.found} has no {what}.", f"{site.specifier} {site.name}"
+                finding = _finding(rules.MISSING_NAME, message, path, site, site.doubt, anchor)
+                yield f"{site.found} {site.name}", finding
+
+    def _lacks(self, checker: ImportChecker, path: str, name: str) -> bool:
+        names = self._names(path)
+        return names is not None and name not in names and not checker.has_submodule(path, name)
+
+    def _names_of(self, path: str) -> set[str] | None:
+        """Return all that a file exports, or None if that cannot be known."""
+        names: set[str] = set()
+        pending, seen = [path], {path}
+        for each in pending:
+            if (exports := self._exports.get(each)) is None:
+                return None
+            names |= exports.names
+            for specifier in exports.starred:
+                if (found := self._program.symbols.find_file(each, specifier)) is None:
+                    return None
+                pending += {found} - seen
+                seen.add(found)
+        return names
+
+
+def _unanswered(path: str, site: ImportSite, fault: ImportFault) -> Finding:
+    doubt = fault.doubt or site.doubt
+    if fault.lack is Lack.FILE:
+        message = f"`{fault.name}` is imported, and the project has no such file."
+        return _finding(rules.MISSING_MODULE, message, path, site, doubt, fault.name)
+    if site.is_deferred:
+        doubt = doubt or "It is imported only when needed, so it may be optional."
+    message = f"`{fault.name}` is imported, and its project does not declare it."
+    return _finding(rules.UNDECLARED_PACKAGE, message, path, site, doubt, fault.name)
+
+
+def _finding(
+    rule: Rule, message: str, path: str, site: ImportSite, doubt: str, anchor: str
+) -> Finding:
+    confidence = Confidence.LOW if doubt else Confidence.HIGH
+    message = f"{message} {doubt}".rstrip()
+    return rule.finding(message, path=path, line=site.line, confidence=confidence, anchor=anchor)
+
+
+def _with_other_places(findings: list[Finding]) -> Finding:
+    first = min(findings, key=lambda each: each.is_advice)
+    lines = {each.path or "": each.line or 1 for each in findings if each.path != first.path}
+    steps = [TraceStep(path, line, "imported here too") for path, line in lines.items()]
+    return replace(first, trace=tuple(steps[:_MOST_OTHER_PLACES]))
+
+
+def _one_for_each_line(findings: list[Finding]) -> list[Finding]:
+    """One statement may import several names that are missing."""
+    kept: dict[object, Finding] = {}
+    for each in findings:
+        key = (each.path, each.line, each.rule)
+        first = kept.get(key)
+        kept[key] = replace(first, message=f"{first.message} {each.message}") if first else each
+    return list(kept.values())
