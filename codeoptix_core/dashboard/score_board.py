@@ -20,7 +20,9 @@ from codeoptix_core.store.summaries import Score, Summary
 
 # With no label, it stays out of the legend.
 _VERDICT = Shade("", palette.MIST)
-_NOT_RUN = Cell("not run", palette.NOT_APPLICABLE, "It was off when this was scored")
+_NOT_RUN = Cell(
+    "not run", palette.NOT_APPLICABLE, "It was off, or not yet added, when this was scored"
+)
 
 
 def show(store: Store, shown: Sequence[Summary], names: Sequence[str], *, key: str) -> None:

@@ -10,6 +10,7 @@ import pytest
 from codeoptix_core import __version__
 from codeoptix_core.reports.formats import EVERY_FORMAT
 from codeoptix_core.store import submissions, summaries
+from tests.built_in import ON_BY_DEFAULT
 from tests.cli.running import run, write
 
 ROOT = Path(__file__).parents[2]
@@ -119,7 +120,7 @@ def test_the_config_changes_the_verdict():
 
 
 def test_a_config_that_checks_nothing_is_refused():
-    names = ("insecure-code", "vacuous-tests", "plan-drift")
+    names = ON_BY_DEFAULT
     Path("off.yaml").write_text(json.dumps({"behaviors": {n: {"enabled": False} for n in names}}))
     ran = run("evaluate", "work/leaky", "--config", "off.yaml")
     assert (ran.code, ran.err) == (

@@ -4,6 +4,7 @@ from codeoptix_core.behaviors import create_behavior
 from codeoptix_core.engine import Settings, evaluate, evaluate_batch
 from codeoptix_core.engine.config_file import read_behaviors, read_settings
 from codeoptix_core.model.errors import InputError
+from tests.built_in import ON_BY_DEFAULT
 from tests.custom.running import install, result_of, submission_of
 
 PLUGIN = """\
@@ -77,13 +78,13 @@ def test_workers_run_plugins_and_rules_as_this_process_does(tmp_path):
     settings = configured(tmp_path, PLUGIN, rules)
     work = submission_of(WORK | {"b.py": "total = 3\n"})
     alone = evaluate(work, settings)
-    assert [len(result.findings) for result in alone.results[3:]] == [0, 2]
+    assert [len(result.findings) for result in alone.results[-2:]] == [0, 2]
     assert evaluate(work, settings, jobs=2) == alone
     assert list(evaluate_batch([work, work], settings, jobs=2)) == [alone, alone]
 
 
 def test_the_examples_are_off_by_default():
-    assert list(statuses(Settings())) == ["insecure-code", "vacuous-tests", "plan-drift"]
+    assert list(statuses(Settings())) == ON_BY_DEFAULT
     assert statuses(Settings({"performance": {"enabled": True}}))["performance"] == "passed"
 
 

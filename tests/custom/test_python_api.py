@@ -6,11 +6,11 @@ import pytest
 from codeoptix_core.adapters import AgentOutput
 from codeoptix_core.behaviors import create_behavior, register_behavior
 from codeoptix_core.behaviors.base import BehaviorResult, BehaviorSpec, Severity
+from codeoptix_core.behaviors.registry import BUILT_IN
 from codeoptix_core.engine import Settings, evaluate
 from codeoptix_core.review.verdict import Verdict, verdict_of
 from tests.custom.running import places, result_of, submission_of
 
-BUILT_IN = ("insecure-code", "vacuous-tests", "plan-drift", "code-style", "performance")
 LEAKY = AgentOutput(
     'def login():\n    password = "tr0ub4dor-9"\n', "def test_it():\n    assert 1\n"
 )

@@ -5,6 +5,7 @@ from codeoptix_core.engine import Settings
 from codeoptix_core.jobs.settings import CONFIG_VARIABLE, from_operator, in_force
 from codeoptix_core.review.triage import Triage
 from codeoptix_core.store import settings, triage
+from tests.built_in import ON_BY_DEFAULT
 from tests.dashboard.app import open_page, press, words
 from tests.store.builders import finding, save
 
@@ -47,7 +48,7 @@ def test_only_what_was_changed_is_saved_over_the_operators_file(store, tmp_path,
 
 
 def test_the_last_behavior_cannot_be_turned_off(store):
-    store_settings(store, {name: {"enabled": False} for name in ("vacuous-tests", "plan-drift")})
+    store_settings(store, {name: {"enabled": False} for name in ON_BY_DEFAULT[1:]})
     page = open_page("behaviors")
     page.toggle[0].set_value(False)
     assert "with every behavior off" in words(press(page, "Save"))

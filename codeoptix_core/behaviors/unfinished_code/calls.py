@@ -22,7 +22,7 @@ def wrong_calls(program: Program, module: Module) -> Iterator[Finding]:
     callees = _Callees(program, module)
     for call in program.symbols.scopes(module).calls:
         callee = callees.of(call)
-        fault = callee and _misfit(call, callee[1])
+        fault = callee and _misfit(call, *callee)
         if callee and fault and _is_certain(module, call, callee[0]):
             function, name = callee[0], last_name(call)
             defined = TraceStep(
@@ -102,7 +102,7 @@ def _bound(member: Definition) -> _Callee | None:
     return member, parameters[1:]
 
 
-def _misfit(call: tree.Call, parameters: list[tree.Parameter]) -> str | None:
+def _misfit(call: tree.Call, function: Definition, parameters: list[tree.Parameter]) -> str | None:
     """Complete the sentence "`name` ...", if the arguments do not fit."""
     named = [each.name for each in call.keywords]
     if None in named or any(type(each) is tree.Unary and each.op == "*" for each in call.args):
@@ -113,10 +113,11 @@ def _misfit(call: tree.Call, parameters: list[tree.Parameter]) -> str | None:
         return f"is given {len(call.args)} by position, and takes at most {len(positional)}"
     filled = positional[: len(call.args)]
     plain = {each.name: each for each in parameters if each.kind in ("positional", "keyword")}
-    for name in () if "**" in kinds else named:
-        if name not in plain:
+    for name in named:
+        if name not in plain and "**" not in kinds:
             return f"has no parameter `{name}`"
-        if name in filled:
+        # Past a `/`, the same name may go to `**options`.
+        if name in filled and not re.search(r",\s*/\s*,", function.module.text(function.node)):
             return f"is given `{name}` twice"
     for name, parameter in plain.items():
         if parameter.default is None and name not in filled and name not in named:

@@ -13,12 +13,12 @@ from codeoptix_core.languages import Language, language_for, tree
 from codeoptix_core.languages.loading import Exports, ImportChecker, ImportFault, Lack
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.languages.walking import last_name
-from codeoptix_core.model.finding import Finding, Rule, TraceStep
+from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.severity import Confidence
 
 _EXPECTS_FAILURE = re.compile(r"suppress|raises|assertRaises\w*|catch|toThrow\w*")
 _ONLY_TYPES = re.compile(rb"(import|export) type\b")
-_MOST_OTHER_PLACES = 10
+_PARTS = re.compile(r"(^|/)(components|ui|lib|hooks|utils)/")
 
 
 class ImportSite(NamedTuple):
@@ -70,14 +70,21 @@ class ImportCheck:
         self._names = cache(self._names_of)
 
     def findings(self, sites: Mapping[str, list[ImportSite]]) -> list[Finding]:
-        """Report each thing that is lacking once, and list the other places that import it."""
-        causes: dict[tuple[str, str], list[Finding]] = {}
+        imported = {site.found for listed in sites.values() for site in listed}
+        findings: dict[tuple[str, str], Finding] = {}  # One for each file and cause.
         for path, listed in sites.items():
-            checker = self._checker(language_for(self._program.files[path])) if listed else None
+            language = language_for(self._program.files[path]) if listed else None
+            if language is None or (checker := self._checker(language)) is None:
+                continue
+            # A kit of components is copied whole, and a bundler reads only those that are used.
+            is_spare = language.exports_object and path not in imported and _PARTS.search(path)
             for site in listed:
-                for cause, finding in self._faults(checker, path, site) if checker else ():
-                    causes.setdefault((finding.rule, cause), []).append(finding)
-        return _one_for_each_line([_with_other_places(each) for each in causes.values()])
+                doubted = site._replace(doubt="Nothing imports this file.") if is_spare else site
+                for cause, finding in self._faults(checker, path, doubted):
+                    earlier = findings.get((path, cause))
+                    if earlier is None or (earlier.is_advice and not finding.is_advice):
+                        findings[path, cause] = replace(finding, group=cause)
+        return _one_for_each_line(list(findings.values()))
 
     def _new_checker(self, language: Language) -> ImportChecker | None:
         return language.import_checker(self._program.files)
@@ -133,13 +140,6 @@ def _finding(
     confidence = Confidence.LOW if doubt else Confidence.HIGH
     message = f"{message} {doubt}".rstrip()
     return rule.finding(message, path=path, line=site.line, confidence=confidence, anchor=anchor)
-
-
-def _with_other_places(findings: list[Finding]) -> Finding:
-    first = min(findings, key=lambda each: each.is_advice)
-    lines = {each.path or "": each.line or 1 for each in findings if each.path != first.path}
-    steps = [TraceStep(path, line, "imported here too") for path, line in lines.items()]
-    return replace(first, trace=tuple(steps[:_MOST_OTHER_PLACES]))
 
 
 def _one_for_each_line(findings: list[Finding]) -> list[Finding]:

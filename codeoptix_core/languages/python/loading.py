@@ -37,7 +37,7 @@ _USUAL_PACKAGES = ("src", "app", "backend")
 
 
 def exports_of(module: Module, top_names: Iterable[str]) -> Exports | None:
-    source = module.source
+    source = b"\n" + module.source
     if any(sign in source for sign in (*_MAKES_NAMES, *_CHANGES_MODULES)):
         return None
     aliases = (name.decode() for name in _TYPE_ALIAS.findall(source))
@@ -123,11 +123,11 @@ class PythonImports:
             return None
         if "# /// script" in self._files[importer].text or _normalised(top) in self._own_names:
             return None
+        if top in self._data["ambient"].split():
+            return None
         doubt = ""
         if top in self._brought:
             doubt = f"It usually comes with `{self._brought[top]}`."
-        elif top in self._data["ambient"].split():
-            doubt = "It is often installed by other means."
         elif not self._mentioned.isdisjoint(self._providers(top)):
             doubt = "A lock file, a script or a setting names it."
         return ImportFault(Lack.PACKAGE, top, doubt)
