@@ -29,10 +29,11 @@ elif listed := queue.load(store, where):
     with left:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             queue.stepper(listed)
-            triage.in_bulk(store, where, listed.total)
+            triage.in_bulk(store, where, listed)
         queue.show(listed, named=summary is None)
     with right:
         detail.heading(listed.current)
+        queue.places(listed)
         triage.singly(store, listed)
         detail.code(store, listed.current)
         detail.guidance(listed.current.finding)

@@ -4,7 +4,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Text,
+    bindparam,
+    delete,
+    func,
+    select,
+    type_coerce,
+)
 
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Severity
@@ -42,10 +52,12 @@ class FindingFilter:
     paths: Collection[str] = ()
     origins: Collection[str] = ()
     fingerprints: Collection[str] = ()
+    except_fingerprints: Collection[str] = ()
     states: Collection[Triage] = ()
     search: str = ""  # Part of the message, path or rule.
     advice: bool = False
     old: bool = False  # Those that a change found there already.
+    grouped: bool = False  # Only those that share a group.
 
     def conditions(self) -> list[ColumnElement[bool]]:
         column = findings.c
@@ -62,6 +74,12 @@ class FindingFilter:
         conditions: list[ColumnElement[bool]] = [
             chosen.in_(values) for chosen, values in choices if values
         ]
+        if self.except_fingerprints:
+            # Written into the statement, because there may be more than a database can bind.
+            listed = bindparam(None, list(self.except_fingerprints), literal_execute=True)
+            conditions.append(column.fingerprint.not_in(listed))
+        if self.grouped:  # Inside a JSON string, these quotes would be escaped.
+            conditions.append(type_coerce(column.finding, Text).contains('"group":"'))
         if not self.advice:
             conditions.append(COUNTED)
         if not self.old:

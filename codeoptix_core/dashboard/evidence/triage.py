@@ -1,4 +1,4 @@
-"""Deciding findings, one at a time or all that match the filters."""
+"""Deciding findings, one cause at a time or all that match the filters."""
 
 from collections.abc import Sequence
 
@@ -19,11 +19,15 @@ _DECISIONS = (Triage.CONFIRMED, Triage.FALSE_POSITIVE, Triage.ACCEPTED_RISK)
 def singly(store: Store, queue: Queue) -> None:
     stored = queue.current
     fingerprint = stored.finding.fingerprint
+    members = queue.group_of(stored)
+    alone_key = f"alone-{stored.submission_id}-{fingerprint}"
 
     def decide(state: Triage, note: str) -> None:
         following = queue.at(queue.position + 1)
+        if is_alone := len(members) > 1 and st.session_state.get(alone_key):
+            following = next(each for each in members if each is not stored)
         try:
-            _decide(store, [stored], state, note)
+            _decide(store, [stored] if is_alone else members, state, note)
         except Conflict:
             # Stay on this finding, which a filter on decisions would now hide.
             select(decision=None, finding=fingerprint, of=stored.submission_id)
@@ -35,10 +39,13 @@ def singly(store: Store, queue: Queue) -> None:
     with st.container(key="triage", gap="xsmall"):
         history(triage.history(store, stored.submission_id, fingerprint))
         states = [state for state in (*_DECISIONS, Triage.OPEN) if state != stored.decision.state]
+        if len(members) > 1:
+            st.checkbox(f"Decide only this place, not all {len(members):,}", key=alone_key)
         decision_form(f"triage-{stored.submission_id}-{fingerprint}", states, decide)
 
 
-def in_bulk(store: Store, where: FindingFilter, total: int) -> None:
+def in_bulk(store: Store, where: FindingFilter, queue: Queue) -> None:
+    total = queue.total + len(queue.where.except_fingerprints)
     # Decisions are saved whole or not at all for one submission, so bulk stays within one.
     if total < 2 or not where.submission_ids:
         return
