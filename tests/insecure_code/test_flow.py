@@ -210,15 +210,15 @@ BODIES = {
     "way back": """
         return redirect(request.headers.get("Referer", "/"))
     """,
-    "local redirect": """
+    "redirect with no netloc": """
         if urllib.parse.urlparse(given).netloc:
             given = "/"
-        return redirect(given)
+        return redirect(given)  # ! open-redirect
     """,
-    "local redirect by comparison": """
+    "redirect with an empty netloc": """
         if not given or urllib.parse.urlsplit(given).netloc != "":
             given = "/"
-        return redirect(given)
+        return redirect(given)  # ! open-redirect
     """,
 }
 HEADER = """\

@@ -33,7 +33,7 @@ PROGRAMS = {
               if (!/^\\d+$/.test(req.params.id)) return res.sendStatus(400);
               db.get("SELECT * FROM notes WHERE id = " + req.params.id);
               const file = path.resolve("files", req.query.file);
-              if (!file.startsWith(path.resolve("files"))) throw new Error("outside");
+              if (!file.startsWith(path.resolve("files") + path.sep)) throw new Error("outside");
               res.sendFile(file);
               const keys = Object.keys(req.body).filter((key) => SORTS.includes(key));
               db.run(`UPDATE notes SET ${keys.map((key) => `${key} = ?`).join(", ")}`);

@@ -49,12 +49,15 @@ _SQL = (
 )
 # A variable, another flag, or the code between two strings.
 _NO_VALUE = re.compile(r"[-$%{<\[(\s,+)=]|[:@?]\w*$|\.\s|[A-Z_]*(PASS|SECRET|TOKEN|KEY)[A-Z_]*$")
+_PORTS = re.compile(r"([\d.]+:)?\d{2,5}:\d{2,5}")  # As in `docker run --name mongo -p 80:80`.
 
 
 def _password(kind: str, match: "re2._Match") -> Candidate | None:
     start, end, value = value_of(match)
     is_quoted = match.string[start - 1] in b"\"'"
     if _NO_VALUE.match(value) or (not is_quoted and is_ordinary_word(value)):
+        return None
+    if _PORTS.fullmatch(value):
         return None
     confidence = confidence_in(Credential.PASSWORD, "", value)
     return Candidate(start, end, value, kind, confidence) if confidence else None

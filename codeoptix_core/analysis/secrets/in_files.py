@@ -11,7 +11,7 @@ from codeoptix_core.analysis.secrets.vocabulary import (
     credential_named,
     is_placeholder,
 )
-from codeoptix_core.model.severity import Confidence
+from codeoptix_core.model.severity import Confidence, Severity
 
 # A file's name, what it holds, and where.
 _ACCOUNT_FILES = [
@@ -29,6 +29,11 @@ _ACCOUNT_FILES = [
         ("vault-token|vault[_-]pass(word)?", "password", rb"\A(\S+)\s*\Z"),
     ]
 ]
+# In a file of records, these are somebody's accounts, open to guessing by whoever has a copy.
+_PASSWORD_HASH = re.compile(
+    rb"\$2[aby]\$\d\d\$[\w./]{53}"
+    rb"|\$argon2\w{1,2}\$v=\d+\$[\w=,]{9,30}\$[\w+/]{11,64}\$[\w+/]{20,128}"
+)
 _SETTINGS_FILE = re.compile(r"\.(env(\.\w+)?|cfg|cnf|conf|ini|properties)$")
 _SPACED_VALUE = re.compile(rb"""(?m)^([\w.-]+)=([^\s"'#]+(?: +[^\s#]+)+)""")
 _SECRET_OBJECT = re.compile(rb"""kind"?: *["']?Secret\b""")
@@ -47,6 +52,12 @@ def find_in_files(path: str, source: bytes) -> Iterator[Candidate]:
                 value = match[1].decode(errors="replace").strip().strip('"')
                 if not is_placeholder(value):
                     yield Candidate(*match.span(1), value, kind, Confidence.HIGH)
+    if path.endswith((".json", ".jsonl", ".ndjson", ".csv")) and b"$" in source:
+        for match in _PASSWORD_HASH.finditer(source):
+            value = match[0].decode()
+            yield Candidate(
+                *match.span(), value, "password hash", Confidence.MEDIUM, "", Severity.MEDIUM
+            )
     if _SETTINGS_FILE.search(path):
         yield from _spaced_values(source)
     elif path.endswith((".csv", ".tsv")):

@@ -24,7 +24,7 @@ _COMMON_METHODS = {
     *dir(str), *dir(list), *dir(dict), *dir(set),
     *("read", "write", "send", "close", "json", "execute", "query", "push", "map", "then", "set"),
 }  # fmt: skip
-_BOUND_BY_A_TAG = safety_of(Hazard.SQL, Hazard.XSS)
+BOUND_BY_A_TAG = safety_of(Hazard.SQL, Hazard.XSS)
 _LISTENING_METHODS = {"addEventListener", "on"}
 _MAPPING_METHODS = {"map", "flatMap"}
 
@@ -49,7 +49,7 @@ def evaluate_call(frame: TaintFrame, node: tree.Call) -> TaintValue:
         callee = frame.evaluate(func)
     args = [frame.evaluate(arg) for arg in node.args]
     if frame.module.source[node.end - 1 : node.end] == b"`" and _is_binding_tag(node):
-        args = [TaintValue(sanitize(arg.taints, _BOUND_BY_A_TAG)) for arg in args]
+        args = [TaintValue(sanitize(arg.taints, BOUND_BY_A_TAG)) for arg in args]
     keywords = containers.by_name(callee) if callee.shape is Shape.PARTIAL else {}
     for keyword in node.keywords:
         keywords[keyword.name or "**"] = value = frame.evaluate(keyword.value)
@@ -132,8 +132,11 @@ def _foreign(frame: TaintFrame, callee: TaintValue, written: str, given: Argumen
             sink_check(call, value)
     if known.is_unknown and (call.args or call.keywords) and (guessed := _guessed(call, given)):
         return guessed
+    kept = call.args
+    if known.sanitizes and call.method in ("set", "append"):  # It escapes what it stores.
+        kept = [arg.with_taints(sanitize(arg.taints, known.sanitizes)) for arg in kept]
     if given.receiver and (
-        change := containers.mutated(given.receiver, call.method, call.args, call.keywords)
+        change := containers.mutated(given.receiver, call.method, kept, call.keywords)
     ):
         given.receiver, result = change
         return result

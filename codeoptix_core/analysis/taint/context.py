@@ -1,11 +1,13 @@
 """What a run of one function may ask about its file and about the rest of the program."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import Protocol
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.taint.library_model import FunctionModel, LibraryModel, Sink
+from codeoptix_core.analysis.taint.library_terms import Trait
 from codeoptix_core.analysis.taint.summaries import Closure, FunctionId, Summary
 from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.analysis.taint.watchers import Check, Watchers
@@ -18,6 +20,8 @@ from codeoptix_core.semantic.symbols import Definition, Symbol, SymbolTable
 WatchedFunction = tuple[FunctionModel, list[Check], list[tuple[Sink, Check]]]
 # Only a minifier writes lines this long on average, in a file of some size.
 _MINIFIED_LINE, _MINIFIED_FILE = 250, 5000
+_COPIED_LIBRARY = 100_000
+_LIBRARY_BANNER = re.compile(rb"\s*/\*(!|[\s*]*@license)[^\n]{0,80}\s+.{0,80}\bv?\d+\.\d+", re.S)
 
 
 class FileContext:
@@ -30,6 +34,9 @@ class FileContext:
         self.starred_imports = [each.module for each in module.imports if each.name == "*"]
         size = len(module.source)
         self.is_minified = size > max(_MINIFIED_FILE, _MINIFIED_LINE * module.source.count(b"\n"))
+        # A copy of a browser library is treated alike: its parameters are its users' concern.
+        if size > _COPIED_LIBRARY and Trait.BROWSER in libraries.traits:
+            self.is_minified |= _LIBRARY_BANNER.match(module.source) is not None
         self.globals: dict[str, TaintValue] = {}  # Free names that are the same wherever read.
         self._keys: dict[Binding | None, str] = {None: ""}
 

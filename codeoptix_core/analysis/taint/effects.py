@@ -35,6 +35,7 @@ _SECRET_FILE = re.compile(
 _SPACE = TaintValue(const=" ")
 _CONNECTION_EVENT = re.compile("connect|error|close|open|end|timeout")
 _MOST_DOTS = 3
+_MYSQL_DRIVERS = {"MySQLdb", "aiomysql", "mariadb", "mysql", "mysql2", "pymysql"}
 _NORMALISERS = {
     **dict.fromkeys(("normpath", "normalize"), guards.NORMALISED),
     **dict.fromkeys(("relpath", "relative"), guards.RELATIVISED),
@@ -252,7 +253,12 @@ def _replaced(call: CallEvent) -> TaintValue:
         taints = sanitize(taints, guards.NO_DOT_DOT)
     elif taints and not replaces_first_only(call):
         is_whole = all(Constraint.NO_BACKSLASH in taint.cleaned for taint in taints)
-        taints = sanitize(taints, _removed(sought.spelling, is_regex, new.spelling, is_whole))
+        safety = _removed(sought.spelling, is_regex, new.spelling, is_whole)
+        if new.spelling in ("''", '""') and not is_whole:
+            # MySQL reads a backslash as an escape, so there it undoes the doubling.
+            is_undone = not call.frame.imports.isdisjoint(_MYSQL_DRIVERS)
+            safety = frozenset() if is_undone else safety | {Constraint.ONLY_DOUBLED}
+        taints = sanitize(taints, safety)
     return TaintValue(taints + new.taints, text=subject.spelling or None)
 
 
@@ -325,8 +331,9 @@ def _dictionary(call: CallEvent) -> TaintValue:
 
 
 def _configured(call: CallEvent) -> TaintValue:
-    """An object whose settings rules will want to see, as its items."""
-    return TaintValue((), returned_name(call), items={**call.keywords})
+    """An object whose settings rules will want to see, as its items, and any text too."""
+    source = (call.argument(0) or CLEAN).spelling or None
+    return TaintValue((), returned_name(call), text=source, items={**call.keywords})
 
 
 def _exit(call: CallEvent) -> TaintValue:

@@ -14,7 +14,7 @@ from codeoptix_core.analysis.taint.hazards import (
     without,
 )
 from codeoptix_core.analysis.taint.taints import UNTRUSTED, Facts, Implied, Operation, both
-from codeoptix_core.analysis.taint.values import ANY_KEY, TaintValue, join
+from codeoptix_core.analysis.taint.values import ANY_KEY, HOLE, TaintValue, join
 from codeoptix_core.languages.folding import UNKNOWN
 
 # Normalising an absolute path, or a path from some folder, leaves no `..` to look for.
@@ -43,6 +43,7 @@ PREDICATES = {
     *("startswith", "startsWith", "endswith", "endsWith", "indexOf", "includes", "has"),
     *("hasOwnProperty", "match", "fullmatch", "search", "test", "isinstance"),
 }
+_STRIPS_SEPARATOR = ("realpath()", "realpathSync()", "abspath()", "resolve()", "Path()")
 _FIXED_SITE = re.compile(r"https?://[^/]+/")
 
 
@@ -138,6 +139,8 @@ def _equality(left: TaintValue, right: TaintValue) -> Implied | None:
             return tested.implies[::-1]
         if other.taints and _last_parts(tested) & _FILE_NAME_PARTS and not _is_trusted(other):
             return {}, _about(other, PATH)  # It equals a bare file name.
+        if other.const == "" and _last_parts(tested) & _URL_PARTS:
+            return None  # Browsers find a host in `///host` and `/\host`, where parsers find none.
         if tested.taints and (type(other.const) is str or _names_a_place(tested)):
             return ({}, allowed(tested)) if _is_trusted(other) or _names_a_place(other) else None
     return None
@@ -187,7 +190,15 @@ def _has_prefix(text: TaintValue, prefix: TaintValue) -> Facts:
     if _FIXED_SITE.match(containers.contents(prefix).spelling or prefix.spelling):
         return _about_input(text, _PLACE)
     is_a_folder = _is_trusted(prefix) and not prefix.spelling.startswith("..")
+    if is_a_folder and _lacks_separator(prefix) and is_normalised(text):
+        return _about_input(text, safety_of(Constraint.STARTS_LIKE_FOLDER))
     return of_containment(text) if is_a_folder else {}
+
+
+def _lacks_separator(folder: TaintValue) -> bool:
+    """Whether it surely does, so that `/srv/files` would let `/srv/files-private` pass."""
+    last = folder.spelling[-1:]
+    return last not in ("", HOLE, "/", "\\") or folder.name.endswith(_STRIPS_SEPARATOR)
 
 
 def _prefix(text: TaintValue, prefix: TaintValue) -> Implied | None:
@@ -264,11 +275,6 @@ def of_call(method: str, receiver: TaintValue, args: Sequence[TaintValue]) -> Im
 def of_containment(path: TaintValue) -> Facts:
     """Return what follows from a path being inside a folder, which `..` could fake."""
     return _about_input(path, PATH) if is_normalised(path) else {}
-
-
-def of_host(host: TaintValue) -> Implied:
-    """An address with no host is local."""
-    return _about_input(host, safety_of(Hazard.REDIRECT)), {}
 
 
 def of_validator(args: Sequence[TaintValue], kinds: Safety) -> Facts:

@@ -43,6 +43,8 @@ class Constraint(StrEnum):
     NO_DOT_DOT = "no-dot-dot"
     NO_DOT_DOT_SLASH = "no-dot-dot-slash"  # It may still end in `..`, or use backslashes.
     RELATIVE = "relative"
+    STARTS_LIKE_FOLDER = "starts-like-folder"  # It may be in a neighbour with a longer name.
+    ONLY_DOUBLED = "only-doubled"  # Its quotes are doubled, but a backslash may stand before one.
     STARTS_WITH_SLASH = "starts-with-slash"
     NO_SECOND_SLASH = "no-second-slash"
     STARTS_WITH_QUOTE = "starts-with-quote"

@@ -17,6 +17,7 @@ from codeoptix_core.analysis.taint.taints import (
     Operation,
     both,
     either,
+    sanitize,
     transformed,
 )
 from codeoptix_core.analysis.taint.values import (
@@ -36,6 +37,8 @@ from codeoptix_core.languages.walking import last_name
 from codeoptix_core.semantic.symbols import Definition
 
 _TRUE = TaintValue(const=True)
+
+_T_STRINGS = (b't"', b"t'", b'rt"', b"rt'", b'tr"', b"tr'")
 
 
 class Interpreter(TaintFrame):
@@ -88,7 +91,10 @@ class Interpreter(TaintFrame):
         return TaintValue(taints, text=whole.spelling or None)
 
     def _template(self, node: tree.Template) -> TaintValue:
-        return text.concatenate([self.evaluate(part) for part in node.parts])
+        built = text.concatenate([self.evaluate(part) for part in node.parts])
+        # A template string, `t"..."`, is no text. Whatever takes it gets the values apart.
+        is_apart = self.module.source[node.start : node.start + 3].lower().startswith(_T_STRINGS)
+        return TaintValue(sanitize(built.taints, calls.BOUND_BY_A_TAG)) if is_apart else built
 
     def _unary(self, node: tree.Unary) -> TaintValue:
         value = self.evaluate(node.operand)

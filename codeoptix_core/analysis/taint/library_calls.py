@@ -19,6 +19,9 @@ _READS_A_RECORD = re.compile(
 )
 # Their `parse_args` reads the request, not the command line.
 _REQUEST_PARSERS = {"flask_restful", "flask_restx", "flask_restplus"}
+_SEARCHES = {"match", "search", "exec", "findall"}
+_SETTING = re.compile(r"[A-Z][A-Z\d_]+(\\s\*)?=")
+_SECRET_SETTING = re.compile(r"KEY|TOKEN|SECRET|PASS|PWD|AUTH|CRED|PRIVATE|DATABASE|DB_|DSN|URI")
 
 
 def result_of(call: CallEvent, known: FunctionModel, callee: TaintValue) -> TaintValue:
@@ -32,6 +35,10 @@ def result_of(call: CallEvent, known: FunctionModel, callee: TaintValue) -> Tain
         result = fetched(call)
     elif known.is_unknown:
         result = _unheard_of(call, result, callee)
+    if call.method in _SEARCHES and _picks_a_plain_setting(call):
+        result = result.with_taints(
+            tuple(t for t in result.taints if t.origin is not Origin.SECRET_FILE)
+        )
     if known.sanitizes:
         taints = tuple(t.through(Operation(call.method)) for t in result.all_taints())
         result = TaintValue(sanitize(taints, known.sanitizes), result.name)
@@ -42,6 +49,12 @@ def result_of(call: CallEvent, known: FunctionModel, callee: TaintValue) -> Tain
     if result.taints and frame.facts:
         return result.with_taints(apply_facts(result.taints, frame.facts))
     return result
+
+
+def _picks_a_plain_setting(call: CallEvent) -> bool:
+    """Whether a pattern takes from a file of settings only ones that are not named as secrets."""
+    patterns = " ".join(each.spelling for each in (call.receiver, *call.args))
+    return bool(_SETTING.search(patterns)) and not _SECRET_SETTING.search(patterns)
 
 
 def _source(call: CallEvent, origin: Origin) -> TaintValue:

@@ -54,6 +54,9 @@ class LibraryModel:
         self.minified_hints = re.compile(data.get("minified-hints", "").encode())
         self.bound_input = frozenset(data.get("bound-input", ()))
         self.handler_parameters: Mapping[str, list[str]] = data["handler-parameters"]
+        self.handed_members = {
+            name: re.compile(sign.encode()) for name, sign in data.get("handed-members", {}).items()
+        }
         self.not_globals = frozenset(data.get("not-globals", ()))
         self.frameworks = frozenset(data.get("frameworks", ()))
         self.globals = frozenset(data.get("globals", ()))
@@ -71,7 +74,8 @@ class LibraryModel:
 
     def _member(self, name: str) -> tuple[str, Origin | None, Safety]:
         """Return an attribute's usual name, the input that it is, and what it is safe for."""
-        name = self.aliases.get(name, name)
+        owner, dot, last = name.rpartition(".")  # An import by name skips the module's alias.
+        name = self.aliases.get(name, f"{self.aliases.get(owner, owner)}{dot}{last}")
         return name, next(iter(self.sources.matching(name)), None), self._sanitized_by(name)
 
     def _sanitized_by(self, name: str, written: str = "") -> Safety:

@@ -25,6 +25,7 @@ class SinkKind(StrEnum):
     CODE = "code"
     CUSTOM = "custom"
     DESERIALIZE = "deserialize"
+    EXPRESSION = "expression"
     HEADER = "header"
     IMPORT = "import"
     LDAP = "ldap"

@@ -15,7 +15,7 @@ _NAMED_ORIGINS = {
     Origin.SECRET: re.compile(
         r"(?!.*(hash|mask|redact))(?!(is|has|use|show|get|no)_)(\w+_)?"
         r"(secret|(api|secret|private|access|signing|encryption)_?key|authorization"
-        r"|(access|auth|api|refresh|bearer|session|jwt|bot|admin|github|slack|reset)_?token)"
+        r"|(access|auth|api|refresh|bearer|session|jwt|bot|admin|github|slack|reset|recovery)_?token)"
     ),
     Origin.DECLARED: re.compile(r"(\w+_)?(user_?(input|supplied|provided)|untrusted)(_\w+)?"),
 }
@@ -38,6 +38,11 @@ def origin_named(name: str) -> Origin | None:
         return None
     words = snake_case(name)
     return next((origin for origin, form in _NAMED_ORIGINS.items() if form.fullmatch(words)), None)
+
+
+def names_a_reset_token(name: str) -> bool:
+    """The program makes such a token itself, so it is a credential whatever call made it."""
+    return snake_case(name).endswith(("reset_token", "recovery_token"))
 
 
 def hazards_named(sanitizer: str) -> Safety:

@@ -148,6 +148,8 @@ def _framework_object(
     frame: TaintFrame, function: tree.Function, position: int
 ) -> TaintValue | None:
     parameter, names = function.parameters[position], [p.name for p in function.parameters[:3]]
+    if _is_bound_input(frame, parameter):
+        return None
     type_name = last_name(parameter.annotation) if parameter.annotation else ""
     takes_response = frame.has(Trait.RESPONSE_PARAMETER)
     if type_name in ("Request", "HttpRequest", "NextRequest", "WebSocket"):
@@ -168,14 +170,16 @@ def _framework_object(
     return TaintValue(name=handed[position]) if 0 <= position < len(handed) else None
 
 
+def _is_bound_input(frame: TaintFrame, parameter: tree.Parameter) -> bool:
+    default = parameter.default
+    return type(default) is tree.Call and last_name(default) in frame.libraries.bound_input
+
+
 def _origin(frame: TaintFrame, function: tree.Function, position: int) -> Origin | None:
     parameter, entry, language = function.parameters[position], frame.entry, frame.language
     if position == 0 and language.has_receiver_parameter and parameter.name in ("self", "cls"):
         return Origin.UNKNOWN  # A method without its class.
-    if (
-        type(parameter.default) is tree.Call
-        and last_name(parameter.default) in frame.libraries.bound_input
-    ):
+    if _is_bound_input(frame, parameter):
         return Origin.REQUEST
     if entry is None:
         return Origin.PARAMETER

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from codeoptix_core.analysis.taint import containers, guards, parameters
+from codeoptix_core.analysis.taint import containers, handed_input, parameters
 from codeoptix_core.analysis.taint.frame import TaintFrame
 from codeoptix_core.analysis.taint.library_terms import Trait
-from codeoptix_core.analysis.taint.naming import origin_named
+from codeoptix_core.analysis.taint.naming import names_a_reset_token, origin_named
 from codeoptix_core.analysis.taint.summaries import Closure, Instance
 from codeoptix_core.analysis.taint.taints import (
     CREDENTIALS,
@@ -32,6 +32,7 @@ from codeoptix_core.semantic.symbols import Definition, Namespace, Symbol
 # One entry of these is not the whole of it.
 _WHOLE_ONLY = CREDENTIALS | {Origin.ENVIRONMENT}
 _MAX_NAME = 120
+_SEPARATORS = {"os.sep", "os.path.sep", "path.sep", "path.posix.sep"}
 _HAS_MEMBERS = (Module, Namespace, Definition)
 
 
@@ -54,7 +55,8 @@ def mark_credential(frame: TaintFrame, name: str, value: TaintValue, node: Node)
     if origin_named(name) not in CREDENTIALS or value.items:
         return value
     is_raw = any(taint.origin in UNTRUSTED and not taint.calls for taint in value.taints)
-    if is_raw or (value.const and type(value.const) is str) or value.name.startswith("os.environ"):
+    is_written = value.const and type(value.const) is str
+    if is_raw or is_written or value.name.startswith("os.environ") or names_a_reset_token(name):
         return value.with_taints(value.taints + named_taints(frame, name, node))
     return value
 
@@ -112,6 +114,8 @@ def of_symbol(frame: TaintFrame, symbol: Symbol, node: Node) -> TaintValue:
 
 def of_library(frame: TaintFrame, name: str, node: Node, taints: Taints = ()) -> TaintValue:
     name, origin, safety = frame.libraries.member(name)
+    if name in _SEPARATORS:
+        return TaintValue(name=name, const="/")
     if origin:
         route = (*frame.callers, frame)[0].route
         # A route with no variable part is only ever reached by its own path.
@@ -148,16 +152,16 @@ def attribute(frame: TaintFrame, whole: TaintValue, name: str, node: Node) -> Ta
         return TaintValue((frame.taint(Origin.REQUEST, "self.kwargs", node),))
     if name in ("request", "req") and (target or whole.name in ("self", "this")):
         return parameters.conventional(frame, name) or CLEAN
+    may_be_handed = whole.taints and frame.libraries.handed_members
+    if may_be_handed and (handed := handed_input.member_of(frame, whole, name, node)):
+        return handed
     taints = _part_taints(frame, whole, name) if whole.taints else ()
     if name.isupper():
         taints = tuple(taint for taint in taints if taint.origin is not Origin.UNKNOWN)
     elif type(target) is Instance and not taints and not frame.file.is_minified:
         taints = (frame.taint(Origin.UNKNOWN, f"self.{name}", node),)
     taints += named_taints(frame, name, node)
-    value = of_library(frame, f"{whole.name or '?'}.{name}", node, taints)
-    if name == "netloc":
-        value.implies = guards.of_host(value)
-    return value
+    return of_library(frame, f"{whole.name or '?'}.{name}", node, taints)
 
 
 def _field(frame: TaintFrame, instance: TaintValue, name: str, node: Node) -> TaintValue | None:

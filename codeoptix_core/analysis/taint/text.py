@@ -82,6 +82,11 @@ def _placed(taints: Taints, before: str, may_restart: bool) -> Taints:
         return taints
     if _PLACE_IS_FIXED.match(before):
         taints = sanitize(taints, _CHOOSES_A_PLACE)
+    elif before == HOLE:  # After an origin, a slash ends the host.
+        taints = tuple(
+            sanitize([t], _CHOOSES_A_PLACE)[0] if Constraint.STARTS_WITH_SLASH in t.cleaned else t
+            for t in taints
+        )
     if not may_restart and any(t.origin in FOLLOWED for t in taints) and before.strip("/"):
         taints = sanitize(taints, _RELATIVE)
     if any(taint.cleaned & _DEPENDS_ON_PLACE for taint in taints):
@@ -97,7 +102,9 @@ def _in_context(taint: Taint, before: str) -> Taint:
     tag = _INSIDE_A_TAG.search(before)
     quote = _CLOSED_QUOTES.sub("", tag[0] if tag else before, count=1)[:1]
     if quote and _QUOTED[quote][0] in taint.cleaned:
-        return taint._replace(cleaned=taint.cleaned | _QUOTED[quote][1])
+        is_doubled = Constraint.ONLY_DOUBLED in taint.cleaned
+        gained = _QUOTED[quote][1] - {Hazard.CODE} if is_doubled else _QUOTED[quote][1]
+        return taint._replace(cleaned=taint.cleaned | gained)
     if tag and Constraint.NO_TAG in taint.cleaned:
         return taint._replace(cleaned=taint.cleaned - {Hazard.XSS})
     return taint

@@ -1,5 +1,7 @@
 """An archive unpacked to wherever its entries say."""
 
+import re
+
 from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
 from codeoptix_core.analysis.taint.hazards import Hazard
 from codeoptix_core.analysis.taint.library_terms import SinkKind
@@ -35,11 +37,18 @@ RULE = Rule(
         python("def unpack(upload):", '    tarfile.open(upload).extractall("out", filter="data")'),
     ),
 )
+_DEFAULT_FILTER = re.compile(rb"(?m)^[^#\n]*\.extraction_filter\s*=[^=#]{0,80}\b(data|tar)_filter")
 
 
 @on_call("tarfile.{open,TarFile,TarFile.open}().{extract,extractall}")
 def extracted(call: CallEvent) -> None:
-    is_filtered = call.argument("filter", "members") and not call.is_set("filter", "fully_trusted")
+    chosen, members = call.argument("filter"), call.argument(1, "members")
+    if chosen:
+        is_filtered = "fully_trusted" not in chosen.spelling + chosen.name
+    else:
+        is_filtered = _DEFAULT_FILTER.search(call.frame.module.source) is not None
+    if members and call.method == "extractall":
+        is_filtered |= not members.name.endswith((".getmembers()", ".open()"))
     # A check of the members, before or around the call, leaves a fact about the archive's names.
     is_checked = any(root.endswith(("getmembers", "getnames")) for root, _ in call.frame.facts)
     if not (is_filtered or is_checked):

@@ -61,9 +61,14 @@ def evaluated(call: CallEvent, code: TaintValue) -> None:
         return
     # Running a file, or code that a generator put together, is how plugins and templates work.
     is_loaded = call.method == "exec" and (code.name or "?")[:1] != "?" and not code.text
-    is_deliberate = is_loaded or call.method == "compile"
+    is_deliberate = is_loaded or call.method == "compile" or call.name.startswith("sympy.")
     unproven = dict.fromkeys(UNPROVEN, Confidence.LOW) if is_deliberate else UNPROVEN
     report_flow(call, RULE, code, Hazard.CODE, ANY_INPUT | unproven, _OUTCOME)
+
+
+@on_sink(SinkKind.EXPRESSION)
+def evaluated_over_data(call: CallEvent, expression: TaintValue) -> None:
+    report_flow(call, RULE, expression, Hazard.CODE, REMOTE, _OUTCOME)
 
 
 @on_sink(SinkKind.SHELL, SinkKind.PROGRAM)

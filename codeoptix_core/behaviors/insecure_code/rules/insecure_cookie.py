@@ -4,7 +4,7 @@ import re
 
 from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_store
 from codeoptix_core.analysis.taint.library_terms import Trait
-from codeoptix_core.analysis.taint.values import CLEAN, Shape
+from codeoptix_core.analysis.taint.values import CLEAN, HOLE, Shape
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
@@ -30,6 +30,7 @@ RULE = Rule(
     ),
 )
 _IDENTIFYING = re.compile(r"sess|token|auth|jwt|user|login|sid|remember|admin|role", re.I)
+_PROVES_IDENTITY = re.compile(r"(?i)^(?!.*[cx]srf).*(token|jwt|session(_?id)?|auth)$")
 
 
 @on_call("*.set_cookie", "{response,response.status(),ctx.cookies}.cookie")
@@ -49,6 +50,23 @@ def cookie_set(call: CallEvent) -> None:
 def turned_off(store: StoreEvent) -> None:
     if store.value.const is False and not store.label.startswith("set_cookie"):
         store.report(RULE, f"`{store.label.rpartition('.')[2]}` is turned off.")
+
+
+@on_call("*.{send_header,setHeader}", "response.{set,header}")
+def header_sent(call: CallEvent) -> None:
+    if len(call.args) == 2 and call.args[0].spelling.lower() == "set-cookie":
+        pair, _, flags = call.args[1].spelling.partition(";")
+        name, _, value = pair.partition("=")
+        lacking = [flag for flag in ("Secure", "HttpOnly") if flag.lower() not in flags.lower()]
+        if _PROVES_IDENTITY.search(name) and value == HOLE and HOLE not in flags and lacking:
+            call.report(RULE, f"The cookie is set without {' or '.join(lacking)}.")
+
+
+@on_store(r"^document\.cookie$")
+def set_by_a_script(store: StoreEvent) -> None:
+    name, _, value = store.value.spelling.partition("=")
+    if _PROVES_IDENTITY.search(name) and value.startswith(HOLE):
+        store.report(RULE, "A script sets the session's cookie, so it cannot be HttpOnly.")
 
 
 @on_store(r"^\{\}\.cookie$")

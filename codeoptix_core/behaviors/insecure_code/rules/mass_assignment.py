@@ -61,12 +61,15 @@ def spread_into_a_record(call: CallEvent) -> None:
         _report_whole_body(call, call.argument("**", 0) or CLEAN)
 
 
-@on_call("*.{create,update,findByIdAndUpdate,findOneAndUpdate,assign,User,Account}")
+@on_call(
+    "*.{create,update,findByIdAndUpdate,findOneAndUpdate,assign,User,Account}",
+    "*.{update().set,insert().values}",
+)
 def copied_into_an_account(call: CallEvent) -> None:
     if not call.frame.has(Trait.OPTIONS_OBJECTS) or not call.args:
         return
     subject = call.frame.module.text(call.node).partition(",")[0]
     # Middleware that validates the body is out of sight, so any sign of it is believed.
     if _ACCOUNT.search(subject) and not _VALIDATES.search(call.frame.module.source):
-        for fields in call.args:
+        for fields in call.args + call.arguments(["data"]):  # Prisma takes them as `data`.
             _report_whole_body(call, fields)

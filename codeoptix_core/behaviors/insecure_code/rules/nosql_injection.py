@@ -36,6 +36,7 @@ RULE = Rule(
 )
 # Only these can hold an object; a form field or a part of the path is always text.
 _STRUCTURED = re.compile(r"json|body|data")
+_RUNS_CODE = 94
 _SEQUEL_OPTIONS = {"where", "data"}
 
 
@@ -44,7 +45,8 @@ def queried(call: CallEvent, query: TaintValue) -> None:
     fields = query.items or {}
     if code := fields.get("$where"):
         origins = REMOTE | UNPROVEN if code.text else REMOTE
-        report_flow(call, RULE, code, Hazard.CODE, origins, "is run as code by `$where`")
+        outcome = "is run as code by `$where`"
+        report_flow(call, RULE, code, Hazard.CODE, origins, outcome, cwe=(*RULE.cwe, _RUNS_CODE))
     is_on_a_list = not fields and call.method == "find" and call.receiver.shape
     has_no_filter = call.method == "update" and len(call.args) < 2  # A record's own `update`.
     if _SEQUEL_OPTIONS & fields.keys() or is_on_a_list or has_no_filter:

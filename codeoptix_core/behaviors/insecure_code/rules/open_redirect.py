@@ -12,9 +12,10 @@ from codeoptix_core.analysis.taint.events import (
 )
 from codeoptix_core.analysis.taint.hazards import Hazard
 from codeoptix_core.analysis.taint.library_terms import SinkKind
+from codeoptix_core.analysis.taint.taints import Taint
 from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
-from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 
@@ -36,11 +37,15 @@ _OWN_ADDRESS = ("url", "Url", "path", "href", "pathname", "referrer")
 
 
 def _report(event: Event, address: TaintValue) -> None:
-    taint = find_taint(address, REMOTE, Hazard.REDIRECT)
+    chosen = TaintValue(tuple(filter(_is_chosen, address.all_taints())))
+    report_flow(event, RULE, chosen, Hazard.REDIRECT, REMOTE, "chooses where the user is sent")
+
+
+def _is_chosen(taint: Taint) -> bool:
+    if taint.root.endswith(_OWN_ADDRESS):
+        return "searchParams" in taint.path[:-1]
     # The browser itself sets the referrer, to the page that the user was on.
-    is_the_way_back = taint and any(_REFERRER.search(str(part)) for part in taint.path)
-    if taint and not (taint.root.endswith(_OWN_ADDRESS) or is_the_way_back):
-        report_flow(event, RULE, address, Hazard.REDIRECT, REMOTE, "chooses where the user is sent")
+    return not any(_REFERRER.search(str(part)) for part in taint.path)
 
 
 @on_sink(SinkKind.REDIRECT)

@@ -64,6 +64,9 @@ def opened(call: CallEvent, path: TaintValue) -> None:
     if _is_nearly_confined(call, path, origins):
         outcome = "is checked for `../`, which a path with backslashes does not need"
         report_flow(call, RULE, path, Hazard.PATH, origins, outcome, confidence=Confidence.LOW)
+    elif _only_starts_like_its_folder(path, origins):
+        outcome = "is checked against a folder with no final `/`, so a neighbour's name passes too"
+        report_flow(call, RULE, path, Hazard.PATH, origins, outcome, severity=Severity.MEDIUM)
     elif only_probes(call):
         outcome = "chooses a path to look for"
         report_flow(call, RULE, path, Hazard.PATH, origins, outcome, severity=Severity.MEDIUM)
@@ -77,6 +80,11 @@ def _is_nearly_confined(call: CallEvent, path: TaintValue, origins: Collection[O
     live = [t for t in path.taints if t.origin in origins and Hazard.PATH not in t.cleaned]
     is_last = path.spelling.endswith(HOLE) and not _ON_FOLDERS.search(call.method)
     return is_last and len(live) == 1 and live[0].cleaned >= _NEARLY_CONFINED
+
+
+def _only_starts_like_its_folder(path: TaintValue, origins: Collection[Origin]) -> bool:
+    live = (t for t in path.all_taints() if t.origin in origins and Hazard.PATH not in t.cleaned)
+    return all(Constraint.STARTS_LIKE_FOLDER in taint.cleaned for taint in live)
 
 
 def only_probes(call: CallEvent) -> bool:

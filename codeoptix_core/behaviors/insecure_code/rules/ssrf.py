@@ -1,8 +1,11 @@
 """A server that fetches whatever address a request names."""
 
+import re
+
 from codeoptix_core.analysis.taint.events import CallEvent, on_sink
 from codeoptix_core.analysis.taint.hazards import Hazard
 from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
+from codeoptix_core.analysis.taint.taints import Origin
 from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
@@ -29,13 +32,15 @@ RULE = Rule(
         ),
     ),
 )
+_FROM_THE_PAGE = re.compile(
+    r"^(location|document|window)\.|^message$|use(Search)?Params|\.snapshot\."
+)
 
 
 @on_sink(SinkKind.URL)
 def fetched(call: CallEvent, url: TaintValue) -> None:
     taint = find_taint(url, REMOTE, Hazard.SSRF)
-    is_in_a_browser = (
-        taint and not taint.root.startswith(("request", "ctx")) and call.frame.has(Trait.BROWSER)
-    )
+    may_be_local = taint and (taint.origin is Origin.DECLARED or _FROM_THE_PAGE.search(taint.root))
+    is_in_a_browser = may_be_local and call.frame.has(Trait.BROWSER)
     if not url.shape and not is_in_a_browser:
         report_flow(call, RULE, url, Hazard.SSRF, REMOTE, "chooses the address that is fetched")

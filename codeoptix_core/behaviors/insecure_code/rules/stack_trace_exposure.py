@@ -49,6 +49,10 @@ def _report(event: Event, reply: TaintValue) -> None:
         # JavaScript catches every error, so only the status tells that this one was unforeseen.
         is_unforeseen = not frame.has(Trait.UNTYPED_CATCH) or "500" in frame.module.text(event.node)
         texts = tuple(t for t in reply.all_taints() if _ERROR_TEXT.issuperset(t.path))
+        # The error itself carries whatever its library attached, such as the failed query.
+        is_unforeseen |= not reply.text and any(
+            taint.origin is Origin.ERROR and not taint.path for taint in reply.taints
+        )
         origins = {Origin.ERROR: Confidence.MEDIUM if is_unforeseen else Confidence.LOW}
         report_flow(event, RULE, TaintValue(texts), None, origins, _OUTCOME, severity=Severity.LOW)
 

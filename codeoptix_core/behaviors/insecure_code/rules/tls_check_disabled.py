@@ -32,7 +32,8 @@ _CLIENT_CALLS = (
 
 
 @on_store(
-    rf"^({_CLIENT_CALLS}|session|s)\.verify$|^TCPConnector\(\)\.ssl$"
+    rf"^({_CLIENT_CALLS}|session|s)\.verify$"
+    r"|^(TCPConnector|get|post|put|patch|delete|head|request|ws_connect)\(\)\.ssl$"
     r"|\.(verify_ssl|ssl_verify|verify_certs|validate_certs?|rejectUnauthorized|strictSSL)$"
     r"|\.(verify_mode|cert_reqs|NODE_TLS_REJECT_UNAUTHORIZED)$"
 )

@@ -6,7 +6,7 @@ from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_sink,
 from codeoptix_core.analysis.taint.hazards import Hazard
 from codeoptix_core.analysis.taint.library_terms import SinkKind
 from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import TaintValue
+from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import flask, python
 from codeoptix_core.behaviors.insecure_code.flows import ANY_INPUT, UNPROVEN, report_flow
 from codeoptix_core.model.finding import Rule
@@ -38,8 +38,10 @@ def loaded(call: CallEvent, data: TaintValue) -> None:
     loader = call.argument(1, "Loader") if call.name.startswith("yaml") else None
     if loader and not re.search(r"yaml\.(\w+\.)?C?(Unsafe|Full)?Loader$", loader.name):
         return
+    if _is_safe_as_set(call):
+        return
     # A program that loads a file of its own choosing, such as a cache, may well have written it.
-    is_own_file = not call.name.startswith("yaml") and call.method not in (
+    is_own_file = "yaml" not in call.name and call.method not in (
         "loads",
         "decode",
         "unserialize",
@@ -48,6 +50,17 @@ def loaded(call: CallEvent, data: TaintValue) -> None:
     if is_own_file:
         origins[Origin.COMMAND_LINE] = Confidence.LOW
     report_flow(call, RULE, data, Hazard.DESERIALIZE, origins, f"is loaded by `{call.name}`")
+
+
+def _is_safe_as_set(call: CallEvent) -> bool:
+    """These load only data unless they are told otherwise. PyTorch has done so since 2.6."""
+    if call.name == "torch.load":
+        return not call.is_set("weights_only", False)
+    if call.name == "numpy.load":
+        return (call.argument(2, "allow_pickle") or CLEAN).const is not True
+    if call.name.startswith("ruamel."):
+        return (call.receiver.items or {}).get("typ", CLEAN).spelling != "unsafe"
+    return False
 
 
 @on_store(r"^(?-i:SESSION_SERIALIZER)$")

@@ -1,13 +1,15 @@
 """A JSON Web Token that is read without checking its signature."""
 
-from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
+import re
+
+from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_sink, on_store
 from codeoptix_core.analysis.taint.hazards import Hazard
 from codeoptix_core.analysis.taint.library_terms import SinkKind
 from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, python
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
 from codeoptix_core.model.finding import Rule
-from codeoptix_core.model.severity import Severity
+from codeoptix_core.model.severity import Confidence, Severity
 
 RULE = Rule(
     id="unverified-jwt",
@@ -27,16 +29,38 @@ RULE = Rule(
         python("def user_of(token):", '    return jwt.decode(token, KEY, algorithms=["HS256"])'),
     ),
 )
+_NEVER_EXPIRES = 613
 
 
-@on_call("*jwt.{decode,verify}")
+@on_call("*jwt.{decode,decode_complete,verify}")
 def decoded(call: CallEvent) -> None:
     options = (call.option("options") or CLEAN).items or {}
     algorithms = (call.option("algorithms") or CLEAN).items or {}
     if any(algorithm.spelling.lower() == "none" for algorithm in algorithms.values()):
-        call.report(RULE, "A token with no signature is accepted.")
+        # jsonwebtoken refuses an unsigned token whenever it is given a key.
+        key = call.argument(1) if call.method == "verify" else None
+        if key and key.const not in ("", None):
+            message = "Unsigned tokens are allowed, and pass if the key is ever missing."
+            call.report(RULE, message, confidence=Confidence.LOW)
+        else:
+            call.report(RULE, "A token with no signature is accepted.")
     elif call.is_set("verify", False) or options.get("verify_signature", CLEAN).const is False:
         call.report(RULE, "The token's signature is not checked.")
+
+
+@on_store(r"\.(ignoreExpiration|verify_exp)$")
+def expiry_ignored(store: StoreEvent) -> None:
+    if store.value.const is store.label.endswith("ignoreExpiration"):
+        # A refresh endpoint reads an expired token on purpose.
+        is_meant = re.search("(?i)refresh|renew|expir|logout", store.frame.function_name)
+        store.report(
+            RULE,
+            "An expired token is accepted.",
+            severity=Severity.MEDIUM,
+            confidence=Confidence.LOW if is_meant else Confidence.MEDIUM,
+            cwe=(_NEVER_EXPIRES,),
+            fix="Leave the check of the expiry time on.",
+        )
 
 
 @on_sink(SinkKind.UNVERIFIED_TOKEN)

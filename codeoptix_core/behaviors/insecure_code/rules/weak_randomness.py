@@ -45,6 +45,7 @@ _SECURITY_WORDS = (
 _NAMES_A_SECRET = re.compile(
     rf"({_SECURITY_WORDS})(_?(id|key|code|value|str|string|hex|bytes|number))?_?\d*$", re.I
 )
+_CURSOR = re.compile(r"(continuation|cursor|page|paging|pagination|next|sync)_?token$", re.I)
 _HOLDS_SECRETS = re.compile(r"(sessions?|cookies?|tokens)\.(\?|id|key|value)$", re.I)
 _PREDICTABLE = certain(Origin.WEAK_RANDOM)
 _OUTCOME = "is used as a secret"
@@ -54,7 +55,7 @@ _KEY_BITS = 128
 @on_store(_SECURITY_WORDS)
 def stored(store: StoreEvent) -> None:
     if (_NAMES_A_SECRET.search(store.label) or _HOLDS_SECRETS.search(store.label)) and (
-        not store.value.items
+        not (store.value.items or _CURSOR.search(store.label))
     ):
         report_flow(store, RULE, store.value, None, _PREDICTABLE, _OUTCOME)
 
@@ -63,7 +64,8 @@ def stored(store: StoreEvent) -> None:
 def returned(event: ReturnEvent) -> None:
     if event.value.shape or event.frame.route or not find_taint(event.value, _PREDICTABLE):
         return
-    if _NAMES_A_SECRET.search(snake_case(event.frame.function_name)):
+    name = snake_case(event.frame.function_name)
+    if _NAMES_A_SECRET.search(name) and not _CURSOR.search(name):
         report_flow(event, RULE, event.value, None, _PREDICTABLE, _OUTCOME)
 
 

@@ -70,6 +70,7 @@ _FIELD_OUTPUT = re.compile(
 )
 _MARKUP = re.compile(r"<[a-zA-Z][\w-]*[\s>/]|\{%-?\s*(?:extends|block)\b")
 _ESCAPING_OFF = re.compile(r"autoescape\s*[=:]\s*[Ff]alse")
+_ESCAPING_OPTIONS = {"autoescape", "default_filters"}
 _UNESCAPED = "Templates do not escape their values."
 _FROM_A_DATABASE = re.compile(r"\b(fetch\w+|execute|query|all|first|filter\w*|find\w*)\(\)$")
 _PROSE = re.compile(
@@ -145,13 +146,19 @@ def written_to_the_dom(store: StoreEvent) -> None:
 @on_sink(SinkKind.PAGE)
 def sent(call: CallEvent, body: TaintValue) -> None:
     kind = call.argument("content_type", "mimetype", "media_type")
-    if kind is None or "html" in kind.spelling:
+    # Fastify sends text as `text/plain` unless it is told otherwise.
+    is_plain = "fastify" in call.frame.imports and b"text/html" not in call.frame.module.source
+    if not is_plain and (kind is None or "html" in kind.spelling):
         _report_page(call, _without_status(body))
 
 
 @on_sink(SinkKind.RESPONSE)
 def sent_with_a_type(call: CallEvent, body: TaintValue) -> None:
-    if "html" in (call.argument("content_type", "media_type") or CLEAN).spelling:
+    headers = containers.by_name(call.option("headers") or CLEAN)
+    kinds = [value for name, value in headers.items() if name.lower() == "content-type"]
+    if any(
+        "html" in kind.spelling for kind in kinds + call.arguments(["content_type", "media_type"])
+    ):
         _report_page(call, body)
 
 
@@ -203,6 +210,18 @@ def escaping_left_off(call: CallEvent) -> None:
     writes_pages = b".htm" in source or (call.option("loader") and not _NOT_PAGES.search(source))
     if is_unset and writes_pages:
         call.report(RULE, _UNESCAPED, confidence=Confidence.MEDIUM, severity=Severity.MEDIUM)
+
+
+@on_call("{jinja2,mako.template}.Template().render")
+def rendered_alone(call: CallEvent) -> None:
+    """A template with no environment escapes nothing unless it is asked to."""
+    template = call.receiver
+    if not text.is_html(template) or (template.items or {}).keys() & _ESCAPING_OPTIONS:
+        return
+    given = containers.by_name(call.argument(0) or CLEAN) | call.keywords
+    for name, value in given.items():
+        if re.search(rf"(\{{\{{|\$\{{)\s*{re.escape(name)}[\w.]*\s*\}}", template.spelling):
+            report_flow(call, RULE, value, Hazard.XSS, REMOTE, _OUTCOME)
 
 
 def _has_escaping_off(program: Program) -> bool:
