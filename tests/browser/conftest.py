@@ -35,7 +35,9 @@ def new_page(browser):
 
     def open_window(color_scheme="light"):
         window = browser.new_context(
-            viewport={"width": 1366, "height": 860}, color_scheme=color_scheme
+            viewport={"width": 1366, "height": 860},
+            color_scheme=color_scheme,
+            reduced_motion="reduce",
         )
         window.set_default_timeout(TIMEOUT_MS)
         windows.append(window)

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from codeoptix_core.store import summaries
+from codeoptix_core.store import settings, summaries
 from tests.browser.actions import (
     chart,
     click_chart,
@@ -117,8 +117,11 @@ def test_settings_change_the_scores_and_never_overwrite_another_reviewers(
 
     other.get_by_text("Strict mode").click()
     press(other, "Save")
-    expect(other.get_by_text("somebody changed the settings")).to_be_visible()
+    expect(other.get_by_text("Saved", exact=True)).to_be_visible()
+    both = {"rules": {"sql-injection": False}, "strict_mode": True}
+    assert settings.load(store).data["behaviors"]["insecure-code"] == both
 
+    visit(page, page.url)
     press(page, "Score again")
     expect(page.get_by_text("It has found nothing")).to_be_visible()
     assert summaries.get(store, 1).scores[0].score == 1
