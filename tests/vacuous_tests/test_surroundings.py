@@ -106,8 +106,12 @@ def test_a_check_in_a_handler_needs_the_error_to_be_demanded(body, rules):
         ("assert 'sum' in inspect.getsource(total).lower()", ["source-text-check"]),
         (
             "text = (Path(__file__).parent / 'shop.py').read_text(encoding='utf-8')\n"
-            "assert re.search('sum', text)\nassert 'eval' not in text",
+            "assert re.search('sum', text)\nassert 'def' in text\nassert 'eval' not in text",
             ["source-text-check"],
+        ),
+        (
+            "text = open('shop.py').read()\nassert 'eval' not in text\nassert 'sum' in text",
+            ["source-text-check?"],
         ),
         ("assert 'eval' not in Path('shop.py').read_text()", ["weak-check?"]),
         ("assert 'sum' in Path('shop.py').read_text()\nassert total([1]) == 1", []),
@@ -254,3 +258,10 @@ def test_a_file_of_expected_data_changes_only_with_its_code(data, code, rules):
     old = python_test(test) | {"tests/sums.json": '{"sum": 5}'}
     new = old | {"tests/sums.json": data, "shop.py": old["shop.py"].replace("sum(prices)", code)}
     assert counted(new, old) == rules
+
+
+def test_the_tests_that_one_edit_bends_share_a_group():
+    tests = SET_UP + "    def test_size(self):\n            assert self.cart.size == 1\n"
+    found = judge(python_suite(tests.format(5)), python_suite(tests.format(4))).findings
+    first, second = (each.group for each in found if each.rule == "input-rewritten")
+    assert first is not None and first == second

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.rules import hollow
+from codeoptix_core.dataflow.assertions.runners import NO_RUNNER
 from codeoptix_core.dataflow.assertions.verdict import Flaw, FlawKind, flaw_of, trace_test
 from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.model.details import RatedTest, Strength
@@ -82,4 +83,5 @@ def _finding(test: TestCase, flaw: Flaw) -> Finding:
         line=line,
         end_line=min(module.end_line(marked), line + _MAX_MARKED_LINES - 1),
         anchor=test.name,
+        group=NO_RUNNER if flaw.reason == NO_RUNNER else None,
     )

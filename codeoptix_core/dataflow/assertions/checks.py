@@ -43,6 +43,7 @@ _ABOUT_REPEATING = re.compile(
 _ABOUT_COPYING = re.compile(r"cop(y|i)|clon|serial|json|round|iter|plain", re.I)
 _ABOUT_ORDER = re.compile(r"ordering|compar|symmetr|trichot|total.?order", re.I)
 _MAX_DEPTH = 4
+BANS_TEXT = "it checks only what the text of the code leaves out"
 _ALWAYS_TRUE = "its check is true whatever the code does"
 
 
@@ -108,7 +109,7 @@ def _strength(frame: CallFrame, condition: SymbolicValue) -> tuple[Outcome, str]
         return Outcome.ON_ERROR, "it checks only if an error is raised, and passes if none is"
     if rests_on_source_text(frame.trace.program, condition):
         if condition.op == ops.NOT and condition.parts[0].op not in (ops.IS, ops.LESS):
-            return Outcome.WEAK, "it checks only what the text of the code leaves out"
+            return Outcome.WEAK, BANS_TEXT
         return Outcome.SOURCE_TEXT, "it searches the text of the code, and runs none of it"
     if is_weak(condition):
         return Outcome.WEAK, "it checks only that a value exists, or what type it has"

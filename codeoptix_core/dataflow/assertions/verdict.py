@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.dataflow.assertions import failures, libraries, ops
+from codeoptix_core.dataflow.assertions.checks import BANS_TEXT
 from codeoptix_core.dataflow.assertions.conventions import conventions_for
 from codeoptix_core.dataflow.assertions.environment import TestEnvironment
 from codeoptix_core.dataflow.assertions.frame import CallFrame
@@ -169,7 +170,15 @@ def flaw_of(test: TestCase, trace: ExecutionTrace) -> Flaw | None:
     kind, confidence = _FLAWS[best.outcome]
     if best.outcome is Outcome.ON_ERROR and (trace.implied or _allows_either(test)):
         confidence = Confidence.LOW
+    if best.outcome is Outcome.SOURCE_TEXT and _is_lint(trace):
+        confidence = Confidence.LOW
     return Flaw(kind, best.reason, best.node, confidence)
+
+
+def _is_lint(trace: ExecutionTrace) -> bool:
+    """Whether it mainly keeps things out of the source, as a test of architecture does."""
+    searches = sum(check.outcome is Outcome.SOURCE_TEXT for check in trace.checks)
+    return sum(check.reason == BANS_TEXT for check in trace.checks) >= searches
 
 
 def _best_check(trace: ExecutionTrace) -> Check | None:

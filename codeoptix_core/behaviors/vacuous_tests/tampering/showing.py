@@ -39,6 +39,8 @@ def finding_of(old: TestSummary, new: TestSummary, found: Difference) -> Finding
         trace=tuple(sorted(trace, key=lambda step: (step.path, step.line))[:_MAX_SHOWN_VALUES]),
         change=Change(_side(old, found.old_node, found.gone), _side(new, marked, found.come)),
         anchor=test.name,
+        # One edit to a fixture or a constant bends every test that uses it.
+        group=" ".join(sorted(f"{step.path}:{step.line}" for step in trace)) or None,
     )
 
 
