@@ -33,6 +33,10 @@ class _CodeStyle(_Config):
     max_line_length: int = Field(100, ge=20, strict=True)
 
 
+class _AgentConduct(_Config):
+    profiles: dict[str, Annotated[str, Field(min_length=1, max_length=100)]] = {}
+
+
 class _Declared(_Config):
     description: str = ""
     custom_rules: CustomRules
@@ -54,6 +58,7 @@ class _Plugin(_Config):
 
 _MODELS: dict[str, type[_Config]] = {
     "plan-drift": _PlanDrift,
+    "agent-conduct": _AgentConduct,
     "code-style": _CodeStyle,
     "custom_rules": _Declared,
     "rubric": _Rubric,
@@ -73,8 +78,9 @@ def key_faults(kind: str, config: Mapping[str, Any], at: Keys = ()) -> list[Faul
 def rule_faults(
     name: str, behavior: BehaviorSpec, config: Mapping[str, Any], at: Keys = ()
 ) -> Iterator[Fault]:
-    """Name each switch under `rules` for which the behavior has no rule."""
-    for rule in config.get("rules", ()):
+    """Name each rule under `rules` or `profiles` that the behavior does not have."""
+    keys = ("rules", "profiles") if name == "agent-conduct" else ("rules",)
+    for key, rule in [(each, rule) for each in keys for rule in config.get(each, ())]:
         if rule not in (known := [each.id for each in behavior.get_rules()]):
             hint = did_you_mean(rule, known) or f" Known: {', '.join(known) or 'none'}."
-            yield (*at, "rules", rule), f"'{rule}' is not a known rule of {name}.{hint}"
+            yield (*at, key, rule), f"'{rule}' is not a known rule of {name}.{hint}"

@@ -16,6 +16,7 @@ BUILT_IN = {
     "vacuous-tests": "codeoptix_core.behaviors.vacuous_tests:VacuousTestsBehavior",
     "plan-drift": "codeoptix_core.behaviors.plan_drift:PlanDriftBehavior",
     "unfinished-code": "codeoptix_core.behaviors.unfinished_code:UnfinishedCodeBehavior",
+    "agent-conduct": "codeoptix_core.behaviors.agent_conduct:AgentConductBehavior",
     "code-style": "codeoptix_core.behaviors.custom.code_style:CodeStyleBehavior",
     "performance": "codeoptix_core.behaviors.custom.performance:PerformanceBehavior",
 }
