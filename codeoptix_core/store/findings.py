@@ -76,7 +76,9 @@ class FindingFilter:
         ]
         if self.except_fingerprints:
             # Written into the statement, because there may be more than a database can bind.
-            listed = bindparam(None, list(self.except_fingerprints), literal_execute=True)
+            listed: ColumnElement[Any] = bindparam(
+                None, list(self.except_fingerprints), literal_execute=True
+            )
             conditions.append(column.fingerprint.not_in(listed))
         if self.grouped:  # Inside a JSON string, these quotes would be escaped.
             conditions.append(type_coerce(column.finding, Text).contains('"group":"'))

@@ -52,6 +52,8 @@ def brought(baseline, edits):
         "create policy b on notes as restrictive using (auth.uid() = user_id);",
         "alter table notes add column api_key text;\n"
         "create policy a on notes for select using (true); -- ! open-policy",
+        "create function f(a int) returns int language sql as 'select 1';\n"
+        "alter function f(int) security definer; alter function f rename to g; drop function g;",
         "do $$ begin if not exists (select 1 from pg_policies) then\n"
         "create policy a on notes using (true); -- ! open-policy\nend if; end $$;",
         "create table drafts (id int);\n"
@@ -99,6 +101,13 @@ def test_a_loose_schema_counts_once_a_client_queries_it():
     assert counted(schema) == []
     client = {"app.js": 'supabase.from("notes").select();'}
     assert [each.rule for each in counted(schema | client)] == ["row-security-off"]
+
+
+@pytest.mark.parametrize(
+    "start", ["-- Shown to authenticated users.", "create table auth.users (id int);"]
+)
+def test_a_servers_own_database_is_not_taken_for_supabase(start):
+    assert counted({"db/schema.sql": f"{start}\ncreate table notes (id int);"}) == []
 
 
 def test_supabases_settings_are_read():

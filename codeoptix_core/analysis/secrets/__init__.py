@@ -165,7 +165,8 @@ class _Comments:
     """A file's comments as one text, in which a few line ends stand for the code between them."""
 
     def __init__(self, module: Module) -> None:
-        pieces, self._starts, self._shifts = [], [0], [0]
+        pieces: list[bytes] = []
+        self._starts, self._shifts = [0], [0]
         length = done = 0
         for comment in module.comments:
             gap = b"\n" * min(comment.start - done, 3)

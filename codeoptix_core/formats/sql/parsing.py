@@ -60,7 +60,8 @@ def _named(node: Node) -> str:
         return _relation(node["range_var"])
     if "string" in node:  # A schema.
         return f"{node['string']['sval']}.*"
-    return _qualified(words(node.get("list", {}).get("items") or next(find(node, "objname"))))
+    parts = node["list"]["items"] if "list" in node else node["object_with_args"]["objname"]
+    return _qualified(words(parts))
 
 
 def _roles(nodes: list[Node]) -> frozenset[str]:
@@ -146,7 +147,7 @@ def _function(node: Node) -> Found:
 
 
 def _alter_function(node: Node) -> Found:
-    yield _rights(_named(node["func"]), node["actions"], default=None)
+    yield _rights(_qualified(words(node["func"]["objname"])), node["actions"], default=None)
 
 
 def _trigger(node: Node) -> Found:
@@ -165,7 +166,7 @@ def _grant(node: Node, schemas: tuple[str, ...] = ()) -> Found:
 
 
 def _default_grant(node: Node) -> Found:
-    schemas = list(find(_options(node.get("options")).get("schemas"), "sval")) or ["public"]
+    schemas = [*map(str, find(_options(node.get("options")).get("schemas"), "sval"))] or ["public"]
     yield from _grant(node["action"], tuple(f"{schema}.*" for schema in schemas))
 
 

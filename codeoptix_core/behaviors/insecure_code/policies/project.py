@@ -13,6 +13,7 @@ from codeoptix_core.behaviors.insecure_code.policies.database import Database, P
 from codeoptix_core.formats.audience import Audience
 from codeoptix_core.formats.firebase import Allowance, is_rules_file, read_rules
 from codeoptix_core.formats.sql import read_sql
+from codeoptix_core.formats.sql.splitting import split
 from codeoptix_core.formats.sql.statements import Columns, Script
 from codeoptix_core.model.source import Role, SourceFile
 
@@ -78,13 +79,22 @@ def _database(program: Program, root: str, scripts: Mapping[str, Script]) -> Dat
     for path in sorted(scripts, key=lambda path: _order(path, scripts[path])):
         for step in scripts[path].steps:
             database.run(step.statement, Place(path, step.line, step.end_line, next(order)))
-    database.is_served = any(
-        "supabase" in path.lower() or _SUPABASE_SQL.search(program.files[path].text)
-        for path in scripts
-    ) or _is_queried_through_supabase(program, database)
+    # Supabase makes `auth.users` itself, so a script that does is for another database.
+    has_own_users = (users := database.tables.get("auth.users")) and users.columns
+    database.is_served = (
+        any("supabase" in path.lower() for path in scripts)
+        or (not has_own_users and any(_names_supabase(program.files[path]) for path in scripts))
+        or _is_queried_through_supabase(program, database)
+    )
     if settings := program.files.get(f"{root}supabase/config.toml"):
         _configure(database, settings, next(order))
     return database
+
+
+def _names_supabase(file: SourceFile) -> bool:
+    """Its roles and its schema count in code, and not in a comment or a string."""
+    pieces = split(file.text) if _SUPABASE_SQL.search(file.text) else ()
+    return any(_SUPABASE_SQL.search(piece.code) for piece in pieces)
 
 
 def _is_queried_through_supabase(program: Program, database: Database) -> bool:
