@@ -62,7 +62,7 @@ def as_submission(output: AgentOutput, context: Mapping[str, Any]) -> Submission
     if isinstance(api_spec := context.get("api_spec"), str):
         from codeoptix_core.languages.yaml_document import read_document  # Slow to import.
 
-        api_spec = read_document("api_spec", api_spec).data
+        api_spec = read_document("api_spec", api_spec, yes_is_text=True).data
     if isinstance(plan, Mapping):
         plan_file = SourceFile("plan.json", json.dumps(plan, indent=1, default=str), Role.PLAN)
     else:

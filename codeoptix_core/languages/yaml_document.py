@@ -29,6 +29,7 @@ _TAG = "tag:yaml.org,2002:"
 # Any other scalar, such as a date, stays text, so that the data is always valid JSON data.
 _TYPED_TAGS = frozenset(_TAG + name for name in ("null", "bool", "int", "float"))
 _KNOWN_TAGS = frozenset({"null", "bool", "int", "float", "str", "timestamp", "seq", "map", "!"})
+_OLD_BOOLEANS = frozenset({"yes", "no", "on", "off"})
 _MERGE_KEY = "<<"
 # What to do about a syntax error, by a pattern that its line matches. The first match is given.
 _FENCE_HINT = "Take out the ``` lines, which belong to Markdown."
@@ -64,10 +65,11 @@ class DocumentError(InputError):
 class Document:
     """A file's data. Keys are always text as written, so `200:` is "200" and `on:` is "on"."""
 
-    def __init__(self, path: str, text: str, *, as_json: bool) -> None:
+    def __init__(self, path: str, text: str, *, as_json: bool, yes_is_text: bool) -> None:
         self.path = path
         self._text = text
         self._is_json = as_json
+        self._yes_is_text = yes_is_text
         self.data: Any = self._load_json() if self._is_json else self._root.data
 
     def line_of(self, *keys: str | int) -> int:
@@ -89,7 +91,7 @@ class Document:
             # Counting is many times quicker than building, so a refusal comes first.
             events = yaml.parse(self._text, _PARSER)
             deque(_within_limits(self.path, events, Limit.YAML_NODES.maximum), maxlen=0)
-            return _Builder(self.path, yaml.parse(self._text, _PARSER)).build()
+            return _Builder(self.path, yaml.parse(self._text, _PARSER), self._yes_is_text).build()
         except RecursionError as error:
             raise DocumentError(self.path, None, "The file is nested too deeply.") from error
         except (yaml.YAMLError, UnicodeError) as error:
@@ -114,10 +116,15 @@ class Document:
         return self._root.data if _depth_of(data) > Limit.DEPTH.maximum else data
 
 
-def read_document(path: str, text: str, *, as_json: bool = False) -> Document:
-    """Read JSON if asked or if the suffix says so, or else YAML, whose data is None if empty."""
+def read_document(
+    path: str, text: str, *, as_json: bool = False, yes_is_text: bool = False
+) -> Document:
+    """Read JSON if asked or if the suffix says so, or else YAML, whose data is None if empty.
+
+    With `yes_is_text`, words such as `yes` and `on` are text, as in the YAML 1.2 of OpenAPI.
+    """
     as_json = as_json or path.lower().endswith(_JSON_SUFFIXES)
-    return Document(path, text.removeprefix("\ufeff"), as_json=as_json)
+    return Document(path, text.removeprefix("\ufeff"), as_json=as_json, yes_is_text=yes_is_text)
 
 
 @dataclass(slots=True)
@@ -178,8 +185,9 @@ def _within_limits(path: str, events: Iterator[Any], max_nodes: float) -> Iterat
 class _Builder:
     """Turns events into values. An alias shares its anchor's value."""
 
-    def __init__(self, path: str, events: Iterator[Any]) -> None:
+    def __init__(self, path: str, events: Iterator[Any], yes_is_text: bool = False) -> None:
         self._path = path
+        self._words = _OLD_BOOLEANS if yes_is_text else frozenset()
         self._events = (event for event in events if _is_content(event))
         self._anchors: dict[str, _Value] = {}
         self._resolver: Any = Resolver()
@@ -216,7 +224,7 @@ class _Builder:
 
     def _scalar(self, event: yaml.ScalarEvent) -> Any:
         tag = event.tag or self._resolver.resolve(yaml.ScalarNode, event.value, event.implicit)
-        if tag not in _TYPED_TAGS:
+        if tag not in _TYPED_TAGS or event.value.lower() in self._words:
             return event.value
         construct = self._constructor.yaml_constructors[tag]
         try:

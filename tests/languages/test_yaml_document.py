@@ -169,3 +169,8 @@ def test_too_many_values_are_refused_before_any_is_built(monkeypatch):
     assert read_document("a.yaml", "a: 1\nb: [2, 3]\n").data == {"a": 1, "b": [2, 3]}
     error = refusal("a: !!int unbuildable\nb: [2, 3]\nc: 4\n")
     assert (error.line, "CODEOPTIX_MAX_YAML_NODES" in error.reason) == (3, True)
+
+
+def test_a_contracts_parameter_may_be_named_on():
+    data = read_document("api.yaml", "name: on\nrequired: true\n", yes_is_text=True).data
+    assert data == {"name": "on", "required": True}
