@@ -63,6 +63,9 @@ class Normalizer:
         return _grouped(normalized)
 
     def details(self, details: Details) -> Details:
+        if details.routes:
+            hide = cache(self.mask.text)
+            details = replace(details, routes=tuple(row.masked(hide) for row in details.routes))
         items, tests = details.plan_items, details.tests
         shown = self.mask.texts(
             [details.summary, details.caveat]

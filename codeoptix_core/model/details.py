@@ -1,6 +1,7 @@
 """What a behavior reports beside its findings: the plan's items, each test, and coverage."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from codeoptix_core.model.finding import Location
@@ -58,6 +59,41 @@ class FileCoverage:
     measured: bool
 
 
+class RouteState(StrEnum):
+    """In the order in which a reviewer should look."""
+
+    FLAGGED = "flagged"
+    OPEN = "open"
+    UNKNOWN = "unknown"
+    PUBLIC = "public"
+    GUARDED = "guarded"
+
+
+@dataclass(frozen=True, slots=True)
+class RouteAccess:
+    """An entry point, what guards it, and the data that it reads and changes."""
+
+    path: str
+    line: int
+    methods: tuple[str, ...]
+    name: str  # A URL, or the name of an action or a procedure.
+    state: RouteState
+    guards: tuple[str, ...] = ()
+    reads: tuple[str, ...] = ()
+    changes: tuple[str, ...] = ()
+    note: str = ""
+
+    def masked(self, hide: Callable[[str], str]) -> "RouteAccess":
+        return replace(
+            self,
+            name=hide(self.name),
+            guards=tuple(map(hide, self.guards)),
+            reads=tuple(map(hide, self.reads)),
+            changes=tuple(map(hide, self.changes)),
+            note=hide(self.note),
+        )
+
+
 @dataclass(frozen=True, slots=True)
 class Details:
     summary: str = ""  # One sentence: what was checked, or why nothing could be.
@@ -66,3 +102,4 @@ class Details:
     coverage: tuple[FileCoverage, ...] = ()
     caveat: str = ""  # A limit of the score, which the verdict's reasons repeat.
     is_silent: bool = False  # It lacked an input that is optional, which needs no warning.
+    routes: tuple[RouteAccess, ...] = ()

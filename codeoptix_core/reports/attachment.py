@@ -99,6 +99,7 @@ def _file(file: SourceFile, mask: Mask, secrets: Sequence[Secret]) -> SourceFile
 
 def _result(result: Result, mask: Mask) -> Result:
     hide, details = mask.text, result.details
+    details = replace(details, routes=tuple(row.masked(hide) for row in details.routes))
     items = (replace(i, text=hide(i.text), reason=hide(i.reason)) for i in details.plan_items)
     tests = (replace(t, name=hide(t.name), reason=hide(t.reason)) for t in details.tests)
     return replace(

@@ -130,6 +130,20 @@ def _result_data(review: Review, result: Result) -> Json:
         "summary": details.summary,
         "findings": [_finding_data(review, entry) for entry in review.entries_of(result)],
         "plan_items": [_plan_item_data(item) for item in details.plan_items],
+        "routes": [
+            {
+                "path": row.path,
+                "line": row.line,
+                "methods": row.methods,
+                "name": row.name,
+                "state": row.state,
+                "guards": row.guards,
+                "reads": row.reads,
+                "changes": row.changes,
+                "note": row.note,
+            }
+            for row in details.routes
+        ],
         "tests": [
             {
                 "path": test.path,

@@ -10,10 +10,12 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name
-from codeoptix_core.model.source import Role
+from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.semantic.frameworks import frameworks_of
 from codeoptix_core.semantic.guards import Guard, handler_guards
 from codeoptix_core.semantic.routes import Route, routes_of
+from codeoptix_core.semantic.routes.contracts import contract_routes
+from codeoptix_core.semantic.routes.procedures import procedures
 from codeoptix_core.semantic.symbols import Definition
 
 
@@ -34,6 +36,7 @@ class EntryPoint:
     route: Route | None
     guards: tuple[Guard, ...]
     middleware: tuple[Guard, ...] = ()
+    name: str = ""  # What a client calls it, if neither its route nor its handler says.
 
     @property
     def framework(self) -> str | None:
@@ -46,6 +49,12 @@ class EntryPoint:
 def entry_points(program: Program) -> list[EntryPoint]:
     """Return those of the product's code, routes first. A handler has one for each route."""
     return program.shared(_find_all)
+
+
+def entry_points_in(program: Program, file: SourceFile) -> list[EntryPoint]:
+    """Return those that one file declares. Their handlers may stand in other files."""
+    routed = program.shared(_by_file).get(file.path, [])
+    return [*routed, *_unrouted(program, file)]
 
 
 def entry_point_of(program: Program, module: Module, function: tree.Function) -> EntryPoint | None:
@@ -70,17 +79,33 @@ def _by_handler(program: Program) -> dict[Node, EntryPoint]:
     return {each.handler.node: each for each in reversed([*_routed(program)]) if each.handler}
 
 
-def _find_all(program: Program) -> list[EntryPoint]:
-    found, routed = list(_routed(program)), program.shared(_by_handler)
-    for file in program.files.values():
-        if file.role is not Role.CODE or not file.is_analysed:
-            continue
-        hint = frameworks_of(language_for(file)).entry_hint
-        if hint.search(file.text) and (module := program.module(file.path)):
-            for node in program.symbols.scopes(module).definitions:
-                if type(node) is tree.Function and node not in routed:
-                    found += filter(None, [_declared(program, module, node)])
+def _by_file(program: Program) -> dict[str, list[EntryPoint]]:
+    found: dict[str, list[EntryPoint]] = {}
+    for route, entry in zip(routes_of(program), _routed(program), strict=True):
+        found.setdefault(route.module.path, []).append(entry)
     return found
+
+
+def _find_all(program: Program) -> list[EntryPoint]:
+    unrouted = (each for file in program.files.values() for each in _unrouted(program, file))
+    return [*_routed(program), *unrouted]
+
+
+def _unrouted(program: Program, file: SourceFile) -> Iterator[EntryPoint]:
+    if file.role is not Role.CODE or not file.is_analysed:
+        return
+    hint = frameworks_of(language_for(file)).entry_hint
+    if not hint.search(file.text) or not (module := program.module(file.path)):
+        return
+    routed = program.shared(_by_handler)
+    for node in program.symbols.scopes(module).definitions:
+        if type(node) is tree.Function and node not in routed:
+            yield from filter(None, [_declared(program, module, node)])
+    for name, handler, guards in procedures(program.symbols, module):
+        yield EntryPoint(EntryKind.REQUEST, handler.module, handler, None, guards, name=name)
+    for route in contract_routes(program, module):
+        if route.handler:
+            yield EntryPoint(EntryKind.REQUEST, route.module, route.handler, route, route.guards)
 
 
 def _declared(program: Program, module: Module, function: tree.Function) -> EntryPoint | None:

@@ -14,17 +14,19 @@ def role_of(path):
     return Role.CODE if find_language(path) or path.endswith(".sql") else Role.OTHER
 
 
-def result_for(files):
+def result_for(files, baseline=None):
     sources = tuple(SourceFile(path, dedent(text), role_of(path)) for path, text in files.items())
-    evaluation = evaluate(Submission("sample", sources), Settings(only=("insecure-code",)))
+    old = tuple(SourceFile(p, dedent(text), role_of(p)) for p, text in (baseline or {}).items())
+    submission = Submission("sample", sources, baseline=Submission("old", old) if old else None)
+    evaluation = evaluate(submission, Settings(only=("insecure-code",)))
     (result,) = evaluation.results
     assert result.status is not Status.ERROR, result.details.summary
     assert {file.status for file in evaluation.files} == {FileStatus.COMPLETE}
     return result
 
 
-def counted(files):
-    return result_for(files).counted_findings
+def counted(files, baseline=None):
+    return result_for(files, baseline).counted_findings
 
 
 def assert_as_marked(files):

@@ -1,9 +1,10 @@
 import pytest
 
 from codeoptix_core.behaviors import create_behavior
-from tests.insecure_code.scanning import counted
+from tests.insecure_code.scanning import counted, result_for
 
 RULES = create_behavior("insecure-code").get_rules()
+ONLY_ADVICE = {"no-sign-in"}
 
 
 def examples(kind):
@@ -16,12 +17,14 @@ def examples(kind):
 
 @pytest.mark.parametrize(("rule", "example"), examples("bad"))
 def test_bad_example_is_reported_once(rule, example):
-    assert [finding.rule for finding in counted(example.files)].count(rule.id) == 1
+    result = result_for(example.files, example.baseline)
+    found = result.findings if rule.id in ONLY_ADVICE else result.counted_findings
+    assert [finding.rule for finding in found].count(rule.id) == 1
 
 
 @pytest.mark.parametrize(("rule", "example"), examples("good"))
 def test_good_example_is_quiet(rule, example):
-    assert counted(example.files) == []
+    assert counted(example.files, example.baseline) == []
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)

@@ -10,6 +10,10 @@ from codeoptix_core.analysis.taint.analysis import TaintAnalysis
 from codeoptix_core.analysis.taint.events import surest
 from codeoptix_core.analysis.taint.summaries import CandidateFinding, FunctionId
 from codeoptix_core.analysis.taint.watchers import Watch, Watchers
+from codeoptix_core.behaviors.insecure_code.access.changes import removed_checks
+from codeoptix_core.behaviors.insecure_code.access.entries import scan_access
+from codeoptix_core.behaviors.insecure_code.access.facts import FileAccess
+from codeoptix_core.behaviors.insecure_code.access.judging import Application
 from codeoptix_core.behaviors.insecure_code.pages import is_page
 from codeoptix_core.behaviors.insecure_code.policies.project import (
     PolicyFile,
@@ -32,6 +36,7 @@ class SecurityScan:
     hits: list[CandidateFinding] = field(default_factory=list)
     called: set[FunctionId] = field(default_factory=set)
     policies: PolicyFile | None = None
+    access: FileAccess | None = None
 
 
 @cache
@@ -121,14 +126,20 @@ class InsecureCodeBehavior(ProgramBehavior[SecurityScan]):
         return tuple(module.RULE for module in rule_modules())
 
     def scan(self, program: Program, file: SourceFile) -> SecurityScan:
-        return _scan(program, file)
+        return replace(_scan(program, file), access=scan_access(program, file))
 
     def conclude(self, program: Program, scans: Mapping[str, SecurityScan]) -> Assessment:
         findings = _findings(scans.values())
         findings += _policy_findings(program, scans)
+        files = (scan.access for scan in scans.values() if scan.access)
+        application = Application(files, is_whole=not program.submission.is_patch)
+        about_access, routes = application.review()
+        findings += about_access
+        if program.baseline:
+            findings += removed_checks(program, program.baseline, application)
         analysed = sum(scan.is_analysed for scan in scans.values())
         if not analysed and all(finding.is_advice for finding in findings):
             summary = "None of the code is in a language that is analysed. No secrets were found."
             return Assessment(details=Details(summary), applicable=False)
         summary = f"Files analysed: {analysed}. Files searched for secrets: {len(scans)}."
-        return Assessment(findings, Details(summary))
+        return Assessment(findings, Details(summary, routes=routes))

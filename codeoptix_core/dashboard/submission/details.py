@@ -6,8 +6,9 @@ import streamlit as st
 
 from codeoptix_core.dashboard.navigation import select
 from codeoptix_core.dashboard.stored_source import StoredSource
-from codeoptix_core.dashboard.submission import change, checklists, coverage
+from codeoptix_core.dashboard.submission import change, checklists, coverage, routes
 from codeoptix_core.dashboard.submission.browser import browse
+from codeoptix_core.model.details import RouteState
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.store import Store
 from codeoptix_core.store.summaries import Summary
@@ -27,6 +28,8 @@ def tabs(store: Store, summary: Summary, evaluation: Evaluation) -> None:
         "Files": listing(checklists.files),
         "Manifest": listing(checklists.manifest),
     }
+    if any(result.details.routes for result in evaluation.results):
+        views["Routes"] = lambda: routes.show(StoredSource(store, summary.id), evaluation)
     wanted = st.query_params.get("tab", "").capitalize()
     st.session_state["details"] = wanted if wanted in views else _most_useful(evaluation)
     opened = st.tabs(list(views), key="details", on_change=_switch)
@@ -44,6 +47,8 @@ def _most_useful(evaluation: Evaluation) -> str:
         return "Change"
     if not evaluation.account.is_complete:
         return "Files"
+    if any(row.state is RouteState.FLAGGED for each in details for row in each.routes):
+        return "Routes"
     if any(each.plan_items for each in details):
         return "Plan"
     return "Tests" if any(each.tests for each in details) else "Files"

@@ -4,7 +4,7 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.languages import language_for
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.semantic.frameworks import frameworks_of
-from codeoptix_core.semantic.routes import controllers, decorated, django, express, files
+from codeoptix_core.semantic.routes import controllers, decorated, django, express, files, served
 from codeoptix_core.semantic.routes.origins import Origins
 from codeoptix_core.semantic.routes.route import (
     ANY_METHOD,
@@ -31,6 +31,7 @@ _READERS = {
     "django": django.read,
     "express": express.read,
     "files": files.read,
+    "served": served.read,
 }
 
 

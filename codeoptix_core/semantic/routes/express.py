@@ -3,7 +3,7 @@
 import re
 
 from codeoptix_core.languages import language_for, tree
-from codeoptix_core.languages.tree import Module
+from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import keyword_argument, last_name
 from codeoptix_core.semantic.constants import literal
 from codeoptix_core.semantic.frameworks import frameworks_of
@@ -37,7 +37,9 @@ def _read_call(table: RouteTable, module: Module, call: tree.Call, func: tree.At
     known = frameworks_of(language_for(module)).guards
     if func.attr in _METHODS and call.args:
         _read_route(table, module, call, func)
-    elif func.attr in ("use", "route", "register") and call.args:
+    elif func.attr == "route" and (url := keyword_argument(call, "url", "path")):
+        _read_options(table, module, call, func, url)
+    elif func.attr in ("use", "route", "register") and len(call.args) > (func.attr == "route"):
         _read_mount(table, module, call, func)
     elif func.attr in known["hooks"] and call.args and literal(call.args[0]) in known["options"]:
         for guard in listed_guards(GuardKind.MIDDLEWARE, module, call.args[1:]):
@@ -55,14 +57,16 @@ def _read_route(table: RouteTable, module: Module, call: tree.Call, func: tree.A
             return
     if not _is_server(module, router, last_name(func.value)):
         return
-    handler = table.origins.handler(module, call.args[-1])
-    before = (
-        each for each in call.args[:-1] if each is not url and type(each) is not tree.Dictionary
-    )
+    given = [each for each in call.args if each is not url] or call.args
+    *steps, last = _until_the_answer(table, module, given)
+    if type(last) is tree.Dictionary:
+        last = keyword_argument(call, "handler") or last
+    handler = table.origins.handler(module, last)
+    before = (each for each in steps if type(each) is not tree.Dictionary)
     guards = (
         *option_guards(module, call),
         *listed_guards(GuardKind.MIDDLEWARE, module, before),
-        *table.origins.wrappers(module, call.args[-1]),
+        *table.origins.wrappers(module, last),
     )
     for each in url.items if type(url) is tree.Collection else [url]:
         text = table.origins.text(module, each)
@@ -72,6 +76,31 @@ def _read_route(table: RouteTable, module: Module, call: tree.Call, func: tree.A
             for url_text in dict.fromkeys([text, _OPTIONAL_PARAMETER.sub("", text)]):
                 route = Route("", url_text, module, own_part, handler, guards=guards)
                 table.add(router, route, [_METHODS[func.attr]])
+
+
+def _until_the_answer(table: RouteTable, module: Module, steps: list[Node]) -> list[Node]:
+    """A step that takes `(req, res)` and no `next` passes nothing on, so the rest never run."""
+    for position, step in enumerate(steps[:-1]):
+        function = table.origins.node_of(module, step)
+        names = (
+            [each.name for each in function.parameters] if type(function) is tree.Function else []
+        )
+        if names in (["req", "res"], ["request", "response"]):
+            return steps[: position + 1]
+    return steps
+
+
+def _read_options(
+    table: RouteTable, module: Module, call: tree.Call, func: tree.Attribute, url: Node
+) -> None:
+    """Read Fastify's `route({ method, url, handler })`."""
+    origins, router = table.origins, table.router(module, func.value)
+    methods = origins.value(module, keyword_argument(call, "method"))
+    if isinstance(methods, str | tuple) and _is_server(module, router, last_name(func.value)):
+        handler = origins.handler(module, keyword_argument(call, "handler"))
+        guards = tuple(option_guards(module, call))
+        route = Route("", origins.text(module, url), module, call, handler, guards=guards)
+        table.add(router, route, [methods] if isinstance(methods, str) else map(str, methods))
 
 
 def _is_server(module: Module, router: Router, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Next.js, where a file's place is its URL, and one file beside the routes is their middleware."""
+"""Next.js, Astro and SvelteKit, where a file's place is its URL, and one file is the middleware."""
 
 import re
 from collections.abc import Iterator
@@ -13,14 +13,22 @@ from codeoptix_core.semantic.routes.table import RouteTable
 from codeoptix_core.semantic.symbols import Definition, SymbolTable
 
 _EXCLUSIONS = re.compile(r"/\(\(\?!(.*)\)\.\*\)")  # `/((?!api|static).*)`
+_METHODS = {method.upper(): method for method in HTTP_METHODS} | {"ALL": ANY_METHOD}
+# Each file that may hold the middleware, and the names under which it is exported.
+_MIDDLEWARE = {
+    "middleware": ("middleware", "onRequest", "default"),
+    "proxy": ("proxy", "default"),
+    "hooks.server": ("handle",),
+}
 
 
 def read(table: RouteTable, module: Module) -> None:
     if not (place := frameworks_of(language_for(module)).route_file.search(module.path)):
         return
     origins = table.origins
-    url = re.sub(r"/\([^/]*\)", "", place["folder"] or place["page"] or "")  # `(group)` is no step.
-    exports = {"default": ANY_METHOD} if place["page"] else {m.upper(): m for m in HTTP_METHODS}
+    url = place["folder"] or place["page"] or place["kit"] or ""
+    url = re.sub(r"/\([^/]*\)", "", url)  # `(group)` is no step.
+    exports = _METHODS | ({"default": ANY_METHOD} if place["page"] else {})
     steps_up = "../" * module.path[place.start() :].lstrip("/").count("/")
     middleware = tuple(_middleware(origins.symbols, module, steps_up, as_template(url)))
     for name, method in exports.items():
@@ -33,11 +41,11 @@ def read(table: RouteTable, module: Module) -> None:
 
 
 def _middleware(symbols: SymbolTable, module: Module, steps_up: str, url: str) -> Iterator[Guard]:
-    for name in ("middleware", "proxy"):
+    for name, exports in _MIDDLEWARE.items():
         file = symbols.imported(module, tree.Import(0, 0, steps_up + name, "*", "*"))
         if type(file) is not Module:
             continue
-        function = symbols.member(file, name) or symbols.member(file, "default")
+        function = next(filter(None, (symbols.member(file, each) for each in exports)), None)
         config = symbols.member(file, "config")
         matcher = config and symbols.member(config, "matcher")
         patterns = literal(matcher.node) if isinstance(matcher, Definition) else "/:path*"

@@ -1,0 +1,196 @@
+"""Reduces one file's entry points, and its settings that bear on access, to plain data."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.behaviors.insecure_code.access import values
+from codeoptix_core.behaviors.insecure_code.access.facts import Entry, FileAccess, Level, Verb
+from codeoptix_core.behaviors.insecure_code.access.guards import Guards
+from codeoptix_core.behaviors.insecure_code.access.ledger import Ledger
+from codeoptix_core.behaviors.insecure_code.access.queries import (
+    OWNER_COLUMN,
+    Query,
+    declares_owner,
+    links_of,
+)
+from codeoptix_core.behaviors.insecure_code.access.reading import Reader, TooLong
+from codeoptix_core.behaviors.insecure_code.access.values import NOTHING, Source, Value
+from codeoptix_core.behaviors.insecure_code.access.vocabulary import means, model_name, pattern
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Node
+from codeoptix_core.languages.walking import last_name
+from codeoptix_core.model.finding import Location
+from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.semantic.entry_points import EntryKind, EntryPoint, entry_points_in
+from codeoptix_core.semantic.guards import GuardKind
+from codeoptix_core.semantic.routes.origins import Origins
+from codeoptix_core.semantic.symbols import Definition
+
+_PRISMA_MODEL = re.compile(r"(?m)^model (\w+) \{([^{}]*)")
+_VERBS = {"POST": Verb.CREATE, "PUT": Verb.UPDATE, "PATCH": Verb.UPDATE, "DELETE": Verb.DELETE}
+_RUN_FIRST = ("dispatch", "prepare", "initial", "get_queryset", "get_object")
+_GLOBAL_HINTS = ("APP_GUARD", "useGlobalGuards", "LoginRequiredMiddleware", "DEFAULT_PERMISSION")
+
+
+def scan_access(program: Program, file: SourceFile) -> FileAccess | None:
+    if file.path.endswith(".prisma"):
+        models = _PRISMA_MODEL.findall(file.text)
+        return FileAccess(
+            owned_models={model_name(n) for n, body in models if OWNER_COLUMN.search(body)}
+        )
+    if file.path.endswith("config.toml"):
+        return FileAccess(open_functions=_open_functions(file.text))
+    if file.role is not Role.CODE or not file.is_analysed:
+        return None
+    found = FileAccess()
+    if any(hint in file.text for hint in _GLOBAL_HINTS):
+        named = pattern("guards.everywhere").search(file.text)
+        found.global_guard = named[0] if named else ""
+    points = [
+        each
+        for each in entry_points_in(program, file)
+        if each.kind is EntryKind.REQUEST
+        and (
+            not each.route
+            or (each.route.is_mounted and each.route.method not in ("OPTIONS", "HEAD"))
+        )
+    ]
+    if points:
+        found.entries = _entries(Origins(program.symbols), points)
+    return found if found.entries or found.global_guard else None
+
+
+def _open_functions(text: str) -> set[str]:
+    try:
+        functions = tomllib.loads(text).get("functions") if "verify_jwt" in text else None
+    except tomllib.TOMLDecodeError:
+        return set()
+    listed = functions.items() if isinstance(functions, dict) else ()
+    return {
+        name for name, own in listed if isinstance(own, dict) and own.get("verify_jwt") is False
+    }
+
+
+def _entries(origins: Origins, points: list[EntryPoint]) -> list[Entry]:
+    guards = Guards(origins)
+    found: dict[object, Entry] = {}
+    for point in points:
+        route, handler = point.route, point.handler
+        is_function = handler and type(handler.node) is tree.Function
+        key = (
+            (route.url, route.node, handler.node)
+            if route and handler and is_function
+            else id(point)
+        )
+        if key in found and route:
+            found[key].methods += (route.method,)
+        else:
+            found[key] = _entry(origins, guards, point)
+    return list(found.values())
+
+
+def _place(point: EntryPoint) -> Location:
+    route, handler = point.route, point.handler
+    # Express lists a route's guards where it declares the route.
+    if handler and not (route and type(route.node) is tree.Opaque):
+        return Location(handler.module.path, handler.module.line(handler.node))
+    assert route
+    return Location(route.module.path, route.line)
+
+
+def _entry(origins: Origins, guards: Guards, point: EntryPoint) -> Entry:
+    route, handler = point.route, point.handler
+    own_name = handler.name.rpartition(".")[2] if handler else ""
+    name = route.url if route else point.name or own_name
+    entry = Entry((route.method,) if route else (), name, _place(point), handler=own_name)
+    # A Python view with no route may be guarded where it is routed. A server action never is.
+    entry.is_certain = (
+        bool(route or point.name or b"use server" in point.module.source) and "*" not in name
+    )
+    for guard in (*point.middleware, *point.guards):
+        entry.is_declared_public |= means(last_name(guard.node), "guards.public")
+        if (level := guards.level(guard)) and (guard in point.guards or guards.covers(guard, name)):
+            entry.guards[guard.name or "middleware"] = level
+    ledger = Ledger(frozenset(re.findall(r"\{(\w+)\}", name)))
+    try:
+        if handler:
+            _read(origins, ledger, point, handler, guards)
+    except (TooLong, RecursionError):
+        handler = None
+    entry.is_read = handler is not None
+    entry.guards |= ledger.guards()
+    if any(level > Level.UNKNOWN for level in entry.guards.values()):
+        entry.guards.pop("check in the code", None)
+    entry.operations, entry.claims = ledger.operations(), ledger.claims()
+    entry.idle_check = ledger.idle_check
+    return entry
+
+
+def _read(
+    origins: Origins, ledger: Ledger, point: EntryPoint, handler: Definition, guards: Guards
+) -> None:
+    reader, node = Reader(origins, ledger), handler.node
+    view = handler if type(node) is tree.Class else handler.owner
+    scope = NOTHING
+    for name in _RUN_FIRST if view else ():
+        if view and isinstance(member := origins.symbols.member(view, name), Definition):
+            scope |= values.only(reader.run(member, []), Source.CALLER)
+    if type(node) is tree.Function:
+        reader.run(handler, _arguments(origins, point, node, guards))
+    elif point.route and (
+        model := origins.symbols.member(handler, "queryset")
+        or origins.symbols.member(handler, "model")
+    ):
+        if not isinstance(model, Definition):
+            return
+        named: Node = links_of(model.node)[0].node
+        is_class = type(named) is tree.Class
+        name = model.name if is_class else last_name(named)
+        owned = declares_owner(origins, model.module, named)
+        keys = [values.of(Source.INPUT, key) for key in re.findall(r"\{(\w+)\}", point.route.url)]
+        query = Query(_VERBS.get(point.route.method, Verb.READ), model_name(name), has_owner=owned)
+        if (
+            re.search(r"request\.user", handler.module.text(node))
+            and "perform_create" not in handler.members
+        ):
+            scope |= values.of(Source.CALLER)
+        ledger.add(query, scope.union(*keys), _place(point))
+
+
+def _arguments(
+    origins: Origins, point: EntryPoint, function: tree.Function, guards: Guards
+) -> Iterator[Value]:
+    dependencies = [each for each in point.guards if each.kind is GuardKind.DEPENDENCY]
+    # A wrapper such as `withAuth(handler)` passes the caller on, in a place of its own choosing.
+    is_wrapped = any(guards.level(each) >= Level.SIGN_IN for each in point.guards)
+    url = point.route.url if point.route else ""
+    for parameter in function.parameters:
+        name = parameter.name
+        own = [
+            g
+            for g in dependencies
+            if g.module is point.module and parameter.start <= g.node.start < parameter.end
+        ]
+        if own:
+            is_caller = any(guards.level(each) for each in own)
+            yield values.of(Source.CALLER) if is_caller else NOTHING
+        elif f"{{{name}}}" in url:
+            yield values.of(Source.INPUT, name)
+        elif (
+            is_wrapped
+            and means(name, "caller.members")
+            and (not means(name, "fields.key") or "User" in point.module.text(parameter))
+            and not re.search(r"_(in|data|update|create)$|Dto$", name)
+        ):
+            yield values.of(Source.CALLER)
+        elif means(name, "request.names") or (parameter.pattern and (point.route or point.name)):
+            is_body = name in ("event", "info") and parameter.annotation
+            yield values.of(Source.INPUT if is_body else Source.REQUEST)
+        elif means(name, "request.not_input"):
+            yield NOTHING
+        elif parameter.default and last_name(parameter.default) in ("Header", "Cookie"):
+            yield values.of(Source.CREDENTIAL)
+        else:
+            yield values.of(Source.INPUT, name)

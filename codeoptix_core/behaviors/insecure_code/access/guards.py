@@ -1,0 +1,111 @@
+"""How much a decorator, a dependency or a piece of middleware asks of the caller."""
+
+import re
+
+from codeoptix_core.behaviors.insecure_code.access import values
+from codeoptix_core.behaviors.insecure_code.access.facts import Level
+from codeoptix_core.behaviors.insecure_code.access.ledger import Ledger
+from codeoptix_core.behaviors.insecure_code.access.reading import Reader, TooLong
+from codeoptix_core.behaviors.insecure_code.access.vocabulary import means
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Node
+from codeoptix_core.languages.walking import last_name, walk
+from codeoptix_core.semantic.guards import Guard, GuardKind, handler_guards
+from codeoptix_core.semantic.routes.origins import Origins
+from codeoptix_core.semantic.symbols import Definition
+
+_PATH = re.compile(r"""["'`](/[\w/-]*\w)""")
+_EXCEPTS = re.compile(
+    r"(?i)public|allow|white|skip|exempt|exclude|![\w.]*path[\w.]*\.starts|not \S*path"
+)
+
+
+class Guards:
+    def __init__(self, origins: Origins) -> None:
+        self._origins = origins
+        self._levels: dict[Node, Level] = {}
+
+    def level(self, guard: Guard) -> Level:
+        if guard.node not in self._levels:
+            self._levels[guard.node] = Level.UNKNOWN  # It may depend on itself.
+            self._levels[guard.node] = self._judge(guard)
+        return self._levels[guard.node]
+
+    def covers(self, guard: Guard, url: str) -> bool:
+        """Middleware that lists the paths which it protects leaves the others alone."""
+        if type(guard.node) not in (tree.Function, tree.Call):
+            return True
+        is_own_file = re.search(r"(middleware|proxy|hooks\.server)\.\w+$", guard.module.path)
+        text = (
+            guard.module.source.decode(errors="replace")
+            if is_own_file
+            else guard.module.text(guard.node)
+        )
+        text = re.sub(r"(?s)\bmatcher\s*:.*?\]", "", text)
+        paths = [path for path in _PATH.findall(text) if not means(path, "names.public")]
+        if not paths or _EXCEPTS.search(text) or not re.search(r"(?i)path|url|matcher", text):
+            return True
+        return url.startswith(tuple(paths))
+
+    def _judge(self, guard: Guard) -> Level:
+        name = guard.name
+        if name.startswith("django."):
+            return Level.SIGN_IN if "LoginRequired" in name else Level.NONE
+        by_name = Level.NONE
+        if means(name, "caller.proofs") and not means(name, "guards.sign_in"):
+            by_name = Level.SECRET
+        elif means(name, "guards.role") and not re.search("(?i)cors|content|rout", name):
+            by_name = Level.ROLE
+        elif means(name, "guards.sign_in") and not re.search(
+            r"(?i)initiali|\.session|limit|headers|csrf", name
+        ):
+            takes_roles = type(guard.node) is tree.Call and re.search(
+                r"(?i)authori[sz]e\w*\(.+\)|admin|role",
+                guard.module.text(guard.node)[:80].partition("=>")[0].partition("function")[0],
+            )
+            by_name = Level.ROLE if takes_roles else Level.SIGN_IN
+        if not (function := self._function(guard)):
+            is_harmless = means(name, "guards.harmless") or means(
+                last_name(guard.node), "guards.public"
+            )
+            return by_name or (Level.NONE if is_harmless else Level.UNKNOWN)
+        ledger = Ledger()
+        try:
+            Reader(self._origins, ledger).run(function, [values.of(values.Source.REQUEST)])
+        except TooLong:
+            return max(by_name, Level.UNKNOWN)
+        own = handler_guards(self._origins.symbols, function)
+        inner = (self.level(each) for each in own if each.kind is GuardKind.DEPENDENCY)
+        if ledger.operations() and any(each.is_tied and each.keys for each in ledger.operations()):
+            return Level.ROLE  # It loads a record for this caller.
+        return max([by_name, *ledger.guards().values(), *inner])
+
+    def _function(self, guard: Guard) -> Definition | None:
+        node = guard.node
+        if (
+            type(node) is tree.Call
+            and (
+                inline := [
+                    n for n in walk(node.args, into_definitions=False) if type(n) is tree.Function
+                ]
+            )
+            and guard.kind is GuardKind.MIDDLEWARE
+        ):
+            return Definition(guard.module, "", inline[0])
+        origin = self._origins.of(guard.module, node.func if type(node) is tree.Call else node)
+        if isinstance(origin, Definition) and type(origin.node) is tree.Class:
+            members = origin.members
+            names = (
+                "canActivate",
+                "has_object_permission",
+                "has_permission",
+                "dispatch",
+                "__call__",
+                "use",
+            )
+            origin = next((members[name] for name in names if name in members), None)
+        return (
+            origin
+            if isinstance(origin, Definition) and type(origin.node) is tree.Function
+            else None
+        )

@@ -1,0 +1,54 @@
+"""Connexion, which serves the functions that an OpenAPI contract names.
+
+These stay out of `routes_of`, where they would only show that a contract agrees with itself.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from codeoptix_core.analysis.program import Program
+from codeoptix_core.languages import tree
+from codeoptix_core.languages.tree import Module
+from codeoptix_core.languages.walking import argument, last_name, walk
+from codeoptix_core.semantic.constants import literal
+from codeoptix_core.semantic.guards import Guard, GuardKind, handler_guards
+from codeoptix_core.semantic.routes.route import HTTP_METHODS, Route, as_template
+from codeoptix_core.semantic.symbols import Definition
+
+
+def contract_routes(program: Program, module: Module) -> Iterator[Route]:
+    for call in walk(module.body) if b".add_api(" in module.source else ():
+        if type(call) is tree.Call and last_name(call) == "add_api":
+            name = str(literal(argument(call, 0, "specification"))).rpartition("/")[2]
+            for path in [path for path in program.files if f"/{path}".endswith(f"/{name}")][:1]:
+                yield from _routes(program, module, _loaded(program.files[path].text))
+
+
+def _loaded(text: str) -> dict[Any, Any]:
+    import yaml
+
+    try:
+        return _mapping(yaml.safe_load(text))
+    except (yaml.YAMLError, ValueError):
+        return {}
+
+
+def _mapping(value: object) -> dict[Any, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _routes(program: Program, module: Module, contract: dict[Any, Any]) -> Iterator[Route]:
+    for url, item in _mapping(contract.get("paths")).items():
+        for method in HTTP_METHODS:
+            operation = _mapping(_mapping(item).get(method))
+            parts = operation.get("x-openapi-router-controller"), operation.get("operationId")
+            home, _, name = ".".join(p for p in parts if isinstance(p, str)).rpartition(".")
+            named = tree.Import(0, 0, home, name, name)
+            handler = program.symbols.imported(module, named) if home else None
+            if not isinstance(handler, Definition):
+                continue
+            guards = list(handler_guards(program.symbols, handler))
+            if operation.get("security", contract.get("security")):
+                guards.append(Guard(GuardKind.MIDDLEWARE, module, tree.Const(0, 0, "security")))
+            place = handler.module, handler.node
+            yield Route(method.upper(), as_template(str(url)), *place, handler, guards=(*guards,))
