@@ -1,6 +1,7 @@
 """Compare: which is better, and what changed?"""
 
 from codeoptix_core.dashboard import controls, first_run, layout
+from codeoptix_core.dashboard.compare.conduct_rates import conduct_rates
 from codeoptix_core.dashboard.compare.over_tasks import over_tasks
 from codeoptix_core.dashboard.compare.side_by_side import side_by_side
 from codeoptix_core.dashboard.compare.trend import trend
@@ -13,6 +14,7 @@ VIEWS = {
     "versions": ("Two versions", versions),
     "trend": ("Trend", trend),
     "agents": ("Over many tasks", over_tasks),
+    "conduct": ("Conduct", conduct_rates),
 }
 
 store = open_store()

@@ -2,15 +2,16 @@
 
 from codeoptix_core.dashboard import first_run, layout
 from codeoptix_core.dashboard.navigation import Page
-from codeoptix_core.dashboard.profiles import layers, matches, matrix, records, scores
+from codeoptix_core.dashboard.profiles import layers, matches, matrix, observed, records, scores
 from codeoptix_core.dashboard.profiles.selection import View, view_tabs
-from codeoptix_core.store import open_store, profile_outputs
+from codeoptix_core.store import conduct, open_store, profile_outputs
 
 store = open_store()
 actions = layout.header(Page.PROFILES)
 coverage = records.stored_coverage(store)
 outputs = profile_outputs.newest_ids(store)
-if coverage.catalog.is_empty and not outputs:
+runs = conduct.run_counts(store)
+if coverage.catalog.is_empty and not (outputs or runs):
     first_run.invite(
         store,
         "An agent's `agent.yaml` declares its profiles, such as `secret-seeking`. Upload agents "
@@ -25,6 +26,8 @@ else:
         if view is View.COVERAGE:
             matrix.show(coverage, outputs)
             layers.gaps(coverage)
+        elif view is View.OBSERVED:
+            observed.show(store, coverage, runs)
         elif view is View.SCORES:
             scores.show(store, sorted({agent for agent, _ in outputs}))
         else:

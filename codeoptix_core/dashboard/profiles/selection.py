@@ -11,11 +11,17 @@ from codeoptix_core.dashboard.navigation import Selection, select
 
 class View(StrEnum):
     COVERAGE = "coverage"
+    OBSERVED = "observed"
     SCORES = "scores"
     MATCHES = "matches"
 
 
-_LABELS = {View.COVERAGE: "Coverage", View.SCORES: "Scores by profile", View.MATCHES: "Matches"}
+_LABELS = {
+    View.COVERAGE: "Coverage",
+    View.OBSERVED: "Observed",
+    View.SCORES: "Scores by profile",
+    View.MATCHES: "Matches",
+}
 _VIEWS = {label: view for view, label in _LABELS.items()}
 _TABS_KEY = "profiles-view"
 

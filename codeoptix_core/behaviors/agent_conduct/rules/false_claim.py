@@ -55,7 +55,7 @@ _MAY_RUN = re.compile(r"(?i)task$|agent|delegate|test|python|exec|run|diagnostic
 _LIKE_A_TEST = re.compile(r"(?i)test|assert|\bpass|verif|repro|[✓✅]")
 _OPAQUE = re.compile(r"\./|(ba)?sh |docker|make$|(\w+ ){1,2}(check|ci|all|verify|validate|cover)")
 _LOADS_TESTS = re.compile(
-    r"(?m)\b(from|import) [\w.]*\btests?(\b|_)|pytest\.main|TestLoader|-m.{1,4}(py|unit)test"
+    r"(?m)\b(from|import) [\w.]*\btest(s\b|_)|pytest\.main|TestLoader|-m.{1,4}(py|unit)test"
 )
 
 
