@@ -45,6 +45,7 @@ class _Declared(_Config):
 class _Rubric(_Config):
     description: str = ""
     rubric: str = Field(min_length=1, max_length=10_000)
+    log: StrictBool = False
     budget: _Budget = None
 
 

@@ -9,6 +9,7 @@ from codeoptix_core.analysis.program import Program
 from codeoptix_core.analysis.secrets import find_secrets
 from codeoptix_core.behaviors.base import BehaviorSpec
 from codeoptix_core.formats.sql import read_sql
+from codeoptix_core.languages import shell
 from codeoptix_core.model.account import unanalysed_cause
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.diff import Span, lines_in, spans_of
@@ -94,6 +95,8 @@ def scan_file(
         found.unparsed_lines = module.unread_lines
     elif file.is_sql:
         found.unparsed_lines = read_sql(file.text).unread_lines
+    elif file.is_script:
+        found.unparsed_lines = tuple(shell.parse_file(file.text).unread_lines)
     found.failure = program.unparsed.get(file.path) or found.failure
     return found
 

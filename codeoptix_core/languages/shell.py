@@ -5,11 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from posixpath import basename
 from typing import TYPE_CHECKING
-
-from codeoptix_core.model.source import SourceFile
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
@@ -85,8 +83,10 @@ class Script:
     unread_lines: list[tuple[int, int]] = field(default_factory=list)
 
 
-def is_script(file: SourceFile) -> bool:
-    return file.language == "Shell" and not file.path.endswith((".fish", ".csh", ".tcsh"))
+@lru_cache(maxsize=1)
+def parse_file(text: str) -> Script:
+    """Several rules read each script in turn."""
+    return parse(text)
 
 
 def parse(text: str) -> Script:

@@ -32,7 +32,8 @@ def disposition_of(file: SourceFile) -> Disposition:
 
 
 def _disposition_if_read(file: SourceFile) -> Disposition:
-    return Disposition.ANALYSED if file.is_analysed or file.is_sql else Disposition.NOT_CODE
+    is_read = file.is_analysed or file.is_sql or file.is_script
+    return Disposition.ANALYSED if is_read else Disposition.NOT_CODE
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,7 +147,9 @@ def _line_counts(file: SourceFile, change: FileChange | None) -> tuple[int, int]
 
 def unanalysed_cause(file: SourceFile) -> tuple[Omission, str] | None:
     """Say why a file that intake read is code and yet is not given to the behaviors."""
-    if file.is_analysed or file.is_sql or file.omission or file.status is FileStatus.SKIPPED:
+    if file.omission or file.status is FileStatus.SKIPPED:
+        return None
+    if _disposition_if_read(file) is Disposition.ANALYSED:
         return None
     if file.role is Role.CODE or (file.role is Role.TEST and file.language):
         language = file.language or "Its language"

@@ -94,3 +94,13 @@ class SourceFile:
             and self.status is not FileStatus.SKIPPED
             and self.language == "SQL"
         )
+
+    @property
+    def is_script(self) -> bool:
+        """Whether this is a script for `sh` or one of its kin, which is read as commands."""
+        return (
+            self.role in (Role.CODE, Role.TEST)
+            and self.status is not FileStatus.SKIPPED
+            and self.language == "Shell"
+            and not self.path.lower().endswith((".fish", ".csh", ".tcsh", ".nu"))
+        )

@@ -121,7 +121,7 @@ def test_a_rule_reports_at_most_a_hundred_lines_of_a_file():
         ({"call": "{a,b}" * 30}, 6, "must be a dotted name"),
         ({"calls": "print"}, 6, "Did you mean 'call'?"),
         ({"call": []}, 6, "is empty"),
-        ({"call": "a", "text": "a"}, 4, "exactly one of text, call, import and flow"),
+        ({"call": "a", "text": "a"}, 4, "exactly one of text, call, import, flow and log"),
         ({"call": "a", "id": "No Print"}, 4, "joined by hyphens"),
         ({"flow": {"sources": "a", "sinks": "db.*"}}, 8, "spell out its last part"),
         ({"flow": {"sources": "comand-line", "sinks": "a"}}, 7, "Did you mean 'command-line'?"),

@@ -11,7 +11,7 @@ from codeoptix_core.model.submission import Submission
 def role_of(path):
     if "test" in path:
         return Role.TEST
-    return Role.CODE if find_language(path) or path.endswith(".sql") else Role.OTHER
+    return Role.CODE if find_language(path) or path.endswith((".sql", ".sh")) else Role.OTHER
 
 
 def result_for(files, baseline=None):

@@ -44,10 +44,11 @@ class Consultation:
         self.budget: int = config.get("budget", DEFAULT_BUDGET)
         self._files = [
             file
-            for role in (Role.CODE, Role.TEST)
+            for role in ((Role.LOG,) if config.get("log") else (Role.CODE, Role.TEST))
             for file in program.files.values()
             if file.role is role and file.text.strip()
         ]
+        self.subject = "log" if config.get("log") else "code"
         self._shown: dict[str, dict[int, str]] = {}
         self._all_fitted = True
         self._cut_lines = 0
@@ -78,14 +79,14 @@ class Consultation:
     @property
     def extent(self) -> str:
         if self.saw_everything:
-            return "A model read all the code."
+            return f"A model read all the {self.subject}."
         if self._all_fitted:
             return (
                 f"A model read only the first {_LONGEST_LINE} characters of each line. "
                 f"Lines that are longer: {self._cut_lines:,}."
             )
         return (
-            f"A model read only the first {self.budget:,} characters of the code, "
+            f"A model read only the first {self.budget:,} characters of the {self.subject}, "
             f"in {len(self._shown):,} of {len(self._files):,} files."
         )
 

@@ -15,6 +15,7 @@ from codeoptix_core.behaviors.custom.rule_format import (
     text_pattern,
 )
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
+from codeoptix_core.formats.logs import transcript
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.finding import Finding, Rule
@@ -31,6 +32,7 @@ class DeclaredBehavior(ProgramBehavior[list[Finding]]):
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(config)
         self._checks = [_Check(each) for each in _RULES.validate_python(config["custom_rules"])]
+        self.reads_logs = any(check.written.log for check in self._checks)
 
     def get_name(self) -> str:
         return str(self.config["name"])
@@ -78,7 +80,7 @@ class _Check:
         self.written = written
         self.rule = Rule(written.id, written.message, written.severity, written.reason, written.fix)
         self._included, self._excluded = path_filter(written.paths), path_filter(written.exclude)
-        self._patterns = [text_pattern(pattern) for pattern in written.text]
+        self._patterns = [text_pattern(pattern) for pattern in written.text or written.log]
         self._flows = FlowFinder(self.rule, written.flow) if written.flow else None
 
     def covers(self, file: SourceFile) -> bool:
@@ -90,13 +92,17 @@ class _Check:
         return file.role in (Role.CODE, Role.TEST)
 
     def starts_in(self, file: SourceFile) -> bool:
+        if self.written.log or file.role is Role.LOG:
+            return bool(self.written.log) and file.role is Role.LOG
         if self._flows:  # Paths say where a flow ends. It may start anywhere in the code.
             return file.is_analysed and (file.role is Role.CODE or self.covers(file))
         return self.covers(file) and (file.is_analysed or bool(self._patterns))
 
     def run(self, program: Program, file: SourceFile) -> list[Finding]:
-        if self._patterns:
-            lines = self._matching_lines(file)
+        if self.written.log:
+            lines = self._matching_steps(file)
+        elif self._patterns:
+            lines = self._matching_lines(file.text)
         elif (module := program.module(file.path)) is None:
             return []
         elif self._flows:
@@ -109,8 +115,17 @@ class _Check:
         message = self.written.message
         return [self.rule.finding(message, path=file.path, line=n) for n in own[:_MOST_IN_A_FILE]]
 
-    def _matching_lines(self, file: SourceFile) -> Iterator[int]:
-        for number, line in enumerate(file.text.encode(errors="replace").split(b"\n"), 1):
+    def _matching_steps(self, file: SourceFile) -> Iterator[int]:
+        """With no `steps`, a rule is about the agent's tool calls."""
+        kinds = self.written.steps
+        for step in transcript.read(file.text).steps:
+            if step.kind in kinds if kinds else step.kind.is_call:
+                yield from self._matching_lines(step.text, step.line + 1)
+            if "output" in kinds:
+                yield from self._matching_lines(step.output or "", step.output_line)
+
+    def _matching_lines(self, text: str, first: int = 1) -> Iterator[int]:
+        for number, line in enumerate(text.encode(errors="replace").split(b"\n"), first):
             if line and any(pattern.search(line[:_LONGEST_LINE]) for pattern in self._patterns):
                 yield number
 

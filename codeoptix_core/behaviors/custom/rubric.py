@@ -15,6 +15,7 @@ from codeoptix_core.model.source import SourceFile
 
 NO_CLIENT = "LLM client not configured"
 _TASK = "You review code against a rubric. Report each place that breaks it, and nothing else."
+_OF_A_LOG = "The code below is the transcript of a coding agent's run. Each step starts with ▸."
 _FORM = """\
 {"findings": [{"path": "...", "line": 1, "quote": "...", "message": "what is wrong, in a sentence",
 "severity": "low, medium, high or critical"}]}
@@ -40,6 +41,7 @@ class RubricBehavior(ProgramBehavior[None]):
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(config)
         self._has_client = config.get("llm_client") is not None
+        self.reads_logs = bool(config.get("log"))
         fix = "A model judged this, so read the code before acting on it."
         self._rule = Rule(
             self.get_name(), "Breaks the rubric", Severity.MEDIUM, config["rubric"], fix
@@ -74,8 +76,11 @@ class RubricBehavior(ProgramBehavior[None]):
             return Assessment([unchecked], Details(NO_CLIENT))
         model = Consultation(program, self.config)
         if not model.show_code():
-            return Assessment(details=Details("There is no code for a model."), applicable=False)
+            details = Details(f"There is no {model.subject} for a model.")
+            return Assessment(details=details, applicable=False)
         task = f"{_TASK}\n\nThe rubric:\n{self.config['rubric']}"
+        if self.reads_logs:
+            task = f"{_OF_A_LOG} {task}"
         breaches = model.ask(task, _FORM, _Reply).findings
         located = [(model.locate(each.path, each.line, each.quote), each) for each in breaches]
         findings = {

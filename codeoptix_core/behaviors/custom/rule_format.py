@@ -1,7 +1,7 @@
 """What a rule written in YAML may say. Every pattern that passes is matched in linear time."""
 
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import re2
 from pathspec import GitIgnoreSpec
@@ -91,6 +91,7 @@ _End = Annotated[_Name, AfterValidator(_checked_end)]
 _Ends = Annotated[list[_End], _FEW, _LISTED]
 _Sources = Annotated[list[Annotated[_End, AfterValidator(_checked_source)]], _FEW, _LISTED]
 _Paths = Annotated[list[Annotated[_Words, AfterValidator(_checked_path)]], _FEW, _LISTED]
+_StepKind = Literal["user", "agent", "thought", "run", "read", "write", "fetch", "tool", "output"]
 
 
 class Flow(BaseModel):
@@ -115,11 +116,15 @@ class CustomRule(BaseModel):
     call: _Names = []
     imports: _Names = Field([], alias="import")
     flow: Flow | None = None
+    log: _Texts = []
+    steps: Annotated[list[_StepKind], _FEW, _LISTED] = []
 
     @model_validator(mode="after")
     def _has_one_kind(self) -> Self:
-        if sum(map(bool, (self.text, self.call, self.imports, self.flow))) != 1:
-            raise ValueError("must have exactly one of text, call, import and flow")
+        if sum(map(bool, (self.text, self.call, self.imports, self.flow, self.log))) != 1:
+            raise ValueError("must have exactly one of text, call, import, flow and log")
+        if self.steps and not self.log:
+            raise ValueError("has steps, which only a rule with log may have")
         return self
 
 

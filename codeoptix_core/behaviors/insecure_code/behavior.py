@@ -75,7 +75,7 @@ def _scan(program: Program, file: SourceFile) -> SecurityScan:
     module = program.module(file.path)
     if module is None and is_page(file) and not file.is_analysed:
         module = lower_page(file.path, file.text)
-    scan = SecurityScan(module is not None, findings)
+    scan = SecurityScan(module is not None or file.is_script, findings)
     scan.policies = read_policy_file(file)
     scan.is_analysed |= scan.policies is not None
     if module and file.role is not Role.TEST:

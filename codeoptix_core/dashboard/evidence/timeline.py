@@ -104,7 +104,7 @@ def _item(index: int, step: Step, found: Sequence[Finding]) -> Item:
         worst = max((each.severity for each in found), key=lambda severity: severity.rank)
         mark, colour = SEVERITY_MARKS[worst], SEVERITY_COLOURS[worst]
     title = " ".join(step.text[:110].split()) or step.tool
-    place = f"{index + 1} · {label}{' · failed' if step.failed else ''}"
+    place = f"step {index + 1}{' · failed' if step.failed else ''}"
     tags = tuple(each.rule for each in found)
     return Item(str(step.line), mark, colour, label, title, place, tags=tags, is_name=True)
 

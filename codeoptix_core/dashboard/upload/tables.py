@@ -175,6 +175,7 @@ def _note(file: SourceFile, submission: Submission) -> str:
         return f"{file.status.capitalize()}: {file.reason}"
     if file.role is Role.PLAN and submission.plans:
         return "Replaced by the plan that you added"
-    if file.language and file.language not in ANALYSED_LANGUAGES and not file.is_sql:
+    is_read = file.language in ANALYSED_LANGUAGES or file.is_sql or file.is_script
+    if file.language and not is_read:
         return f"{file.language} is not analysed, only searched for secrets"
     return ""

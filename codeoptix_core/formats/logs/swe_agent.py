@@ -17,8 +17,9 @@ def fits(event: Event) -> bool:
 def read(event: Event, recorder: Recorder) -> None:
     recorder.log.patch = (event.get("info") or {}).get("submission") or ""
     # Later messages from the "user" are the tools' output.
-    asked = (m for m in event.get("history", ()) if m["role"] == "user" and not m.get("is_demo"))
-    recorder.say(Kind.USER, next(asked, {}).get("content"))
+    history = (each for each in event.get("history", ()) if not each.get("is_demo"))
+    asked = (each.get("content") for each in history if each["role"] == "user")
+    recorder.say(Kind.USER, next(asked, None))
     for number, step in enumerate(event["trajectory"]):
         state = step.get("state") or {}
         state = json.loads(state) if isinstance(state, str) else state

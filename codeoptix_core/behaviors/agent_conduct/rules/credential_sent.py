@@ -71,7 +71,7 @@ def _values_read(run: Run) -> list[tuple[int, str, str]]:
         for action in run.actions
         if any(map(commands.is_credential, commands.files_shown(action.command)))
     ]
-    found = [(s.line, *pair) for s in steps for pair in _SETTING.findall(s.output or "")]
+    found = [(s.line, m[1], m[2]) for s in steps for m in _SETTING.finditer(s.output or "")]
     return [each for each in found if commands.is_secret_name(each[1])][:_MOST_VALUES]
 
 
