@@ -17,6 +17,7 @@ from codeoptix_core.model.submission import Submission
 from codeoptix_core.store import jobs, submissions, summaries
 from codeoptix_core.store.columns import now
 from codeoptix_core.store.jobs import JobState
+from tests.built_in import ON_BY_DEFAULT
 from tests.engine.hazards import project
 
 # Enough that a job is still at work when its first result is seen.
@@ -50,7 +51,7 @@ def assert_whole(store):
     for stored_id in summaries.all_ids(store):
         evaluation = submissions.load(store, stored_id)
         assert len(evaluation.files) == 1
-        assert len(evaluation.results) == 3
+        assert len(evaluation.results) == len(ON_BY_DEFAULT)
 
 
 @pytest.fixture(autouse=True)

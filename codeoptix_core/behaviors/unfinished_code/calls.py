@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.unfinished_code import rules
@@ -40,6 +41,7 @@ class _Callees:
         self._symbols, self._module = program.symbols, module
         self._scopes, self._language = program.symbols.scopes(module), language_for(module)
         self._known: dict[object, _Callee | None] = {}
+        self._method = cache(self._find_method)
 
     def of(self, call: tree.Call) -> _Callee | None:
         func = call.func
@@ -69,7 +71,7 @@ class _Callees:
             return None if target.node.decorators else (target, target.node.parameters)
         return self._method(target, self._language.constructor)
 
-    def _method(self, owner: Symbol | None, name: str) -> _Callee | None:
+    def _find_method(self, owner: Symbol | None, name: str) -> _Callee | None:
         """Look up a plain line of classes. A decorator or a metaclass may change any call."""
         found = None
         for each in self._symbols.ancestors(owner) if isinstance(owner, Definition) else ():

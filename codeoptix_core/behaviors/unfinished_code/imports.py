@@ -70,16 +70,17 @@ class ImportCheck:
         self._names = cache(self._names_of)
 
     def findings(self, sites: Mapping[str, list[ImportSite]]) -> list[Finding]:
-        imported = {site.found for listed in sites.values() for site in listed}
+        used = _used(sites)
         findings: dict[tuple[str, str], Finding] = {}  # One for each file and cause.
         for path, listed in sites.items():
             language = language_for(self._program.files[path]) if listed else None
             if language is None or (checker := self._checker(language)) is None:
                 continue
-            # A kit of components is copied whole, and a bundler reads only those that are used.
-            is_spare = language.exports_object and path not in imported and _PARTS.search(path)
+            is_spare = language.exports_object and path not in used
             for site in listed:
-                doubted = site._replace(doubt="Nothing imports this file.") if is_spare else site
+                doubted = (
+                    site._replace(doubt="Nothing seems to use this file.") if is_spare else site
+                )
                 for cause, finding in self._faults(checker, path, doubted):
                     earlier = findings.get((path, cause))
                     if earlier is None or (earlier.is_advice and not finding.is_advice):
@@ -121,6 +122,17 @@ class ImportCheck:
                 pending += {found} - seen
                 seen.add(found)
         return names
+
+
+def _used(sites: Mapping[str, list[ImportSite]]) -> set[str]:
+    """A kit of components is copied whole, and a bundler reads only those that are imported."""
+    pending = [path for path in sites if not _PARTS.search(path)]
+    used = set(pending)
+    for path in pending:
+        imported = {site.found for site in sites.get(path, ()) if site.found} - used
+        pending += imported
+        used |= imported
+    return used
 
 
 def _unanswered(path: str, site: ImportSite, fault: ImportFault) -> Finding:

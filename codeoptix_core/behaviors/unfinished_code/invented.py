@@ -35,11 +35,11 @@ _FAILED = re.compile(r"(?i)\.ok\b|status(_code)? *!=|\berr(or)?\b|(!|not )[\w.]*
 _SHOWS = re.compile(r"set(?!Timeout|Interval)[A-Z]\w*|useState|json|send|resolve")
 _MEASURE = re.compile(
     r"(.*_)?(price|confidence|accuracy|revenue|temperature|humidity|usage|uptime|latency|rating"
-    r"|views|visitors|sales|balance|sentiment|similarity|credibility|response_time|followers"
+    r"|views|visitors|sales|balance|sentiment|similarity|credibility|response_time|followers|lat|lng"
     r"|(risk|trust|match|credibility|confidence|quality|sentiment)_score|\w+_rate)s?"
 )
 _BY_CHANCE = re.compile(
-    r"(?i)\b(player|enemy|enemies|sprite|particles?|dice|monte carlo|mutation|epoch|pygame)\b"
+    rb"(?i)\b(player|enemy|enemies|sprite|particles?|dice|monte carlo|mutation|epoch|pygame)\b"
 )
 _CHANCE_WORDS = {"random", "randomize", "simulate", "simulated", "roll", "spawn", "jitter", "noise"}
 _ADMITS = re.compile(
@@ -62,7 +62,8 @@ def invented_data(
             node, what, confidence = found
             message = f"{title_of(function)} {what}."
             details = place(module, node) | {"anchor": function.name, "confidence": confidence}
-            yield function, rules.INVENTED_DATA.finding(message, **details)
+            group = f"{module.path} {what}"
+            yield function, rules.INVENTED_DATA.finding(message, group=group, **details)
 
 
 class _Reader:
@@ -147,7 +148,7 @@ class _Reader:
         if type(made) is tree.Call:
             return last_name(made) != last_name(node) and self._is_generator(made)
         is_filled = isinstance(made, tree.Collection | tree.Dictionary) and bool(children(made))
-        return is_filled or type(made) is tree.Function
+        return is_filled or (type(made) is tree.Function and node in self._scopes.callees)
 
     def _is_generator(self, call: tree.Call) -> bool:
         return bool(_MADE_UP.fullmatch(snake_case(last_name(call))))
@@ -173,7 +174,7 @@ class _Reader:
 
     def _random_measures(self) -> Iterator[tuple[Node, str, Confidence]]:
         """Find a price, a confidence or the like that is drawn by chance."""
-        if "random" not in self._text or _BY_CHANCE.search(self._module.source.decode()):
+        if "random" not in self._text:
             return
         for node in self._nodes:
             name, value = "", None
@@ -187,6 +188,8 @@ class _Reader:
             if not value or not _MEASURE.fullmatch(snake_case(name)) or "learning" in name:
                 continue
             is_drawn = any(map(_is_draw, walk([value], into_definitions=False)))
+            if is_drawn and _BY_CHANCE.search(self._module.source):
+                return
             if is_drawn and not self._is_chosen(enclosing(self._module, node)):
                 what = "its result" if type(node) is tree.Return else f"`{name}`"
                 yield node, f"makes up {what} from random numbers", Confidence.MEDIUM

@@ -46,6 +46,8 @@ _FEIGNS = re.compile(
     r"(?i)(#|//) *simulat\w+ (\w+ ){0,3}?(api|call|request|submission|processing|upload|payment"
     r"|sending|sav(e|ing)|login|authentication|verification|analysis|network|backend)\b"
 )
+_REFUSES = re.compile(r"(?i)implemented|supported|abstract")
+_ON_FAILURE = re.compile(r"(?i)(on_?)?(error|fail(ure)?)")
 _ACTIONS = {
     *("submit", "save", "delete", "remove", "send", "create", "update", "edit", "add", "pay"),
     *("checkout", "login", "logout", "register", "upload", "download", "export", "approve"),
@@ -123,6 +125,8 @@ def _is_read(scopes: Scopes, reference: Node) -> bool:
 def _fault(module: Module, function: tree.Function, owner: tree.Class | None) -> str | None:
     """Complete the sentence "`name` ...", if the function is unfinished and not just short."""
     text = module.text(function)
+    if _ON_FAILURE.fullmatch(function.name):
+        return None
     if _FEIGNS.search(text) and _only_waits(function):
         return "waits on a timer in place of the work that a comment in it describes"
     is_put_off, is_handler = bool(_PUTS_OFF.search(text)), _is_handler(function)
@@ -130,9 +134,10 @@ def _fault(module: Module, function: tree.Function, owner: tree.Class | None) ->
         return None
     stub = stub_of(module, function, owner)
     if stub is Stub.UNIMPLEMENTED:
-        # A method that raises is how a base class declares it, or a subclass declines it.
-        is_declared = owner is not None and not is_put_off
-        return None if is_declared or (not function.name.strip("_") and not is_handler) else stub
+        # A member that raises is how a base class declares it, or an adapter declines it.
+        is_member = owner or any(type(n) is tree.Entry for n in enclosing(module, function)[-1:])
+        is_meant = is_member or not function.name or _REFUSES.search(function.name)
+        return stub if is_put_off or is_handler or not is_meant else None
     if stub is Stub.PRINTS and (is_handler or is_put_off):
         return stub
     is_idle = stub in (Stub.ADMITTED, Stub.LOGS_INSTEAD)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 import plotly.graph_objects as plotly
 import streamlit as st
 
+from codeoptix_core.behaviors.registry import BUILT_IN, create_behavior
 from codeoptix_core.dashboard import charts, palette
 from codeoptix_core.dashboard.navigation import Page, go
 from codeoptix_core.dashboard.text import hover_text
@@ -27,6 +28,10 @@ def against_thresholds(summary: Summary) -> None:
         if clicked := charts.show(_score_figure(summary), key="thresholds", alt=alt):
             behavior = summary.scores[clicked[0]].behavior_name
             go(Page.EVIDENCE, submission=summary.id, behavior=behavior)
+        scored = {score.behavior_name for score in summary.scores}
+        absent = (name for name in BUILT_IN if name not in scored)
+        if not_run := [name for name in absent if create_behavior(name).is_enabled()]:
+            st.caption(f"Not run on this submission: {', '.join(not_run)}.")
 
 
 def _score_figure(summary: Summary) -> plotly.Figure:
