@@ -79,11 +79,7 @@ class UnfinishedCodeBehavior(ProgramBehavior[UnfinishedScan]):
             return False
         lines = range(finding.line, (finding.end_line or finding.line) + 1)
         stubs = (other for other in others if other.rule == "stub")
-        return any(
-            each.path == finding.path and each.line in lines
-            for stub in stubs
-            for each in (stub, *stub.trace)
-        )
+        return any(stub.path == finding.path and stub.line in lines for stub in stubs)
 
 
 def _is_whole(program: Program, file: SourceFile) -> bool:
@@ -136,8 +132,8 @@ def _weighed(program: Program, listed: list[Placeholder]) -> Iterator[Finding]:
     users: dict[str, set[str]] = {each.name: set() for each in listed if each.name}
     for path, file in program.files.items() if users else ():
         if file.is_analysed:
-            for name in users.keys() & re.findall(r"[\w$]+", file.text):
-                users[name].add(path)
+            for word in users.keys() & re.findall(r"[\w$]+", file.text):
+                users[word].add(path)
     for finding, name in listed:
         if name is None or users[name] - {finding.path}:
             yield finding
