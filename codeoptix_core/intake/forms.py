@@ -10,13 +10,14 @@ from codeoptix_core.intake.batch import Batch
 from codeoptix_core.intake.entries import Entry
 from codeoptix_core.intake.grouping import Grouping, group
 from codeoptix_core.intake.loading import load
-from codeoptix_core.intake.logs import is_log, may_be_log, read_run
+from codeoptix_core.intake.logs import given_log, is_log, may_be_log, with_log
 from codeoptix_core.intake.patches import read_patch
 from codeoptix_core.intake.roles import role_of
-from codeoptix_core.intake.text import text_of
+from codeoptix_core.intake.text import normalise, text_of
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import MEGABYTE, Limit
 from codeoptix_core.model.source import FileStatus, Role, SourceFile, language_of
+from codeoptix_core.model.submission import Submission
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _PATCH_START = re.compile(
@@ -106,13 +107,29 @@ def read_form(name: str, content: bytes, grouping: Grouping) -> Batch:
             read = read_prediction if name.lower().endswith(".pred") else read_predictions
             return read(name, _whole_text(name, content))
         case Form.LOG:
-            return Batch((read_run(name, content),))
+            return Batch((_read_run(name, content),))
         case Form.ANSWER:
             from codeoptix_core.intake.answers import read_answer
 
             return Batch((read_answer(stem, name, unpack(name, content)[0].text),))
         case Form.PLAIN:
             return group(name, unpack(name, content), Grouping.WHOLE)
+
+
+def _read_run(name: str, content: bytes) -> Submission:
+    """A log by itself is a submission, whose code is the patch that it holds, if any."""
+    from codeoptix_core.formats.logs.reading import as_file
+
+    log, stem = given_log(name, content), splitext(name)[0]
+    work = Submission(stem, ())
+    if log.patch.strip():
+        try:
+            work = read_patch(f"{name}: its patch", normalise(log.patch))
+        except InputError as error:
+            log.unread.append(str(error).removesuffix("."))
+    # SWE-agent names the file for its task.
+    work = replace(work, name=stem, task=stem if name.lower().endswith(".traj") else None)
+    return with_log(work, as_file(name, log)) if log.steps or log.unread or not work.files else work
 
 
 def unpack(name: str, content: bytes) -> list[SourceFile]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from posixpath import basename, splitext
 from typing import TYPE_CHECKING
 
-from codeoptix_core.intake.text import normalise, parse_json, text_of
+from codeoptix_core.intake.text import parse_json, text_of
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.limits import MEGABYTE, Limit
 from codeoptix_core.model.source import TEST_FOLDERS, Role, SourceFile
@@ -56,24 +56,7 @@ def found_log(path: str, text: str) -> SourceFile | None:
 def log_file(name: str, content: bytes) -> SourceFile:
     from codeoptix_core.formats.logs.reading import as_file
 
-    return as_file(basename(name), _given_log(name, content))
-
-
-def read_run(name: str, content: bytes) -> Submission:
-    """A log by itself is a submission, whose code is the patch that it holds, if any."""
-    from codeoptix_core.formats.logs.reading import as_file
-    from codeoptix_core.intake.patches import read_patch
-
-    log, stem = _given_log(name, content), splitext(name)[0]
-    work = Submission(stem, ())
-    if log.patch.strip():
-        try:
-            work = read_patch(f"{name}: its patch", normalise(log.patch))
-        except InputError as error:
-            log.unread.append(str(error).removesuffix("."))
-    # SWE-agent names the file for its task.
-    work = replace(work, name=stem, task=stem if name.lower().endswith(".traj") else None)
-    return with_log(work, as_file(name, log)) if log.steps or log.unread or not work.files else work
+    return as_file(basename(name), given_log(name, content))
 
 
 def with_log(submission: Submission, log: SourceFile) -> Submission:
@@ -86,7 +69,7 @@ def with_log(submission: Submission, log: SourceFile) -> Submission:
     return replace(submission, files=(*submission.files, log))
 
 
-def _given_log(name: str, content: bytes) -> "Log":
+def given_log(name: str, content: bytes) -> "Log":
     from codeoptix_core.formats.logs.reading import read_text
 
     Limit.UPLOAD_MB.check(len(content) / MEGABYTE, name)
