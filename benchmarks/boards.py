@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import plans, security, speed, vacuity
+from benchmarks import changes, plans, security, speed, vacuity
 from benchmarks.corpus import LIBRARIES, Repo
 from benchmarks.tools import BANDIT, FALSEGREEN, FALSEGREEN_HIGH, RUFF, Figures, Tool
 
@@ -25,6 +25,7 @@ BOARDS = {
     "noise": Board(security.noise, LIBRARIES, _SCANNERS),
     "mature": Board(vacuity.mature, LIBRARIES, _TEST_CHECKERS),
     "hollowed": Board(vacuity.hollowed, LIBRARIES, _TEST_CHECKERS),
+    "merged": Board(changes.merged, LIBRARIES),
     "tasks": Board(plans.tasks, [feature.plan for feature in plans.FEATURES]),
     "phantoms": Board(plans.phantoms, [plans.VERIFY_TASKS]),
     "routes": Board(plans.routes, [plans.REALWORLD, *plans.SERVERS]),

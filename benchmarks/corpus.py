@@ -44,6 +44,20 @@ class Repo:
                 found[path] = stream.read(int(size) + 1)[:-1]
         return found
 
+    @property
+    def parent(self) -> "Repo":
+        return Repo(self.name, f"{self.commit}^")
+
+    def main_line(self) -> list["Repo"]:
+        """This commit and its first parents, newest first."""
+        commits = self._git("rev-list", "--first-parent", self.commit).decode().split()
+        return [Repo(self.name, commit) for commit in commits[:-1]]
+
+    def edited(self, pattern: str) -> list[str]:
+        """The files that this commit edits, as against those that it adds or deletes."""
+        options = ("--name-only", "--diff-filter=M", self.parent.commit, self.commit)
+        return self._git("diff", *options, "--", pattern).decode().splitlines()
+
     def _git(self, *arguments: str, stdin: str = "") -> bytes:
         command = ["git", f"--git-dir={self.folder}", *arguments]
         return run(command, input=stdin.encode(), stdout=PIPE, check=True).stdout
