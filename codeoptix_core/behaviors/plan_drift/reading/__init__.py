@@ -32,8 +32,8 @@ def _read_plan(plan: SourceFile) -> list[Item]:
     if plan.status is FileStatus.SKIPPED:
         raise InputError(f"{plan.path}: The plan was not read ({plan.reason}).")
     if not plan.path.lower().endswith((".yaml", ".yml", ".json")):
-        return read_markdown(plan.path, plan.text, yes_is_text=True)
-    document = read_document(plan.path, plan.text)
+        return read_markdown(plan.path, plan.text)
+    document = read_document(plan.path, plan.text, yes_is_text=True)
     if is_contract(document.data):
         return _read_contract(plan.path, document.data, document.line_of)
     data = document.data
