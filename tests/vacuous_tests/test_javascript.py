@@ -128,6 +128,12 @@ SOUND_BODIES = [
     "expect((await fetch('/total')).status).toBe(200);",
 ]
 SUITES = [
+    (f"const later = it.skip; later('a', () => {{ {CHECK} }});", ["skipped-test"]),
+    (f"const spec = it; spec('a', () => {{ {CHECK} }});", []),
+    (
+        f"describe('b', () => {{ const it = test.skip; it('a', () => {{ {CHECK} }}); }});",
+        ["skipped-test"],
+    ),
     (f"xit('a', () => {{ {CHECK} }});", ["skipped-test"]),
     ("it.todo('a'); it('b');", ["skipped-test", "skipped-test"]),
     (f"describe.skip('a', () => {{ it('b', () => {{ {CHECK} }}); }});", ["skipped-test"]),

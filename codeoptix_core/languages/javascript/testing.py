@@ -17,7 +17,7 @@ from codeoptix_core.languages.testing import (
     function_of,
 )
 from codeoptix_core.languages.tree import Module, Node
-from codeoptix_core.languages.walking import children, walk
+from codeoptix_core.languages.walking import children, dotted_name, walk
 
 
 class _Kind(Enum):
@@ -177,7 +177,7 @@ def _block(parent: Suite, function: tree.Function) -> Suite:
 def _registration(facts: DiscoveryFacts, suite: Suite, call: tree.Call) -> _Registration | None:
     names: list[str] = []
     options: list[Node] = []
-    callee = call.func
+    callee = _unaliased(facts, suite, call.func)
     while isinstance(callee, tree.Attribute | tree.Call):
         if isinstance(callee, tree.Call):
             options += callee.args
@@ -221,6 +221,16 @@ def _registration(facts: DiscoveryFacts, suite: Suite, call: tree.Call) -> _Regi
         title if isinstance(title, str) else suite.module.text(first).partition("\n")[0].strip("`")
     )
     return _Registration(kind, title, body, options, is_skipped, is_focused)
+
+
+def _unaliased(facts: DiscoveryFacts, suite: Suite, callee: Node) -> Node:
+    """Look through a name such as `later`, in `const later = it.skip`."""
+    if type(callee) is not tree.Name:
+        return callee
+    bound = (each.bindings[callee.id] for each in suite.chain() if callee.id in each.bindings)
+    meant = next(bound, None) or facts.unaliased(callee)
+    is_runner = (dotted_name(meant) or "").partition(".")[0] in _KINDS
+    return meant if is_runner else callee
 
 
 def _set_options(facts: DiscoveryFacts, options: list[Node]) -> Iterator[object]:
