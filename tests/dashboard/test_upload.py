@@ -59,3 +59,10 @@ def test_an_archive_beside_a_patch_is_the_patchs_project_even_with_its_git(tmp_p
     assert repositories_among([archive, patch]) == ({}, {})
     change = only(read_together([], [], [archive, patch], Grouping.GUESS))
     assert (change.is_change, touched(change)) == (True, {"src/app.py"})
+
+
+def test_the_table_shows_a_task_that_was_typed_later():
+    app = open_page("upload", **{"from": "Paste"})
+    app.text_area[0].set_value(CODE)
+    next(each for each in rerun(app).text_input if each.label == "Task").set_value("invoices")
+    assert list(rerun(app).dataframe[0].value["Task"]) == ["invoices"]

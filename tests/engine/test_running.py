@@ -68,7 +68,7 @@ def test_a_behavior_that_raises_is_an_error_and_the_others_run(hazard):
     evaluation = evaluate(project(odd="# raise\n"))
     *others, broken = evaluation.results
     assert (broken.status, broken.details.summary) == (Status.ERROR, "odd.py: KeyError: 'lost'")
-    assert all(result.score is not None for result in others)
+    assert [each.behavior_name for each in others if each.score is None] == ["agent-conduct"]
     assert verdict_of(evaluation) == "failed"
 
 
@@ -155,7 +155,7 @@ def test_a_slow_step_over_the_whole_is_its_behaviors_error_and_no_files(hazard, 
     evaluation = evaluate(project(one=text, two=text))
     *others, slow = evaluation.results
     assert slow.status is Status.ERROR and "whole submission" in slow.details.summary
-    assert all(result.score is not None for result in others)
+    assert [each.behavior_name for each in others if each.score is None] == ["agent-conduct"]
     assert not any(file.reason for file in evaluation.files)
 
 

@@ -68,7 +68,7 @@ def show_found(store: Store, source: Source | None, companions: Companions) -> N
         with st.card(
             "Submissions", caption="Double-click a name, an agent or a task to change it."
         ):
-            submission_table(draft, submissions)
+            submission_table(draft, submissions, companions.task)
         with st.card("Details", caption="Double-click a role to correct it.", height="content"):
             submission_details(store, draft, submissions)
 

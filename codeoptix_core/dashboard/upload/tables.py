@@ -28,8 +28,9 @@ def _before_edits(key: str, rows: list[dict[str, object]], editable: list[str]) 
     return table.assign(**first)
 
 
-def submission_table(draft: Draft, submissions: list[Submission]) -> None:
-    key = f"found-{draft.id}"
+def submission_table(draft: Draft, submissions: list[Submission], task: str) -> None:
+    # A task typed above the table changes its rows, so the table starts afresh.
+    key = f"found-{draft.id}-{hash(task)}"
 
     def keep_edits() -> None:
         for index, edits in st.session_state[key]["edited_rows"].items():
