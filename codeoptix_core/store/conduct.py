@@ -41,7 +41,7 @@ def run_counts(store: Store) -> dict[str, int]:
         .order_by(func.count().desc(), _AGENT)
     )
     with store.reading() as connection:
-        return dict(connection.execute(query).tuples().all())
+        return dict(map(tuple, connection.execute(query)))
 
 
 def sightings(store: Store) -> list[Sighting]:
