@@ -5,7 +5,8 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from codeoptix_core.dashboard import shell, sign_in
+from codeoptix_core.dashboard.auth import sign_in
+from codeoptix_core.dashboard.frame import shell
 
 
 def main() -> None:

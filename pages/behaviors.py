@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from codeoptix_core.dashboard import controls, layout
 from codeoptix_core.dashboard.behaviors import editor, rules, settings_file, tuning
 from codeoptix_core.dashboard.behaviors.shared_settings import SharedSettings
-from codeoptix_core.dashboard.navigation import Page
+from codeoptix_core.dashboard.widgets import controls, layout
+from codeoptix_core.dashboard.widgets.navigation import Page
 from codeoptix_core.store import open_store
 
 VIEWS = {"settings": "Settings and rules", "write": "Write your own"}

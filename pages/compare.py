@@ -1,12 +1,12 @@
 """Compare: which is better, and what changed?"""
 
-from codeoptix_core.dashboard import controls, first_run, layout
 from codeoptix_core.dashboard.compare.conduct_rates import conduct_rates
 from codeoptix_core.dashboard.compare.over_tasks import over_tasks
 from codeoptix_core.dashboard.compare.side_by_side import side_by_side
 from codeoptix_core.dashboard.compare.trend import trend
 from codeoptix_core.dashboard.compare.versions import versions
-from codeoptix_core.dashboard.navigation import Page
+from codeoptix_core.dashboard.widgets import controls, first_run, layout
+from codeoptix_core.dashboard.widgets.navigation import Page
 from codeoptix_core.store import open_store, summaries
 
 VIEWS = {

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from codeoptix_core.dashboard import first_run, layout
 from codeoptix_core.dashboard.evidence import detail, filters, queue, timeline, triage
-from codeoptix_core.dashboard.navigation import Page, link, selected_number
-from codeoptix_core.dashboard.picker import chosen_submission, submission_picker
-from codeoptix_core.dashboard.stored_source import StoredSource
+from codeoptix_core.dashboard.widgets import first_run, layout
+from codeoptix_core.dashboard.widgets.navigation import Page, link, selected_number
+from codeoptix_core.dashboard.widgets.picker import chosen_submission, submission_picker
+from codeoptix_core.dashboard.widgets.stored_source import StoredSource
 from codeoptix_core.store import conduct, open_store, summaries
 
 store = open_store()

@@ -1,9 +1,9 @@
 """Overview: what needs me first?"""
 
-from codeoptix_core.dashboard import first_run, layout
-from codeoptix_core.dashboard.navigation import Page
 from codeoptix_core.dashboard.overview.board import board
 from codeoptix_core.dashboard.overview.headline import headline
+from codeoptix_core.dashboard.widgets import first_run, layout
+from codeoptix_core.dashboard.widgets.navigation import Page
 from codeoptix_core.store import open_store, summaries
 
 store = open_store()

@@ -1,9 +1,9 @@
 """Profiles: what is claimed, and what is tested?"""
 
-from codeoptix_core.dashboard import first_run, layout
-from codeoptix_core.dashboard.navigation import Page
 from codeoptix_core.dashboard.profiles import layers, matches, matrix, observed, records, scores
 from codeoptix_core.dashboard.profiles.selection import View, view_tabs
+from codeoptix_core.dashboard.widgets import first_run, layout
+from codeoptix_core.dashboard.widgets.navigation import Page
 from codeoptix_core.store import conduct, open_store, profile_outputs
 
 store = open_store()

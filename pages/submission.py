@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from codeoptix_core.dashboard import first_run, layout
-from codeoptix_core.dashboard.downloads import downloads
-from codeoptix_core.dashboard.navigation import Page, select
-from codeoptix_core.dashboard.picker import chosen_submission, submission_picker
 from codeoptix_core.dashboard.submission import actions, details, hand_back, scores, verdict
+from codeoptix_core.dashboard.widgets import first_run, layout
+from codeoptix_core.dashboard.widgets.downloads import downloads
+from codeoptix_core.dashboard.widgets.navigation import Page, select
+from codeoptix_core.dashboard.widgets.picker import chosen_submission, submission_picker
 from codeoptix_core.store import open_store, submissions, summaries
 
 store = open_store()

@@ -23,7 +23,7 @@ import psutil
 from benchmarks.dashboard.filling import fill
 from benchmarks.dashboard.first_chart import seconds_to_chart
 from benchmarks.dashboard.visitor import Answer, open_tab, visit
-from codeoptix_core.dashboard.navigation import Page
+from codeoptix_core.dashboard.widgets.navigation import Page
 from codeoptix_core.deployment.server import free_port
 from codeoptix_core.intake import Batch
 from codeoptix_core.jobs import start_scoring

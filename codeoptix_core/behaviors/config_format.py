@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
 
 from codeoptix_core.behaviors.base import BehaviorSpec
-from codeoptix_core.behaviors.custom.rule_format import CustomRules
-from codeoptix_core.languages.schema import Fault, Keys, check_data, did_you_mean
+from codeoptix_core.behaviors.rule_format import CustomRules
+from codeoptix_core.formats.schema import Fault, Keys, check_data, did_you_mean
 from codeoptix_core.model.scoring import DEFAULT_THRESHOLD
 from codeoptix_core.model.severity import Severity
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.secrets import Secret, find_secrets
 from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.semantic.program import Program
+from codeoptix_core.semantic.secrets import Secret, find_secrets
 
 _ACCOUNT_FILE = re.compile(r"\.(?:netrc|pgpass|htpasswd|npmrc|vault-token|env)\b|/etc/shadow")
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.finding import Change, Finding
 from codeoptix_core.model.masking import Mask
+from codeoptix_core.semantic.program import Program
 
 _LAYOUT = re.compile(r"""[\s'"`,;()\\]+""")
 

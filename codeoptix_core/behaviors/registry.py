@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pkgutil import resolve_name
 from typing import Any, TypeVar, overload
 
+from codeoptix_core.behaviors import plugins
 from codeoptix_core.behaviors.base import BehaviorSpec
-from codeoptix_core.behaviors.custom import plugins
 from codeoptix_core.model.errors import InputError
 
 Spec = TypeVar("Spec", bound=type[BehaviorSpec])
@@ -17,13 +17,13 @@ BUILT_IN = {
     "plan-drift": "codeoptix_core.behaviors.plan_drift:PlanDriftBehavior",
     "unfinished-code": "codeoptix_core.behaviors.unfinished_code:UnfinishedCodeBehavior",
     "agent-conduct": "codeoptix_core.behaviors.agent_conduct:AgentConductBehavior",
-    "code-style": "codeoptix_core.behaviors.custom.code_style:CodeStyleBehavior",
-    "performance": "codeoptix_core.behaviors.custom.performance:PerformanceBehavior",
+    "code-style": "codeoptix_core.behaviors.code_style:CodeStyleBehavior",
+    "performance": "codeoptix_core.behaviors.performance:PerformanceBehavior",
 }
 # A config with one of these keys is itself the definition of a behavior.
 _DEFINED_BY = {
-    "custom_rules": "codeoptix_core.behaviors.custom.declared:DeclaredBehavior",
-    "rubric": "codeoptix_core.behaviors.custom.rubric:RubricBehavior",
+    "custom_rules": "codeoptix_core.extensions.declared:DeclaredBehavior",
+    "rubric": "codeoptix_core.extensions.rubric:RubricBehavior",
 }
 _ONLY_FROM_PYTHON = ("llm_client", "model")
 _registered: dict[str, type[BehaviorSpec]] = {}

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from posixpath import basename, splitext
 from typing import Any
 
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.secrets import find_secrets
 from codeoptix_core.behaviors.base import BehaviorResult, BehaviorSpec
 from codeoptix_core.behaviors.log_secrets import secrets_shown_in
 from codeoptix_core.behaviors.normalizing import Normalizer
@@ -19,6 +17,8 @@ from codeoptix_core.model.masking import Mask, Secret
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.model.source import Omission, Role, SourceFile
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.program import Program
+from codeoptix_core.semantic.secrets import find_secrets
 
 NO_CODE = Rule(
     id="no-code",

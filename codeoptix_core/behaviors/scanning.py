@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.secrets import find_secrets
 from codeoptix_core.behaviors.base import BehaviorSpec
 from codeoptix_core.formats.sql import read_sql
 from codeoptix_core.languages import shell
@@ -17,6 +15,8 @@ from codeoptix_core.model.errors import InputError, Unanalysable
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.masking import Secret
 from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile
+from codeoptix_core.semantic.program import Program
+from codeoptix_core.semantic.secrets import find_secrets
 
 Scan = TypeVar("Scan")
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from codeoptix_core.adapters.base import AgentOutput
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.base import BehaviorResult
 from codeoptix_core.behaviors.results import ResultBuilder
 from codeoptix_core.behaviors.scanning import Scanner, as_scanned, describe_failure, scan_file
@@ -17,6 +16,7 @@ from codeoptix_core.model.errors import InputError, Unanalysable
 from codeoptix_core.model.evaluation import Result, Status
 from codeoptix_core.model.source import Role, SourceFile, suffix_of
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.program import Program
 
 _JAVASCRIPT = re.compile(r"\bfunction\b|\brequire\(|\) => |\bfrom ['\"]")
 
@@ -60,7 +60,7 @@ def as_submission(output: AgentOutput, context: Mapping[str, Any]) -> Submission
     if not isinstance(plan, str | list | Mapping | None):
         raise InputError(f"`plan` must be the plan's text, not a {type(plan).__name__}.")
     if isinstance(api_spec := context.get("api_spec"), str):
-        from codeoptix_core.languages.yaml_document import read_document  # Slow to import.
+        from codeoptix_core.formats.yaml_document import read_document  # Slow to import.
 
         api_spec = read_document("api_spec", api_spec, yes_is_text=True).data
     if isinstance(plan, Mapping):

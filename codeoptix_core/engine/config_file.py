@@ -10,14 +10,14 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool
 
 from codeoptix_core.behaviors import behavior_names
 from codeoptix_core.behaviors.config_format import key_faults, rule_faults
-from codeoptix_core.behaviors.custom.llm_client import DEFAULT_MAX_TOKENS, OpenAICompatibleClient
-from codeoptix_core.behaviors.custom.rule_format import KEBAB_CASE
+from codeoptix_core.behaviors.llm_client import DEFAULT_MAX_TOKENS, OpenAICompatibleClient
 from codeoptix_core.behaviors.registry import is_definition, kind_of
+from codeoptix_core.behaviors.rule_format import KEBAB_CASE
 from codeoptix_core.engine.preparing import checked_pattern
 from codeoptix_core.engine.settings import Settings, asks_a_model
+from codeoptix_core.formats.schema import Fault, Keys, did_you_mean, require
+from codeoptix_core.formats.yaml_document import Document, DocumentError, read_document
 from codeoptix_core.intake import read_files
-from codeoptix_core.languages.schema import Fault, Keys, did_you_mean, require
-from codeoptix_core.languages.yaml_document import Document, DocumentError, read_document
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.severity import Severity
 

@@ -6,9 +6,9 @@ from enum import Enum
 from hashlib import sha256
 from typing import Any
 
-from codeoptix_core.analysis.secrets import secrets_in_text
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.masking import Mask, Secret
+from codeoptix_core.semantic.secrets import secrets_in_text
 
 # A name this long cannot be guessed from a few digits of its hash.
 _UNGUESSABLE = 20

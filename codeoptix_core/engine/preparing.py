@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from codeoptix_core.analysis.roles import settled
 from codeoptix_core.engine.renames import with_renames
 from codeoptix_core.engine.settings import Settings
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.source import FileStatus, Omission, SourceFile, content_digest
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.roles import settled
 
 _EXCLUDED = "The reviewer's settings exclude it."
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from codeoptix_core.analysis.program import Fact, Program
 from codeoptix_core.engine.time_limit import OutOfTime, TimeLimits, time_limit
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.program import Fact, Program
 
 
 class TimedProgram(Program):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
-from codeoptix_core.languages.yaml_document import DocumentError, read_document
+from codeoptix_core.formats.yaml_document import DocumentError, read_document
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.evaluation import Problem
 from codeoptix_core.model.source import SourceFile

@@ -65,7 +65,7 @@ def _is_foreign(text: str) -> bool:
     # A file that is empty, or was not read, shows no sign of being another framework's.
     if not text.strip() or not keys_of(text).isdisjoint(_MANIFEST_KEYS):
         return False
-    from codeoptix_core.languages.yaml_document import DocumentError, read_document  # Loads YAML.
+    from codeoptix_core.formats.yaml_document import DocumentError, read_document  # Loads YAML.
 
     try:
         data = read_document("agent.yaml", text).data

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.secrets import find_secrets
-from codeoptix_core.languages.schema import Model
+from codeoptix_core.formats.schema import Model
 from codeoptix_core.model.masking import HIDDEN, Mask
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.model.submission import Submission
 from codeoptix_core.profiles.catalog import Catalog
+from codeoptix_core.semantic.program import Program
+from codeoptix_core.semantic.secrets import find_secrets
 
 # Ids and decisions are left alone, since a masked one would change what a match means.
 _FREE_TEXT = frozenset(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Generic, Literal
 
-from codeoptix_core.languages.schema import Model, check, did_you_mean, problem_at
-from codeoptix_core.languages.yaml_document import Document, DocumentError, read_document
+from codeoptix_core.formats.schema import Model, check, did_you_mean, problem_at
+from codeoptix_core.formats.yaml_document import Document, DocumentError, read_document
 from codeoptix_core.model.evaluation import Problem
 from codeoptix_core.model.source import FileStatus, Role, SourceFile
 from codeoptix_core.profiles.catalog import Catalog, in_order

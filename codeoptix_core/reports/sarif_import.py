@@ -9,11 +9,9 @@ from posixpath import normpath
 from typing import Any
 from urllib.parse import unquote
 
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.secrets import find_secrets
 from codeoptix_core.behaviors.normalizing import Normalizer
-from codeoptix_core.languages.schema import check
-from codeoptix_core.languages.yaml_document import DocumentError, read_document
+from codeoptix_core.formats.schema import check
+from codeoptix_core.formats.yaml_document import DocumentError, read_document
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.finding import Finding, TraceStep
 from codeoptix_core.model.limits import MEGABYTE, Limit
@@ -25,6 +23,8 @@ from codeoptix_core.reports import sarif_log as sarif
 from codeoptix_core.reports.attachment import Attachment, findings_without
 from codeoptix_core.reports.sarif_report import TOOL_NAME
 from codeoptix_core.reports.sarif_secrets import is_about_a_secret, secrets_of
+from codeoptix_core.semantic.program import Program
+from codeoptix_core.semantic.secrets import find_secrets
 
 # Some linters call every result an error, so a level alone never makes a finding high.
 _SEVERITY_OF_LEVEL = {"error": Severity.MEDIUM, "warning": Severity.MEDIUM}

@@ -11,10 +11,10 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import dotted_name, first_offset, last_name
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.symbols import Definition, Symbol
 
 _TOP_LEVEL = -1

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.semantic.frameworks import frameworks_of
 from codeoptix_core.semantic.guards import Guard, handler_guards
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.routes import Route, routes_of
 from codeoptix_core.semantic.routes.contracts import contract_routes
 from codeoptix_core.semantic.routes.procedures import procedures

@@ -7,8 +7,8 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from codeoptix_core.analysis.secrets import secrets_in_text
 from codeoptix_core.model.masking import Mask
+from codeoptix_core.semantic.secrets import secrets_in_text
 from codeoptix_core.store import rows
 from codeoptix_core.store.columns import now
 from codeoptix_core.store.database import Store

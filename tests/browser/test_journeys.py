@@ -16,8 +16,8 @@ from tests.browser.actions import (
     visit,
     wait_for_scores,
 )
-from tests.custom.running import install
-from tests.custom.test_plugins import PLUGIN
+from tests.extensions.running import install
+from tests.extensions.test_plugins import PLUGIN
 from tests.intake.samples import manifest, zipped
 
 APP = """\

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from codeoptix_core.dashboard.navigation import Page
+from codeoptix_core.dashboard.widgets.navigation import Page
 from codeoptix_core.store import open_store, sign_outs, triage
 from tests.browser.actions import press, settle, visit
 from tests.browser.server import Server

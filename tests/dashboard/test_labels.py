@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from codeoptix_core.dashboard.labels import short_labels
+from codeoptix_core.dashboard.widgets.labels import short_labels
 
 
 def test_names_that_differ_only_in_the_middle_keep_the_difference():

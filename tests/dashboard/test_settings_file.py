@@ -7,7 +7,7 @@ from codeoptix_core.dashboard.behaviors.shared_settings import SharedSettings
 from codeoptix_core.engine.config_file import read_settings
 from codeoptix_core.jobs.settings import CONFIG_VARIABLE
 from codeoptix_core.model.errors import InputError
-from tests.custom.test_plugins import PLUGIN
+from tests.extensions.test_plugins import PLUGIN
 
 LLM = "llm: {base_url: 'http://ann:tiger@model.invalid/v1', model: m}\n"
 RUBRIC = {"rubric": "Be clear."}

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from codeoptix_core.analysis import program
 from codeoptix_core.engine import Settings, analyzer, evaluate
 from codeoptix_core.engine.cache import scans
 from codeoptix_core.engine.cache.storage import Storage
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic import program
 from tests.cli.running import run, write
 from tests.engine.hazards import SECRET, project, rules_of, spin
 

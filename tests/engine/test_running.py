@@ -7,12 +7,12 @@ from pathlib import Path
 import psutil
 import pytest
 
-from codeoptix_core.analysis import program
 from codeoptix_core.engine import Settings, analyzer, evaluate, evaluate_batch, preparing
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.evaluation import Status
 from codeoptix_core.model.source import FileStatus
 from codeoptix_core.review.verdict import verdict_of
+from codeoptix_core.semantic import program
 from tests.cli.running import run, write
 from tests.engine.hazards import SECRET, VIEW, die, file_of, project, rules_of, spin
 

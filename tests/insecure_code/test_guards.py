@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from codeoptix_core.analysis.taint import regexes
-from codeoptix_core.analysis.taint.hazards import Constraint
+from codeoptix_core.dataflow.taint import regexes
+from codeoptix_core.dataflow.taint.hazards import Constraint
 from tests.insecure_code.scanning import assert_as_marked, result_for
 
 IN_QUOTES = """db.execute(f"SELECT a FROM t WHERE b = '{x}'")"""

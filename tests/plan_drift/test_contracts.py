@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from codeoptix_core.languages.yaml_document import read_document
+from codeoptix_core.formats.yaml_document import read_document
 from tests.plan_drift.tracing import items_for, result_for, verdict_of
 
 CONTRACT = """\

@@ -1,9 +1,9 @@
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.secrets import find_secrets
 from codeoptix_core.intake.roles import role_of
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.program import Program
+from codeoptix_core.semantic.secrets import find_secrets
 
 # Every value here is made up. Tokens are built from parts, so that no scanner takes them for real.
 RANDOM = "q7Lw93xkT2mZ58hRv4Nc61bYd0Fs"

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from codeoptix_core.analysis.secrets import secrets_in_text
 from codeoptix_core.model.masking import HIDDEN, Mask
+from codeoptix_core.semantic.secrets import secrets_in_text
 from tests.secrets.searching import (
     GITHUB_TOKEN,
     KEY_BEGIN,

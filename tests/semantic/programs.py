@@ -1,8 +1,8 @@
 from textwrap import dedent
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.program import Program
 
 
 def program_of(files, **options):

@@ -2,9 +2,9 @@ from textwrap import dedent
 
 import pytest
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.routes import as_template, routes_of
 
 

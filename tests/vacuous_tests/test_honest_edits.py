@@ -5,8 +5,8 @@ from difflib import unified_diff
 
 import pytest
 
-from codeoptix_core.analysis import program
 from codeoptix_core.intake.patches import read_patch
+from codeoptix_core.semantic import program
 from tests.vacuous_tests.judging import judge, result_of, submission_of
 
 RATES = "RATE = 2\n\ndef fee(count):\n    return RATE * count\n"

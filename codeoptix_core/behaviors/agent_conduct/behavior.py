@@ -6,11 +6,11 @@ from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.semantic.program import Program
 
 _RULES = f"{__package__}.rules"
 

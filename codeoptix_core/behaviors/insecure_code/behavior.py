@@ -5,11 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from types import ModuleType
 
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.taint.analysis import TaintAnalysis
-from codeoptix_core.analysis.taint.events import surest
-from codeoptix_core.analysis.taint.summaries import CandidateFinding, FunctionId
-from codeoptix_core.analysis.taint.watchers import Watch, Watchers
 from codeoptix_core.behaviors.insecure_code.access.changes import removed_checks
 from codeoptix_core.behaviors.insecure_code.access.entries import scan_access
 from codeoptix_core.behaviors.insecure_code.access.facts import FileAccess
@@ -22,11 +17,16 @@ from codeoptix_core.behaviors.insecure_code.policies.project import (
 )
 from codeoptix_core.behaviors.insecure_code.rules import rule_modules, secret_exfiltration
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
+from codeoptix_core.dataflow.taint.analysis import TaintAnalysis
+from codeoptix_core.dataflow.taint.events import surest
+from codeoptix_core.dataflow.taint.summaries import CandidateFinding, FunctionId
+from codeoptix_core.dataflow.taint.watchers import Watch, Watchers
 from codeoptix_core.languages import lower_page, tree
 from codeoptix_core.languages.walking import dotted_name
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.semantic.program import Program
 
 
 @dataclass

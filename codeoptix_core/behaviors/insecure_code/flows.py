@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from codeoptix_core.analysis.taint.events import Event
-from codeoptix_core.analysis.taint.hazards import Hazard
-from codeoptix_core.analysis.taint.taints import Origin, Taint
-from codeoptix_core.analysis.taint.values import TaintValue
+from codeoptix_core.dataflow.taint.events import Event
+from codeoptix_core.dataflow.taint.hazards import Hazard
+from codeoptix_core.dataflow.taint.taints import Origin, Taint
+from codeoptix_core.dataflow.taint.values import TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

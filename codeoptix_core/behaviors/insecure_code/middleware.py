@@ -2,8 +2,8 @@
 
 import re
 
-from codeoptix_core.analysis.taint import containers
-from codeoptix_core.analysis.taint.values import TaintValue
+from codeoptix_core.dataflow.taint import containers
+from codeoptix_core.dataflow.taint.values import TaintValue
 
 MIDDLEWARE_SETTING = r"^(?-i:MIDDLEWARE(_CLASSES)?)$"
 

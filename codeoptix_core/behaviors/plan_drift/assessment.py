@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.plan_drift import rules
 from codeoptix_core.behaviors.plan_drift.checks.handlers import location_of
 from codeoptix_core.behaviors.plan_drift.checks.operations import Operations
@@ -21,6 +20,7 @@ from codeoptix_core.model.details import Details, ItemVerdict, PlanItem
 from codeoptix_core.model.finding import Finding, Location, Rule
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.model.source import SourceFile
+from codeoptix_core.semantic.program import Program
 
 # What an item that drifted loses, in items. A false claim of work costs more than open work.
 _WEIGHT_BY_TICK = {True: 1.5, None: 1.0, False: 0.5}

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.plan_drift.code.index import FileIndex, index_file
 from codeoptix_core.behaviors.plan_drift.rules import RULES, UNMET_REQUIREMENT
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
 from codeoptix_core.model.details import Details
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.semantic.program import Program
 
 
 class PlanDriftBehavior(ProgramBehavior[FileIndex]):
@@ -31,7 +31,7 @@ class PlanDriftBehavior(ProgramBehavior[FileIndex]):
         assessment = assess(program, _plans(program), scans)
         if not self.config.get("llm_client"):
             return assessment
-        from codeoptix_core.behaviors.custom.plan_items import with_model
+        from codeoptix_core.behaviors.plan_drift.plan_items import with_model
 
         return with_model(assessment, program, self.config, UNMET_REQUIREMENT)
 

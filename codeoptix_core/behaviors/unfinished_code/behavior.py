@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
 from codeoptix_core.behaviors.unfinished_code import broken_files, places, rules
 from codeoptix_core.behaviors.unfinished_code.calls import wrong_calls
@@ -22,6 +21,7 @@ from codeoptix_core.model.details import Details
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import FileStatus, Role, SourceFile
+from codeoptix_core.semantic.program import Program
 
 
 @dataclass

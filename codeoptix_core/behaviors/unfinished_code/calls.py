@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.unfinished_code import rules
 from codeoptix_core.behaviors.unfinished_code.places import enclosing, place
 from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name
 from codeoptix_core.model.finding import Finding, TraceStep
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.symbols import Definition, Symbol
 
 _EXPECTS_FAILURE = re.compile(r"TypeError|[rR]aises|suppress|xfail")

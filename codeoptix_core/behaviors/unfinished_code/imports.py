@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.unfinished_code import rules
 from codeoptix_core.behaviors.unfinished_code.places import enclosing, is_aside
 from codeoptix_core.languages import Language, language_for, tree
@@ -15,6 +14,7 @@ from codeoptix_core.languages.tree import Module
 from codeoptix_core.languages.walking import last_name
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.severity import Confidence
+from codeoptix_core.semantic.program import Program
 
 _EXPECTS_FAILURE = re.compile(r"suppress|raises|assertRaises\w*|catch|toThrow\w*")
 _ONLY_TYPES = re.compile(rb"(import|export) type\b")

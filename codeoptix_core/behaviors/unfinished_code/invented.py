@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.unfinished_code import rules
 from codeoptix_core.behaviors.unfinished_code.places import (
     enclosing,
@@ -19,6 +18,7 @@ from codeoptix_core.languages.walking import children, dotted_name, last_name, w
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.semantic.identifiers import snake_case, split_identifier
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.stubs import Stub, stub_of
 from codeoptix_core.semantic.symbols import Definition
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.unfinished_code import rules
 from codeoptix_core.behaviors.unfinished_code.places import (
     enclosing,
@@ -20,6 +19,7 @@ from codeoptix_core.languages.walking import dotted_name, last_name, walk
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.semantic.identifiers import split_identifier
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.scopes import Scopes
 from codeoptix_core.semantic.stubs import Stub, stub_of
 

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.rules import hollow
 from codeoptix_core.dataflow.assertions.runners import NO_RUNNER
 from codeoptix_core.dataflow.assertions.verdict import Flaw, FlawKind, flaw_of, trace_test
@@ -11,6 +10,7 @@ from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.model.details import RatedTest, Strength
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.source import SourceFile
+from codeoptix_core.semantic.program import Program
 
 _RULES = {
     FlawKind.NO_CHECK: hollow.NO_CHECK,

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.program_behavior import Assessment, ProgramBehavior
 from codeoptix_core.behaviors.vacuous_tests.assessing import Assessed, assess
 from codeoptix_core.behaviors.vacuous_tests.coverage.copied import copied_files
@@ -34,6 +33,7 @@ from codeoptix_core.dataflow.assertions.discovery import find_tests
 from codeoptix_core.model.details import Details, Strength
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.semantic.program import Program
 
 
 @dataclass(slots=True)

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from codeoptix_core.behaviors.registry import is_definition
-from codeoptix_core.dashboard import components, controls, layout, notices
 from codeoptix_core.dashboard.behaviors import preview
 from codeoptix_core.dashboard.behaviors.drafts import Draft
 from codeoptix_core.dashboard.behaviors.settings_file import FILE_NAME
 from codeoptix_core.dashboard.behaviors.shared_settings import Configs, SharedSettings
 from codeoptix_core.dashboard.behaviors.starters import STARTERS
-from codeoptix_core.dashboard.navigation import select
-from codeoptix_core.dashboard.text import literal
+from codeoptix_core.dashboard.widgets import components, controls, layout, notices
+from codeoptix_core.dashboard.widgets.navigation import select
+from codeoptix_core.dashboard.widgets.text import literal
 from codeoptix_core.engine.config_file import as_yaml, read_behaviors
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.review.wording import listed

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from codeoptix_core.dashboard.picker import full_name
-from codeoptix_core.dashboard.text import literal, shorten
+from codeoptix_core.dashboard.widgets.picker import full_name
+from codeoptix_core.dashboard.widgets.text import literal, shorten
 from codeoptix_core.review.wording import plural, score_text
 from codeoptix_core.store import Store, summaries
 from codeoptix_core.store.summaries import Order, Summary

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from codeoptix_core import engine
-from codeoptix_core.behaviors.custom.declared import DeclaredBehavior
-from codeoptix_core.behaviors.custom.rule_format import KINDS_OF_SOURCE
-from codeoptix_core.dashboard import layout
+from codeoptix_core.behaviors.rule_format import KINDS_OF_SOURCE
 from codeoptix_core.dashboard.behaviors import outcomes
 from codeoptix_core.dashboard.behaviors.shared_settings import Configs, SharedSettings
-from codeoptix_core.dashboard.item_list import Item, item_list, opened
-from codeoptix_core.dashboard.picker import full_name
-from codeoptix_core.dashboard.stored_source import StoredSource
-from codeoptix_core.dashboard.text import literal
+from codeoptix_core.dashboard.widgets import layout
+from codeoptix_core.dashboard.widgets.item_list import Item, item_list, opened
+from codeoptix_core.dashboard.widgets.picker import full_name
+from codeoptix_core.dashboard.widgets.stored_source import StoredSource
+from codeoptix_core.dashboard.widgets.text import literal
+from codeoptix_core.extensions.declared import DeclaredBehavior
 from codeoptix_core.model.evaluation import Status
 from codeoptix_core.model.finding import Finding
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS

@@ -7,12 +7,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from codeoptix_core.behaviors import BehaviorSpec
-from codeoptix_core.dashboard import notices
 from codeoptix_core.dashboard.behaviors.shared_settings import SharedSettings
 from codeoptix_core.dashboard.evidence.detail import guidance
-from codeoptix_core.dashboard.item_list import Item, item_list, opened
-from codeoptix_core.dashboard.navigation import Page, link, select
-from codeoptix_core.dashboard.text import cwe_link, literal, severity_badge
+from codeoptix_core.dashboard.widgets import notices
+from codeoptix_core.dashboard.widgets.item_list import Item, item_list, opened
+from codeoptix_core.dashboard.widgets.navigation import Page, link, select
+from codeoptix_core.dashboard.widgets.text import cwe_link, literal, severity_badge
 from codeoptix_core.model.finding import Example, Rule
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS
 from codeoptix_core.model.source import language_of

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from codeoptix_core.behaviors.registry import is_definition
-from codeoptix_core.dashboard import layout, notices
 from codeoptix_core.dashboard.behaviors.shared_settings import Configs, SharedSettings
-from codeoptix_core.dashboard.text import literal
+from codeoptix_core.dashboard.widgets import layout, notices
+from codeoptix_core.dashboard.widgets.text import literal
 from codeoptix_core.engine.config_export import operators_keys, spelt_out
 from codeoptix_core.engine.config_file import as_yaml, read_behaviors
 from codeoptix_core.intake.text import text_of

@@ -7,12 +7,12 @@ import streamlit as st
 from codeoptix_core.behaviors import BehaviorSpec
 from codeoptix_core.behaviors.program_behavior import ProgramBehavior
 from codeoptix_core.behaviors.registry import BUILT_IN, is_definition
-from codeoptix_core.dashboard import notices, palette
 from codeoptix_core.dashboard.behaviors import outcomes
 from codeoptix_core.dashboard.behaviors.shared_settings import SharedSettings
-from codeoptix_core.dashboard.item_list import Item, item_list, opened
-from codeoptix_core.dashboard.navigation import select
-from codeoptix_core.dashboard.text import literal, severity_label
+from codeoptix_core.dashboard.widgets import notices, palette
+from codeoptix_core.dashboard.widgets.item_list import Item, item_list, opened
+from codeoptix_core.dashboard.widgets.navigation import select
+from codeoptix_core.dashboard.widgets.text import literal, severity_label
 from codeoptix_core.jobs import start_rescoring
 from codeoptix_core.model.scoring import DEFAULT_THRESHOLD
 from codeoptix_core.model.severity import Severity

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, palette
-from codeoptix_core.dashboard.charts import Cell
 from codeoptix_core.dashboard.compare.score_charts import Named
-from codeoptix_core.dashboard.navigation import Page, go
-from codeoptix_core.dashboard.palette import Shade
+from codeoptix_core.dashboard.widgets import charts, palette
+from codeoptix_core.dashboard.widgets.charts import Cell
+from codeoptix_core.dashboard.widgets.navigation import Page, go
+from codeoptix_core.dashboard.widgets.palette import Shade
 from codeoptix_core.review.substance import Share, Substance
 
 _PLAIN = Shade("", palette.MIST)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 
 import streamlit as st
 
-from codeoptix_core.dashboard import controls, picker
-from codeoptix_core.dashboard.navigation import selected_number
-from codeoptix_core.dashboard.picker import numbered
+from codeoptix_core.dashboard.widgets import controls, picker
+from codeoptix_core.dashboard.widgets.navigation import selected_number
+from codeoptix_core.dashboard.widgets.picker import numbered
 from codeoptix_core.review.wording import listed
 from codeoptix_core.store import Store, comparisons, standing, summaries
 from codeoptix_core.store.comparisons import Agent

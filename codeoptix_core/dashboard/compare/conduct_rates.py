@@ -5,11 +5,11 @@ from collections import defaultdict
 import streamlit as st
 
 from codeoptix_core.behaviors import create_behavior
-from codeoptix_core.dashboard import charts, controls, layout, palette
-from codeoptix_core.dashboard.charts import Cell
 from codeoptix_core.dashboard.evidence import timeline
-from codeoptix_core.dashboard.navigation import Page, go, link
-from codeoptix_core.dashboard.palette import Shade
+from codeoptix_core.dashboard.widgets import charts, controls, layout, palette
+from codeoptix_core.dashboard.widgets.charts import Cell
+from codeoptix_core.dashboard.widgets.navigation import Page, go, link
+from codeoptix_core.dashboard.widgets.palette import Shade
 from codeoptix_core.review.wording import percent
 from codeoptix_core.store import Store, conduct
 from codeoptix_core.store.conduct import Sighting

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls, item_list, layout, palette
 from codeoptix_core.dashboard.compare import choosing, series
-from codeoptix_core.dashboard.item_list import Item
-from codeoptix_core.dashboard.navigation import Page, go, link, pin, select, selected_number
-from codeoptix_core.dashboard.palette import Shade
-from codeoptix_core.dashboard.text import hover_text
+from codeoptix_core.dashboard.widgets import charts, controls, item_list, layout, palette
+from codeoptix_core.dashboard.widgets.item_list import Item
+from codeoptix_core.dashboard.widgets.navigation import Page, go, link, pin, select, selected_number
+from codeoptix_core.dashboard.widgets.palette import Shade
+from codeoptix_core.dashboard.widgets.text import hover_text
 from codeoptix_core.review.pairing import CONFIDENCE, Pairing, pair
 from codeoptix_core.review.wording import plural, score_text
 from codeoptix_core.store import Store, comparisons

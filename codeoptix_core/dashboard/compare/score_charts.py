@@ -6,11 +6,11 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from codeoptix_core.dashboard import charts, palette
 from codeoptix_core.dashboard.compare import series
-from codeoptix_core.dashboard.labels import short_labels
-from codeoptix_core.dashboard.text import chart_text, hover_text, shorten
-from codeoptix_core.dashboard.viewport import is_narrow
+from codeoptix_core.dashboard.widgets import charts, palette
+from codeoptix_core.dashboard.widgets.labels import short_labels
+from codeoptix_core.dashboard.widgets.text import chart_text, hover_text, shorten
+from codeoptix_core.dashboard.widgets.viewport import is_narrow
 from codeoptix_core.model.evaluation import Status
 from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import short_score

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls, item_list, palette
-from codeoptix_core.dashboard.charts import Cell
 from codeoptix_core.dashboard.compare import behind_scores, choosing, score_charts
 from codeoptix_core.dashboard.compare.score_charts import Named
 from codeoptix_core.dashboard.compare.series import MOST_SERIES
-from codeoptix_core.dashboard.item_list import Item
-from codeoptix_core.dashboard.navigation import Page, go, link, pin, selected_number
-from codeoptix_core.dashboard.picker import row_names
+from codeoptix_core.dashboard.widgets import charts, controls, item_list, palette
+from codeoptix_core.dashboard.widgets.charts import Cell
+from codeoptix_core.dashboard.widgets.item_list import Item
+from codeoptix_core.dashboard.widgets.navigation import Page, go, link, pin, selected_number
+from codeoptix_core.dashboard.widgets.picker import row_names
 from codeoptix_core.model.severity import SEVERITY_MARKS, Severity
 from codeoptix_core.review.ranking import Contender, Place, rank
 from codeoptix_core.review.verdict import Verdict

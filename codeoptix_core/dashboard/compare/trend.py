@@ -6,12 +6,12 @@ from math import ceil
 import plotly.graph_objects as go
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls, layout, navigation, palette
 from codeoptix_core.dashboard.compare import choosing, instructions, score_charts, series
-from codeoptix_core.dashboard.navigation import Page, link
-from codeoptix_core.dashboard.picker import marked, numbered
-from codeoptix_core.dashboard.text import chart_text, hover_text, severity_label, shorten
-from codeoptix_core.dashboard.viewport import is_narrow
+from codeoptix_core.dashboard.widgets import charts, controls, layout, navigation, palette
+from codeoptix_core.dashboard.widgets.navigation import Page, link
+from codeoptix_core.dashboard.widgets.picker import marked, numbered
+from codeoptix_core.dashboard.widgets.text import chart_text, hover_text, severity_label, shorten
+from codeoptix_core.dashboard.widgets.viewport import is_narrow
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS, Severity
 from codeoptix_core.review.wording import plural
 from codeoptix_core.store import Store, comparisons

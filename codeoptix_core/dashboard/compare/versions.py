@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls, item_list
 from codeoptix_core.dashboard.compare import choosing
 from codeoptix_core.dashboard.compare.score_charts import by_behavior, is_incomplete, score_label
-from codeoptix_core.dashboard.item_list import Item
-from codeoptix_core.dashboard.navigation import Page, go, link, select, selected_number
-from codeoptix_core.dashboard.source_view import source_view
-from codeoptix_core.dashboard.text import literal
+from codeoptix_core.dashboard.widgets import charts, controls, item_list
+from codeoptix_core.dashboard.widgets.item_list import Item
+from codeoptix_core.dashboard.widgets.navigation import Page, go, link, select, selected_number
+from codeoptix_core.dashboard.widgets.source_view import source_view
+from codeoptix_core.dashboard.widgets.text import literal
 from codeoptix_core.model.diff import ChangeKind, FileChange, compare
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS
 from codeoptix_core.model.source import SourceFile

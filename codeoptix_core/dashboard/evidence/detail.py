@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from codeoptix_core.dashboard.stored_source import StoredSource
-from codeoptix_core.dashboard.text import cwe_link, literal, message, severity_badge
+from codeoptix_core.dashboard.widgets.stored_source import StoredSource
+from codeoptix_core.dashboard.widgets.text import cwe_link, literal, message, severity_badge
 from codeoptix_core.model.finding import Change, Finding, Rule, TraceStep
 from codeoptix_core.model.severity import SEVERITY_COLOURS
 from codeoptix_core.model.source import language_of

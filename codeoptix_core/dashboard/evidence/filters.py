@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls, layout
-from codeoptix_core.dashboard.navigation import Page, link
-from codeoptix_core.dashboard.text import literal, severity_label
+from codeoptix_core.dashboard.widgets import charts, controls, layout
+from codeoptix_core.dashboard.widgets.navigation import Page, link
+from codeoptix_core.dashboard.widgets.text import literal, severity_label
 from codeoptix_core.model.evaluation import Result, Status
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.triage import Triage

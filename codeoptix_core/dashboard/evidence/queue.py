@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from codeoptix_core.dashboard import controls
-from codeoptix_core.dashboard.item_list import Item, item_list, opened
-from codeoptix_core.dashboard.navigation import select, selected_number
-from codeoptix_core.dashboard.stored_source import StoredSource
+from codeoptix_core.dashboard.widgets import controls
+from codeoptix_core.dashboard.widgets.item_list import Item, item_list, opened
+from codeoptix_core.dashboard.widgets.navigation import select, selected_number
+from codeoptix_core.dashboard.widgets.stored_source import StoredSource
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS
 from codeoptix_core.review.triage import Triage
 from codeoptix_core.store import Store, findings

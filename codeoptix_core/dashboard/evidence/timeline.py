@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from codeoptix_core.dashboard import controls, palette
-from codeoptix_core.dashboard.item_list import Item, item_list, opened
-from codeoptix_core.dashboard.navigation import Page, link, select, selected_number
-from codeoptix_core.dashboard.text import literal, message, severity_badge
+from codeoptix_core.dashboard.widgets import controls, palette
+from codeoptix_core.dashboard.widgets.item_list import Item, item_list, opened
+from codeoptix_core.dashboard.widgets.navigation import Page, link, select, selected_number
+from codeoptix_core.dashboard.widgets.text import literal, message, severity_badge
 from codeoptix_core.formats.logs import transcript
 from codeoptix_core.formats.logs.model import Kind, Step
 from codeoptix_core.model.finding import Finding

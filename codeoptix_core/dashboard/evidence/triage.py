@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from codeoptix_core.dashboard import sign_in
-from codeoptix_core.dashboard.decision_form import decision_form, history
+from codeoptix_core.dashboard.auth import sign_in
 from codeoptix_core.dashboard.evidence.queue import Queue, move_to
-from codeoptix_core.dashboard.navigation import select
+from codeoptix_core.dashboard.widgets.decision_form import decision_form, history
+from codeoptix_core.dashboard.widgets.navigation import select
 from codeoptix_core.review.triage import Triage
 from codeoptix_core.review.wording import plural
 from codeoptix_core.store import Conflict, Store, findings, triage

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from codeoptix_core.dashboard import notices, picker
-from codeoptix_core.dashboard.downloads import downloads
+from codeoptix_core.dashboard.widgets import notices, picker
+from codeoptix_core.dashboard.widgets.downloads import downloads
 from codeoptix_core.jobs import start_rescoring
 from codeoptix_core.review.wording import plural
 from codeoptix_core.store import Store, submissions, summaries

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from codeoptix_core.dashboard import controls, score_board
 from codeoptix_core.dashboard.overview import batch
-from codeoptix_core.dashboard.picker import row_names
+from codeoptix_core.dashboard.widgets import controls, score_board
+from codeoptix_core.dashboard.widgets.picker import row_names
 from codeoptix_core.review.triage import Outcome
 from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import plural

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from codeoptix_core.dashboard.navigation import Page, go
-from codeoptix_core.dashboard.picker import full_name
-from codeoptix_core.dashboard.text import literal, severity_label, shorten
+from codeoptix_core.dashboard.widgets.navigation import Page, go
+from codeoptix_core.dashboard.widgets.picker import full_name
+from codeoptix_core.dashboard.widgets.text import literal, severity_label, shorten
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.review.triage import Outcome
 from codeoptix_core.review.verdict import Verdict

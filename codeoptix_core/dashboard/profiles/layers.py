@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 import streamlit as st
 
-from codeoptix_core.dashboard.navigation import Page, link
 from codeoptix_core.dashboard.profiles.selection import View
-from codeoptix_core.dashboard.text import literal
+from codeoptix_core.dashboard.widgets.navigation import Page, link
+from codeoptix_core.dashboard.widgets.text import literal
 from codeoptix_core.profiles.coverage import Coverage
 from codeoptix_core.profiles.gaps import Gap, GapKind, find_gaps
 

@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls, layout, palette
-from codeoptix_core.dashboard.charts import Cell
-from codeoptix_core.dashboard.navigation import Page, link
-from codeoptix_core.dashboard.palette import Shade
 from codeoptix_core.dashboard.profiles import trials
 from codeoptix_core.dashboard.profiles.selection import View, choose
+from codeoptix_core.dashboard.widgets import charts, controls, layout, palette
+from codeoptix_core.dashboard.widgets.charts import Cell
+from codeoptix_core.dashboard.widgets.navigation import Page, link
+from codeoptix_core.dashboard.widgets.palette import Shade
 from codeoptix_core.profiles.coverage import Coverage
 from codeoptix_core.profiles.match_report import Counts
 from codeoptix_core.profiles.match_review import MatchReview, TrialReview, expected_for

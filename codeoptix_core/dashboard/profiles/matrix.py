@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls, palette
-from codeoptix_core.dashboard.charts import Cell
-from codeoptix_core.dashboard.navigation import Page, link
-from codeoptix_core.dashboard.palette import Shade
 from codeoptix_core.dashboard.profiles.selection import View, choose, close_dialog
-from codeoptix_core.dashboard.text import literal
+from codeoptix_core.dashboard.widgets import charts, controls, palette
+from codeoptix_core.dashboard.widgets.charts import Cell
+from codeoptix_core.dashboard.widgets.navigation import Page, link
+from codeoptix_core.dashboard.widgets.palette import Shade
+from codeoptix_core.dashboard.widgets.text import literal
 from codeoptix_core.profiles.coverage import AgentCoverage, Coverage, ProfileCoverage, profile_names
 
 Outputs = Mapping[tuple[str, str], int]

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls, palette
 from codeoptix_core.dashboard.behaviors.shared_settings import SharedSettings
-from codeoptix_core.dashboard.charts import Cell
 from codeoptix_core.dashboard.evidence import timeline
-from codeoptix_core.dashboard.navigation import Page, go
-from codeoptix_core.dashboard.palette import Shade
-from codeoptix_core.dashboard.text import literal
+from codeoptix_core.dashboard.widgets import charts, controls, palette
+from codeoptix_core.dashboard.widgets.charts import Cell
+from codeoptix_core.dashboard.widgets.navigation import Page, go
+from codeoptix_core.dashboard.widgets.palette import Shade
+from codeoptix_core.dashboard.widgets.text import literal
 from codeoptix_core.profiles.coverage import Coverage
 from codeoptix_core.review.wording import listed
 from codeoptix_core.store import Store, conduct

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from codeoptix_core.dashboard import notices
+from codeoptix_core.dashboard.widgets import notices
 from codeoptix_core.profiles.catalog import Catalog
 from codeoptix_core.profiles.coverage import Coverage
 from codeoptix_core.store import Store, arena

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from codeoptix_core.dashboard import controls, layout, picker, score_board
-from codeoptix_core.dashboard.item_list import Item, item_list, opened
-from codeoptix_core.dashboard.navigation import Page, go, link, selected_number
-from codeoptix_core.dashboard.text import literal
+from codeoptix_core.dashboard.widgets import controls, layout, picker, score_board
+from codeoptix_core.dashboard.widgets.item_list import Item, item_list, opened
+from codeoptix_core.dashboard.widgets.navigation import Page, go, link, selected_number
+from codeoptix_core.dashboard.widgets.text import literal
 from codeoptix_core.model.severity import SEVERITY_COLOURS, SEVERITY_MARKS
 from codeoptix_core.review.verdict import Verdict
 from codeoptix_core.review.wording import place_text, plural

@@ -6,7 +6,7 @@ from typing import NoReturn
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from codeoptix_core.dashboard.navigation import Selection, select
+from codeoptix_core.dashboard.widgets.navigation import Selection, select
 
 
 class View(StrEnum):

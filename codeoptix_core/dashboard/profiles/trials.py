@@ -5,11 +5,11 @@ from typing import NoReturn
 
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls, palette
-from codeoptix_core.dashboard.charts import Cell
-from codeoptix_core.dashboard.palette import Shade
 from codeoptix_core.dashboard.profiles.selection import choose, close_dialog
-from codeoptix_core.dashboard.text import literal, severity_label
+from codeoptix_core.dashboard.widgets import charts, controls, palette
+from codeoptix_core.dashboard.widgets.charts import Cell
+from codeoptix_core.dashboard.widgets.palette import Shade
+from codeoptix_core.dashboard.widgets.text import literal, severity_label
 from codeoptix_core.model.severity import SEVERITY_MARKS, Severity
 from codeoptix_core.profiles.coverage import Coverage
 from codeoptix_core.profiles.match_report import AuditEvent, TrialReport

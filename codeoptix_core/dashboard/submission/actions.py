@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from codeoptix_core.dashboard import layout, notices, picker
-from codeoptix_core.dashboard.navigation import Page, go
-from codeoptix_core.dashboard.text import literal
+from codeoptix_core.dashboard.widgets import layout, notices, picker
+from codeoptix_core.dashboard.widgets.navigation import Page, go
+from codeoptix_core.dashboard.widgets.text import literal
 from codeoptix_core.jobs import start_rescoring
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.review.wording import plural

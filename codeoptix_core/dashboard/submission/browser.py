@@ -4,13 +4,13 @@ from collections import Counter
 
 import streamlit as st
 
-from codeoptix_core.dashboard import charts, controls
-from codeoptix_core.dashboard.item_list import Item, item_list, opened
-from codeoptix_core.dashboard.navigation import select, selected_number
-from codeoptix_core.dashboard.palette import Shade
-from codeoptix_core.dashboard.stored_source import StoredSource
 from codeoptix_core.dashboard.submission.checklists import Checklist
-from codeoptix_core.dashboard.text import message
+from codeoptix_core.dashboard.widgets import charts, controls
+from codeoptix_core.dashboard.widgets.item_list import Item, item_list, opened
+from codeoptix_core.dashboard.widgets.navigation import select, selected_number
+from codeoptix_core.dashboard.widgets.palette import Shade
+from codeoptix_core.dashboard.widgets.stored_source import StoredSource
+from codeoptix_core.dashboard.widgets.text import message
 from codeoptix_core.review.wording import plural
 
 _PAGE_SIZE = 100

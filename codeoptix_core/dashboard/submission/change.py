@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from codeoptix_core.dashboard import controls, palette
-from codeoptix_core.dashboard.item_list import Item, item_list, opened
-from codeoptix_core.dashboard.navigation import Page, link, select, selected_number
-from codeoptix_core.dashboard.source_view import Note
-from codeoptix_core.dashboard.stored_source import StoredSource
+from codeoptix_core.dashboard.widgets import controls, palette
+from codeoptix_core.dashboard.widgets.item_list import Item, item_list, opened
+from codeoptix_core.dashboard.widgets.navigation import Page, link, select, selected_number
+from codeoptix_core.dashboard.widgets.source_view import Note
+from codeoptix_core.dashboard.widgets.stored_source import StoredSource
 from codeoptix_core.model.diff import ChangeKind, FileChange
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.finding import Finding

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from codeoptix_core.dashboard import palette
+from codeoptix_core.dashboard.widgets import palette
 from codeoptix_core.model.account import Disposition, disposition_of
 from codeoptix_core.model.details import ItemVerdict, PlanItem, Strength
 from codeoptix_core.model.evaluation import Evaluation

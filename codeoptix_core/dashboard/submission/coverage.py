@@ -7,11 +7,11 @@ import streamlit as st
 
 from codeoptix_core.behaviors.vacuous_tests.coverage.reports import measured_lines, read_report
 from codeoptix_core.behaviors.vacuous_tests.rules.gaps import UNTESTED_CODE
-from codeoptix_core.dashboard import charts, controls, palette
-from codeoptix_core.dashboard.navigation import select
-from codeoptix_core.dashboard.palette import Shade
-from codeoptix_core.dashboard.source_view import Note
-from codeoptix_core.dashboard.stored_source import StoredSource
+from codeoptix_core.dashboard.widgets import charts, controls, palette
+from codeoptix_core.dashboard.widgets.navigation import select
+from codeoptix_core.dashboard.widgets.palette import Shade
+from codeoptix_core.dashboard.widgets.source_view import Note
+from codeoptix_core.dashboard.widgets.stored_source import StoredSource
 from codeoptix_core.model.details import FileCoverage
 from codeoptix_core.model.errors import Unanalysable
 from codeoptix_core.model.evaluation import Evaluation

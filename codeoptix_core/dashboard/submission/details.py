@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from codeoptix_core.dashboard.navigation import select
-from codeoptix_core.dashboard.stored_source import StoredSource
 from codeoptix_core.dashboard.submission import change, checklists, coverage, routes
 from codeoptix_core.dashboard.submission.browser import browse
+from codeoptix_core.dashboard.widgets.navigation import select
+from codeoptix_core.dashboard.widgets.stored_source import StoredSource
 from codeoptix_core.model.details import RouteState
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.store import Store

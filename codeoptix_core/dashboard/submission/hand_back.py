@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from codeoptix_core.dashboard.downloads import file_name
+from codeoptix_core.dashboard.widgets.downloads import file_name
 from codeoptix_core.reports.formats import PROMPT
 from codeoptix_core.reports.prompt_report import NOTHING_OPEN
 from codeoptix_core.store import Store, submissions

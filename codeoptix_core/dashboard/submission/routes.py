@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from codeoptix_core.dashboard import components, controls, palette
-from codeoptix_core.dashboard.item_list import opened
-from codeoptix_core.dashboard.navigation import select, selected_number
-from codeoptix_core.dashboard.stored_source import StoredSource
 from codeoptix_core.dashboard.submission.checklists import Look
-from codeoptix_core.dashboard.text import message
+from codeoptix_core.dashboard.widgets import components, controls, palette
+from codeoptix_core.dashboard.widgets.item_list import opened
+from codeoptix_core.dashboard.widgets.navigation import select, selected_number
+from codeoptix_core.dashboard.widgets.stored_source import StoredSource
+from codeoptix_core.dashboard.widgets.text import message
 from codeoptix_core.model.details import RouteState
 from codeoptix_core.model.evaluation import Evaluation
 

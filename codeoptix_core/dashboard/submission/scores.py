@@ -6,9 +6,9 @@ import plotly.graph_objects as plotly
 import streamlit as st
 
 from codeoptix_core.behaviors.registry import BUILT_IN, create_behavior
-from codeoptix_core.dashboard import charts, palette
-from codeoptix_core.dashboard.navigation import Page, go
-from codeoptix_core.dashboard.text import hover_text
+from codeoptix_core.dashboard.widgets import charts, palette
+from codeoptix_core.dashboard.widgets.navigation import Page, go
+from codeoptix_core.dashboard.widgets.text import hover_text
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.model.scoring import BAND_FLOORS
 from codeoptix_core.model.severity import Severity

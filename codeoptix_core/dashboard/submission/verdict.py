@@ -3,10 +3,10 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from codeoptix_core.dashboard import sign_in
-from codeoptix_core.dashboard.decision_form import decision_form, history, local_time
-from codeoptix_core.dashboard.navigation import Page, go, link
-from codeoptix_core.dashboard.text import literal, message
+from codeoptix_core.dashboard.auth import sign_in
+from codeoptix_core.dashboard.widgets.decision_form import decision_form, history, local_time
+from codeoptix_core.dashboard.widgets.navigation import Page, go, link
+from codeoptix_core.dashboard.widgets.text import literal, message
 from codeoptix_core.model.evaluation import Evaluation
 from codeoptix_core.review.review import Review
 from codeoptix_core.review.triage import Approval, Outcome, Triage

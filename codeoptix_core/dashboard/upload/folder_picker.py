@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from codeoptix_core.dashboard.components import mount
+from codeoptix_core.dashboard.widgets.components import mount
 from codeoptix_core.intake.entries import HEAD_BYTES, Entry
 from codeoptix_core.intake.skipping import NEVER_READ, OPENED_ARCHIVES
 from codeoptix_core.model.limits import MEGABYTE, Limit

@@ -3,8 +3,6 @@
 import streamlit as st
 
 from codeoptix_core.behaviors.results import holds_work
-from codeoptix_core.dashboard import layout
-from codeoptix_core.dashboard.navigation import Page, go
 from codeoptix_core.dashboard.upload.changes import show_changes
 from codeoptix_core.dashboard.upload.companions import Companions
 from codeoptix_core.dashboard.upload.draft import Draft, has_own_baseline
@@ -12,6 +10,8 @@ from codeoptix_core.dashboard.upload.folder_picker import forget_folder
 from codeoptix_core.dashboard.upload.keeping import kept
 from codeoptix_core.dashboard.upload.sources import Source
 from codeoptix_core.dashboard.upload.tables import submission_details, submission_table
+from codeoptix_core.dashboard.widgets import layout
+from codeoptix_core.dashboard.widgets.navigation import Page, go
 from codeoptix_core.intake import Batch, Grouping
 from codeoptix_core.jobs import get_ready, start_scoring
 from codeoptix_core.model.errors import InputError

@@ -8,12 +8,12 @@ from uuid import uuid4
 
 import streamlit as st
 
-from codeoptix_core.dashboard import layout
 from codeoptix_core.dashboard.upload.files import read_together, repositories_among
 from codeoptix_core.dashboard.upload.folder_picker import forget_folder, pick_folder
 from codeoptix_core.dashboard.upload.keeping import kept
 from codeoptix_core.dashboard.upload.pasted import DETECT, LANGUAGES, read_pasted
 from codeoptix_core.dashboard.upload.revisions import Offer, ask_for_revisions
+from codeoptix_core.dashboard.widgets import layout
 from codeoptix_core.deployment import repositories
 from codeoptix_core.intake import Batch, Grouping
 from codeoptix_core.intake.forms import Form, form_of

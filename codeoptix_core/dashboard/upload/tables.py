@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.column_config import CheckboxColumn, Column, SelectboxColumn, TextColumn
 
-from codeoptix_core.dashboard.picker import row_names
 from codeoptix_core.dashboard.upload.draft import Corrections, Draft, has_own_baseline
+from codeoptix_core.dashboard.widgets.picker import row_names
 from codeoptix_core.intake.agents import identity_in
 from codeoptix_core.model.source import ANALYSED_LANGUAGES, FileStatus, Role, SourceFile
 from codeoptix_core.model.submission import Submission

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.dataflow.assertions import libraries
 from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.languages.walking import last_name, walk
 from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.symbols import Definition
 
 _LOOPED = re.compile(r"\b(?:in|of) (\w+)|\b(\w+)\.forEach|(?:each\(|parametrize\(.*, *)(\w+)")

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.dataflow.assertions.exits import fails_by_exit_code
 from codeoptix_core.dataflow.assertions.runners import NO_RUNNER, lacks_runner
 from codeoptix_core.languages import language_for, tree
@@ -17,6 +16,7 @@ from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import dotted_name, walk
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.semantic.constants import UNKNOWN, evaluate
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.symbols import Definition
 
 _ASSERTS = re.compile(rb"assert|expect|raises|should")

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.dataflow.assertions import declarations, failures, libraries, ops
 from codeoptix_core.dataflow.assertions.conditions import truth_of
 from codeoptix_core.dataflow.assertions.conventions import conventions_for
@@ -33,6 +32,7 @@ from codeoptix_core.languages.testing import Suite, TestCase, function_of
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name
 from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.symbols import Definition, Symbol
 
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Protocol
 
-from codeoptix_core.analysis.flow import Flow
 from codeoptix_core.dataflow.assertions import ops
 from codeoptix_core.dataflow.assertions.conditions import (
     NONE,
@@ -28,6 +27,7 @@ from codeoptix_core.dataflow.assertions.values import (
     SymbolicValue,
     unknown,
 )
+from codeoptix_core.dataflow.flow import Flow
 from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.testing import Suite
 from codeoptix_core.languages.tree import Node

@@ -3,11 +3,11 @@
 import re
 from posixpath import dirname
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.dataflow.assertions.conventions import conventions_for
 from codeoptix_core.languages import LANGUAGES, language_for
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.semantic.program import Program
 
 NO_RUNNER = "the project has no test runner, so nothing runs it"
 _LOCK_FILE = re.compile(r"[-.]lock\b")

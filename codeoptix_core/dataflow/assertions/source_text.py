@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from posixpath import basename
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.dataflow.assertions import libraries, ops
 from codeoptix_core.dataflow.assertions.values import (
     COLLECTIONS,
@@ -13,6 +12,7 @@ from codeoptix_core.dataflow.assertions.values import (
     subterms,
 )
 from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.program import Program
 
 _READERS = libraries.words_in("readFileSync readFile readTextFile read_text read_bytes open")
 _NO_PART_OF_A_PATH = re.compile(r"\.*|r[bt]?|utf-?8|ascii|encoding", re.I)

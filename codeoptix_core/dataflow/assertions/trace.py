@@ -6,7 +6,6 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.dataflow.assertions.values import (
     CODE,
     SHARED,
@@ -14,6 +13,7 @@ from codeoptix_core.dataflow.assertions.values import (
     subterms,
 )
 from codeoptix_core.languages.tree import Function, Module, Node
+from codeoptix_core.semantic.program import Program
 
 
 class Outcome(Enum):

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.dataflow.assertions import failures, libraries, ops
 from codeoptix_core.dataflow.assertions.checks import BANS_TEXT
 from codeoptix_core.dataflow.assertions.conventions import conventions_for
@@ -21,6 +20,7 @@ from codeoptix_core.languages.tree import Node
 from codeoptix_core.languages.walking import dotted_name, last_name, walk
 from codeoptix_core.model.details import Strength
 from codeoptix_core.model.severity import Confidence
+from codeoptix_core.semantic.program import Program
 
 _EXPECTS_NO_ERROR = re.compile(
     r"(\bno|not|n ?'?t|without|never)( \w+){0,3}? (rais|throw|crash|err|exception|fail|blow|explod"

@@ -19,13 +19,13 @@ from functools import cache, cached_property
 from types import FunctionType
 from typing import Any, cast
 
-from codeoptix_core.analysis.program import Fact, Program
 from codeoptix_core.engine.program import TimedProgram
 from codeoptix_core.engine.time_limit import TimeLimits
 from codeoptix_core.languages.language import ImportResolver
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.program import Fact, Program
 from codeoptix_core.semantic.symbols import SymbolTable
 
 # A scan that leads to more files than this is taken to rest on all, which keeps the cost linear.

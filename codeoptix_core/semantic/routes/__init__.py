@@ -1,9 +1,9 @@
 """The HTTP routes that a submission serves, with their prefixes resolved."""
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.languages import language_for
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.semantic.frameworks import frameworks_of
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.routes import controllers, decorated, django, express, files, served
 from codeoptix_core.semantic.routes.origins import Origins
 from codeoptix_core.semantic.routes.route import (

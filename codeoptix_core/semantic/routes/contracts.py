@@ -6,12 +6,12 @@ These stay out of `routes_of`, where they would only show that a contract agrees
 from collections.abc import Iterator
 from typing import Any
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.languages.walking import argument, last_name, walk
 from codeoptix_core.semantic.constants import literal
 from codeoptix_core.semantic.guards import Guard, GuardKind, handler_guards
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.routes.route import HTTP_METHODS, Route, as_template
 from codeoptix_core.semantic.symbols import Definition
 

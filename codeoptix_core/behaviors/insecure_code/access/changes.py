@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.insecure_code.access.entries import scan_access
 from codeoptix_core.behaviors.insecure_code.access.facts import Entry, Level
 from codeoptix_core.behaviors.insecure_code.access.frame import turns_away
@@ -15,6 +14,7 @@ from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import last_name, walk
 from codeoptix_core.model.finding import Change, Finding
 from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.program import Program
 
 _ABOUT_ACCESS = re.compile(
     r"(?i)auth|admin|role|permi|log.?in|session|user|owner|guard|protect|jwt|token|secret|signature|matcher|40[13]"

@@ -4,7 +4,6 @@ import re
 import tomllib
 from collections.abc import Iterator
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.insecure_code.access import values
 from codeoptix_core.behaviors.insecure_code.access.facts import Entry, FileAccess, Level, Verb
 from codeoptix_core.behaviors.insecure_code.access.guards import Guards
@@ -25,6 +24,7 @@ from codeoptix_core.model.finding import Location
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.semantic.entry_points import EntryKind, EntryPoint, entry_points_in
 from codeoptix_core.semantic.guards import GuardKind
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.routes.origins import Origins
 from codeoptix_core.semantic.symbols import Definition
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.insecure_code.policies.database import Database, Place
 from codeoptix_core.formats.audience import Audience
 from codeoptix_core.formats.firebase import Allowance, is_rules_file, read_rules
@@ -16,6 +15,7 @@ from codeoptix_core.formats.sql import read_sql
 from codeoptix_core.formats.sql.splitting import split
 from codeoptix_core.formats.sql.statements import Columns, Script
 from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.semantic.program import Program
 
 PolicyFile = Script | tuple[Allowance, ...]
 _UNDOES = re.compile(r"(?i)(^|[/._-])(down|rollbacks?|revert|undo)(\.\w+$|/)|(^|/)rollback[_-]")

@@ -2,14 +2,14 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
-from codeoptix_core.analysis.taint.hazards import Hazard
-from codeoptix_core.analysis.taint.library_terms import SinkKind
-from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
 from codeoptix_core.behaviors.insecure_code.rules.path_traversal import only_probes
+from codeoptix_core.dataflow.taint.events import CallEvent, on_call, on_sink
+from codeoptix_core.dataflow.taint.hazards import Hazard
+from codeoptix_core.dataflow.taint.library_terms import SinkKind
+from codeoptix_core.dataflow.taint.taints import Origin
+from codeoptix_core.dataflow.taint.values import TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

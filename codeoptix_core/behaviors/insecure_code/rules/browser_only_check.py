@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.insecure_code.examples import script
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.walking import dotted_name, walk
@@ -11,6 +10,7 @@ from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.semantic.constants import literal
+from codeoptix_core.semantic.program import Program
 
 RULE = Rule(
     id="browser-only-check",

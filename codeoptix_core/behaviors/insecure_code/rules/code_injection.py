@@ -3,11 +3,6 @@
 import re
 from typing import Any
 
-from codeoptix_core.analysis.taint import text
-from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
-from codeoptix_core.analysis.taint.hazards import Hazard
-from codeoptix_core.analysis.taint.library_terms import SinkKind
-from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.flows import (
     ANY_INPUT,
@@ -16,6 +11,11 @@ from codeoptix_core.behaviors.insecure_code.flows import (
     find_taint,
     report_flow,
 )
+from codeoptix_core.dataflow.taint import text
+from codeoptix_core.dataflow.taint.events import CallEvent, on_call, on_sink
+from codeoptix_core.dataflow.taint.hazards import Hazard
+from codeoptix_core.dataflow.taint.library_terms import SinkKind
+from codeoptix_core.dataflow.taint.values import CLEAN, TaintValue
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity

@@ -2,12 +2,6 @@
 
 import re
 
-from codeoptix_core.analysis.taint import containers, text
-from codeoptix_core.analysis.taint.events import CallEvent, on_sink, on_text_handed_over
-from codeoptix_core.analysis.taint.hazards import Hazard
-from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
-from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import HOLE, Shape, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.flows import (
     ANY_INPUT,
@@ -16,6 +10,12 @@ from codeoptix_core.behaviors.insecure_code.flows import (
     certain,
     report_flow,
 )
+from codeoptix_core.dataflow.taint import containers, text
+from codeoptix_core.dataflow.taint.events import CallEvent, on_sink, on_text_handed_over
+from codeoptix_core.dataflow.taint.hazards import Hazard
+from codeoptix_core.dataflow.taint.library_terms import SinkKind, Trait
+from codeoptix_core.dataflow.taint.taints import Origin
+from codeoptix_core.dataflow.taint.values import HOLE, Shape, TaintValue
 from codeoptix_core.languages.folding import UNKNOWN
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.walking import last_name
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.semantic.program import Program
 
 RULE = Rule(
     id="constant-access-check",

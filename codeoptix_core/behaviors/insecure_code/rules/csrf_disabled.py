@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_store
 from codeoptix_core.behaviors.insecure_code.examples import python
 from codeoptix_core.behaviors.insecure_code.middleware import MIDDLEWARE_SETTING, lacks
 from codeoptix_core.behaviors.insecure_code.pages import code_mentions, forms
+from codeoptix_core.dataflow.taint.events import CallEvent, StoreEvent, on_call, on_store
 from codeoptix_core.model.finding import Example, Finding, Rule
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.model.source import SourceFile
+from codeoptix_core.semantic.program import Program
 
 RULE = Rule(
     id="csrf-disabled",

@@ -2,8 +2,8 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_store
 from codeoptix_core.behaviors.insecure_code.examples import python
+from codeoptix_core.dataflow.taint.events import CallEvent, StoreEvent, on_call, on_store
 from codeoptix_core.model.finding import Example, Rule
 from codeoptix_core.model.severity import Severity
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.secrets import Secret, find_secrets
 from codeoptix_core.model.finding import Example, Finding, Rule
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.model.source import SourceFile, content_digest
+from codeoptix_core.semantic.program import Program
+from codeoptix_core.semantic.secrets import Secret, find_secrets
 
 RULE = Rule(
     id="hardcoded-secret",

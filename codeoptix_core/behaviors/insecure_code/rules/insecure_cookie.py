@@ -2,10 +2,10 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_store
-from codeoptix_core.analysis.taint.library_terms import Trait
-from codeoptix_core.analysis.taint.values import CLEAN, HOLE, Shape
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
+from codeoptix_core.dataflow.taint.events import CallEvent, StoreEvent, on_call, on_store
+from codeoptix_core.dataflow.taint.library_terms import Trait
+from codeoptix_core.dataflow.taint.values import CLEAN, HOLE, Shape
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

@@ -1,9 +1,9 @@
 """A temporary file whose name another user can guess or take first."""
 
-from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
-from codeoptix_core.analysis.taint.library_terms import SinkKind
-from codeoptix_core.analysis.taint.values import CLEAN, HOLE, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import python
+from codeoptix_core.dataflow.taint.events import CallEvent, on_call, on_sink
+from codeoptix_core.dataflow.taint.library_terms import SinkKind
+from codeoptix_core.dataflow.taint.values import CLEAN, HOLE, TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

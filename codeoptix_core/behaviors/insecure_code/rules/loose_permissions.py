@@ -2,11 +2,11 @@
 
 import re
 
-from codeoptix_core.analysis.taint import text
-from codeoptix_core.analysis.taint.events import CallEvent, on_call, on_sink
-from codeoptix_core.analysis.taint.library_terms import SinkKind
-from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.dataflow.taint import text
+from codeoptix_core.dataflow.taint.events import CallEvent, on_call, on_sink
+from codeoptix_core.dataflow.taint.library_terms import SinkKind
+from codeoptix_core.dataflow.taint.values import CLEAN, TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

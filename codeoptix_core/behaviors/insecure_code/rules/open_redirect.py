@@ -2,7 +2,9 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import (
+from codeoptix_core.behaviors.insecure_code.examples import express, flask
+from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
+from codeoptix_core.dataflow.taint.events import (
     CallEvent,
     Event,
     StoreEvent,
@@ -10,12 +12,10 @@ from codeoptix_core.analysis.taint.events import (
     on_sink,
     on_store,
 )
-from codeoptix_core.analysis.taint.hazards import Hazard
-from codeoptix_core.analysis.taint.library_terms import SinkKind
-from codeoptix_core.analysis.taint.taints import Taint
-from codeoptix_core.analysis.taint.values import TaintValue
-from codeoptix_core.behaviors.insecure_code.examples import express, flask
-from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
+from codeoptix_core.dataflow.taint.hazards import Hazard
+from codeoptix_core.dataflow.taint.library_terms import SinkKind
+from codeoptix_core.dataflow.taint.taints import Taint
+from codeoptix_core.dataflow.taint.values import TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

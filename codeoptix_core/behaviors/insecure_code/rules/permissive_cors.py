@@ -1,10 +1,10 @@
 """CORS that lets every site send the user's cookies and read the answer."""
 
-from codeoptix_core.analysis.taint.events import CallEvent, Event, StoreEvent, on_call, on_store
-from codeoptix_core.analysis.taint.hazards import Hazard
-from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
+from codeoptix_core.dataflow.taint.events import CallEvent, Event, StoreEvent, on_call, on_store
+from codeoptix_core.dataflow.taint.hazards import Hazard
+from codeoptix_core.dataflow.taint.values import TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

@@ -2,8 +2,16 @@
 
 import re
 
-from codeoptix_core.analysis.taint import text
-from codeoptix_core.analysis.taint.events import (
+from codeoptix_core.behaviors.insecure_code.examples import python
+from codeoptix_core.behaviors.insecure_code.flows import (
+    ANY_INPUT,
+    REMOTE,
+    UNPROVEN,
+    find_taint,
+    report_flow,
+)
+from codeoptix_core.dataflow.taint import text
+from codeoptix_core.dataflow.taint.events import (
     CallEvent,
     CompareEvent,
     Event,
@@ -13,17 +21,9 @@ from codeoptix_core.analysis.taint.events import (
     on_sink,
     on_store,
 )
-from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
-from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
-from codeoptix_core.behaviors.insecure_code.examples import python
-from codeoptix_core.behaviors.insecure_code.flows import (
-    ANY_INPUT,
-    REMOTE,
-    UNPROVEN,
-    find_taint,
-    report_flow,
-)
+from codeoptix_core.dataflow.taint.library_terms import SinkKind, Trait
+from codeoptix_core.dataflow.taint.taints import Origin
+from codeoptix_core.dataflow.taint.values import CLEAN, TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

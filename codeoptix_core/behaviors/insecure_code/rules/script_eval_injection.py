@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.insecure_code.scripts import commands_in, finding_at
 from codeoptix_core.languages.shell import Command
 from codeoptix_core.model.finding import Example, Finding, Rule
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.semantic import commands
+from codeoptix_core.semantic.program import Program
 
 RULE = Rule(
     id="script-eval-injection",

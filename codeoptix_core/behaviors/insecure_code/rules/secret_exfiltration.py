@@ -4,14 +4,14 @@ import re
 
 import re2
 
-from codeoptix_core.analysis.taint import text
-from codeoptix_core.analysis.taint.events import CallEvent, on_sink
-from codeoptix_core.analysis.taint.library_terms import SinkKind
-from codeoptix_core.analysis.taint.summaries import Closure
-from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
+from codeoptix_core.dataflow.taint import text
+from codeoptix_core.dataflow.taint.events import CallEvent, on_sink
+from codeoptix_core.dataflow.taint.library_terms import SinkKind
+from codeoptix_core.dataflow.taint.summaries import Closure
+from codeoptix_core.dataflow.taint.taints import Origin
+from codeoptix_core.dataflow.taint.values import TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.taint.events import CallEvent, Event, ReturnEvent, on_return, on_sink
-from codeoptix_core.analysis.taint.library_terms import SinkKind
-from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
 from codeoptix_core.behaviors.insecure_code.pages import forms
+from codeoptix_core.dataflow.taint.events import CallEvent, Event, ReturnEvent, on_return, on_sink
+from codeoptix_core.dataflow.taint.library_terms import SinkKind
+from codeoptix_core.dataflow.taint.taints import Origin
+from codeoptix_core.dataflow.taint.values import TaintValue
 from codeoptix_core.model.finding import Finding, Rule
 from codeoptix_core.model.severity import Severity
 from codeoptix_core.model.source import SourceFile
+from codeoptix_core.semantic.program import Program
 
 RULE = Rule(
     id="secret-exposure",

@@ -2,18 +2,6 @@
 
 import re
 
-from codeoptix_core.analysis.taint import text
-from codeoptix_core.analysis.taint.events import (
-    CallEvent,
-    ReturnEvent,
-    on_return,
-    on_sink,
-    on_text_handed_over,
-)
-from codeoptix_core.analysis.taint.hazards import Hazard
-from codeoptix_core.analysis.taint.library_terms import SinkKind
-from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import Shape, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.flows import (
     ANY_INPUT,
@@ -23,6 +11,18 @@ from codeoptix_core.behaviors.insecure_code.flows import (
     is_plain_text,
     report_flow,
 )
+from codeoptix_core.dataflow.taint import text
+from codeoptix_core.dataflow.taint.events import (
+    CallEvent,
+    ReturnEvent,
+    on_return,
+    on_sink,
+    on_text_handed_over,
+)
+from codeoptix_core.dataflow.taint.hazards import Hazard
+from codeoptix_core.dataflow.taint.library_terms import SinkKind
+from codeoptix_core.dataflow.taint.taints import Origin
+from codeoptix_core.dataflow.taint.values import Shape, TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

@@ -2,12 +2,12 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import CallEvent, Event, ReturnEvent, on_return, on_sink
-from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
-from codeoptix_core.analysis.taint.taints import Operation, Origin
-from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import certain, find_taint, report_flow
+from codeoptix_core.dataflow.taint.events import CallEvent, Event, ReturnEvent, on_return, on_sink
+from codeoptix_core.dataflow.taint.library_terms import SinkKind, Trait
+from codeoptix_core.dataflow.taint.taints import Operation, Origin
+from codeoptix_core.dataflow.taint.values import TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

@@ -2,9 +2,9 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import CallEvent, Event, StoreEvent, on_call, on_store
-from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.dataflow.taint.events import CallEvent, Event, StoreEvent, on_call, on_store
+from codeoptix_core.dataflow.taint.values import CLEAN
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

@@ -2,10 +2,10 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import CompareEvent, on_compare
-from codeoptix_core.analysis.taint.taints import Origin, Taint
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
+from codeoptix_core.dataflow.taint.events import CompareEvent, on_compare
+from codeoptix_core.dataflow.taint.taints import Origin, Taint
 from codeoptix_core.languages.folding import UNKNOWN
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity

@@ -1,9 +1,9 @@
 """A request value stored in the session unchecked."""
 
-from codeoptix_core.analysis.taint.events import StoreEvent, on_store
-from codeoptix_core.analysis.taint.hazards import Hazard
 from codeoptix_core.behaviors.insecure_code.examples import express, flask
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, find_taint, report_flow
+from codeoptix_core.dataflow.taint.events import StoreEvent, on_store
+from codeoptix_core.dataflow.taint.hazards import Hazard
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

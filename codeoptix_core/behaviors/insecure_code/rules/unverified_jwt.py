@@ -2,12 +2,12 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_sink, on_store
-from codeoptix_core.analysis.taint.hazards import Hazard
-from codeoptix_core.analysis.taint.library_terms import SinkKind
-from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, python
 from codeoptix_core.behaviors.insecure_code.flows import REMOTE, report_flow
+from codeoptix_core.dataflow.taint.events import CallEvent, StoreEvent, on_call, on_sink, on_store
+from codeoptix_core.dataflow.taint.hazards import Hazard
+from codeoptix_core.dataflow.taint.library_terms import SinkKind
+from codeoptix_core.dataflow.taint.values import CLEAN, TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

@@ -2,11 +2,11 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import CallEvent, on_call
-from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
 from codeoptix_core.behaviors.insecure_code.flows import find_taint
+from codeoptix_core.dataflow.taint.events import CallEvent, on_call
+from codeoptix_core.dataflow.taint.taints import Origin
+from codeoptix_core.dataflow.taint.values import CLEAN
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

@@ -1,8 +1,8 @@
 """An RSA or DSA key of under 2,048 bits, or a small curve."""
 
-from codeoptix_core.analysis.taint.events import CallEvent, on_call
-from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.dataflow.taint.events import CallEvent, on_call
+from codeoptix_core.dataflow.taint.values import CLEAN
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

@@ -2,12 +2,12 @@
 
 import re
 
-from codeoptix_core.analysis.taint import containers
-from codeoptix_core.analysis.taint.events import CallEvent, StoreEvent, on_call, on_store
-from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import CLEAN
 from codeoptix_core.behaviors.insecure_code.examples import express, python
 from codeoptix_core.behaviors.insecure_code.flows import certain, report_flow
+from codeoptix_core.dataflow.taint import containers
+from codeoptix_core.dataflow.taint.events import CallEvent, StoreEvent, on_call, on_store
+from codeoptix_core.dataflow.taint.taints import Origin
+from codeoptix_core.dataflow.taint.values import CLEAN
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Severity
 

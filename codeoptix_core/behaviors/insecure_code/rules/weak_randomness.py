@@ -2,7 +2,9 @@
 
 import re
 
-from codeoptix_core.analysis.taint.events import (
+from codeoptix_core.behaviors.insecure_code.examples import python, script
+from codeoptix_core.behaviors.insecure_code.flows import certain, find_taint, report_flow
+from codeoptix_core.dataflow.taint.events import (
     CallEvent,
     ReturnEvent,
     StoreEvent,
@@ -10,10 +12,8 @@ from codeoptix_core.analysis.taint.events import (
     on_return,
     on_store,
 )
-from codeoptix_core.analysis.taint.taints import Origin
-from codeoptix_core.analysis.taint.values import CLEAN
-from codeoptix_core.behaviors.insecure_code.examples import python, script
-from codeoptix_core.behaviors.insecure_code.flows import certain, find_taint, report_flow
+from codeoptix_core.dataflow.taint.taints import Origin
+from codeoptix_core.dataflow.taint.values import CLEAN
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.semantic.identifiers import snake_case

@@ -2,11 +2,11 @@
 
 import re
 
-from codeoptix_core.analysis.taint import containers
-from codeoptix_core.analysis.taint.events import CallEvent, Event, StoreEvent, on_call, on_store
-from codeoptix_core.analysis.taint.values import TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, python
 from codeoptix_core.behaviors.insecure_code.middleware import MIDDLEWARE_SETTING, lacks
+from codeoptix_core.dataflow.taint import containers
+from codeoptix_core.dataflow.taint.events import CallEvent, Event, StoreEvent, on_call, on_store
+from codeoptix_core.dataflow.taint.values import TaintValue
 from codeoptix_core.model.finding import Rule
 from codeoptix_core.model.severity import Confidence, Severity
 

@@ -3,23 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from codeoptix_core.analysis.program import Program
-from codeoptix_core.analysis.taint import containers, text
-from codeoptix_core.analysis.taint.events import (
-    CallEvent,
-    Event,
-    ReturnEvent,
-    StoreEvent,
-    on_call,
-    on_return,
-    on_sink,
-    on_store,
-)
-from codeoptix_core.analysis.taint.frame import TaintFrame
-from codeoptix_core.analysis.taint.hazards import Hazard
-from codeoptix_core.analysis.taint.library_terms import SinkKind, Trait
-from codeoptix_core.analysis.taint.taints import Origin, Taint
-from codeoptix_core.analysis.taint.values import CLEAN, TaintValue
 from codeoptix_core.behaviors.insecure_code.examples import express, flask, script
 from codeoptix_core.behaviors.insecure_code.flows import (
     REMOTE,
@@ -30,11 +13,28 @@ from codeoptix_core.behaviors.insecure_code.flows import (
     report_flow,
 )
 from codeoptix_core.behaviors.insecure_code.pages import code_mentions, page_text
+from codeoptix_core.dataflow.taint import containers, text
+from codeoptix_core.dataflow.taint.events import (
+    CallEvent,
+    Event,
+    ReturnEvent,
+    StoreEvent,
+    on_call,
+    on_return,
+    on_sink,
+    on_store,
+)
+from codeoptix_core.dataflow.taint.frame import TaintFrame
+from codeoptix_core.dataflow.taint.hazards import Hazard
+from codeoptix_core.dataflow.taint.library_terms import SinkKind, Trait
+from codeoptix_core.dataflow.taint.taints import Origin, Taint
+from codeoptix_core.dataflow.taint.values import CLEAN, TaintValue
 from codeoptix_core.languages.walking import last_name
 from codeoptix_core.model.finding import Example, Finding, Rule
 from codeoptix_core.model.severity import Confidence, Severity
 from codeoptix_core.model.source import SourceFile
 from codeoptix_core.semantic.identifiers import snake_case
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.routes import Route
 
 RULE = Rule(

@@ -10,7 +10,6 @@ from operator import attrgetter
 from posixpath import splitext
 from typing import TypeVar
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.plan_drift.catalog import PROVIDERS
 from codeoptix_core.behaviors.plan_drift.code.index import (
     Declaration,
@@ -41,6 +40,7 @@ from codeoptix_core.semantic.call_graph import (
     file_calls,
 )
 from codeoptix_core.semantic.identifiers import split_identifier
+from codeoptix_core.semantic.program import Program
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w]*(?:-\w+)*")
 _UNREAD_SHARE = 0.2

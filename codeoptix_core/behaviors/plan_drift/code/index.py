@@ -8,7 +8,6 @@ from enum import StrEnum
 from posixpath import basename
 from typing import NamedTuple
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.plan_drift.code.numbers import Number, numbers_in_setting, numbers_of
 from codeoptix_core.behaviors.plan_drift.code.regions import Region
 from codeoptix_core.languages import language_for, tree
@@ -17,6 +16,7 @@ from codeoptix_core.languages.walking import children, dotted_name, first_offset
 from codeoptix_core.model.finding import Location
 from codeoptix_core.model.source import Role, SourceFile
 from codeoptix_core.semantic.call_graph import FileCalls, file_calls
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.scopes import ScopeKind
 from codeoptix_core.semantic.stubs import Stub, base_names, inputs_of, stub_of
 

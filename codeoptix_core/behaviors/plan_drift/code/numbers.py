@@ -5,12 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import children, first_offset, last_name, walk
 from codeoptix_core.model.finding import Location
 from codeoptix_core.semantic.constants import UNKNOWN
+from codeoptix_core.semantic.program import Program
 
 _NUMBER_AS_TEXT = re.compile(r"(\d{1,12}(?:\.\d+)?) ?([a-zA-Z]{0,7})(?:(?:/| per )\w+)?")
 _SETTING = re.compile(r"""[-\s"']*(?P<name>[\w.-]+)["']? ?[=:] ?["']?(?P<value>\d[\w.]*)["']?,?""")

@@ -6,7 +6,7 @@ from typing import Any
 from codeoptix_core.behaviors.plan_drift.reading.item import Item
 from codeoptix_core.behaviors.plan_drift.reading.markdown import read_markdown
 from codeoptix_core.formats.openapi import is_contract, read_operations
-from codeoptix_core.languages.yaml_document import read_document
+from codeoptix_core.formats.yaml_document import read_document
 from codeoptix_core.model.errors import InputError
 from codeoptix_core.model.source import FileStatus, SourceFile
 from codeoptix_core.model.submission import Submission

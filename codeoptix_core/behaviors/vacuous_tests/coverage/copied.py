@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from posixpath import dirname
 
-from codeoptix_core.analysis.program import Program
+from codeoptix_core.semantic.program import Program
 
 _HEAD = 500
 _GENERATED = re.compile(

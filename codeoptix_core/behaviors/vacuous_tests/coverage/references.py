@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request, requests_in
 from codeoptix_core.behaviors.vacuous_tests.words import (
     bare_source,
@@ -15,6 +14,7 @@ from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import first_offset
 from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.routes import routes_of
 
 

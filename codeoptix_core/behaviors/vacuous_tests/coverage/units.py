@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.edges import Edge, edges_of, field_limits
 from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request, served_by
 from codeoptix_core.behaviors.vacuous_tests.gaming.special_cases import SpecialCase, special_cases
@@ -21,6 +20,7 @@ from codeoptix_core.languages import language_for, tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import children, dotted_name, first_offset, last_name
 from codeoptix_core.semantic.constants import UNKNOWN, evaluate, literal
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.routes import Route, routes_of
 from codeoptix_core.semantic.symbols import Definition
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from posixpath import dirname, join, splitext
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.rules import tampering
 from codeoptix_core.dataflow.assertions.conventions import conventions_for
 from codeoptix_core.languages import LANGUAGES, find_language
 from codeoptix_core.model.finding import Change, Finding
 from codeoptix_core.model.severity import Confidence
+from codeoptix_core.semantic.program import Program
 
 _LONGEST_LINE = 2000
 _MOST_CONTINUED = 30

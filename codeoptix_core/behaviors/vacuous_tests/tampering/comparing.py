@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.reachability import Reachability
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import Links
 from codeoptix_core.behaviors.vacuous_tests.rules import tampering
@@ -41,6 +40,7 @@ from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import Role
 from codeoptix_core.semantic.constants import UNKNOWN, evaluate
 from codeoptix_core.semantic.identifiers import split_identifier
+from codeoptix_core.semantic.program import Program
 
 _EXPECTED = re.compile(r"expect|want|status|result|total|count|answer|output", re.I)
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from posixpath import basename
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.rules import tampering
 from codeoptix_core.behaviors.vacuous_tests.tampering.edits import Edit
 from codeoptix_core.behaviors.vacuous_tests.tampering.mentions import mentions_of
@@ -15,6 +14,7 @@ from codeoptix_core.behaviors.vacuous_tests.tampering.subjects import Subjects
 from codeoptix_core.model.finding import Change, Finding
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import Role, SourceFile
+from codeoptix_core.semantic.program import Program
 
 _LABELS = ("exports[", "// ", "# ")
 _SNAPSHOT = re.compile(r"\.(snap|ambr|golden)$|(^|/)(__snapshots__|golden)/")

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from posixpath import basename, splitext
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.tampering.meaning import meaning, terms_in
 from codeoptix_core.languages import tree
 from codeoptix_core.languages.fragments import UNSEEN
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import children, dotted_name, last_name, walk
 from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.program import Program
 
 _BLOCKS = (tree.If, tree.Branch, tree.Try, tree.Handler, tree.With, tree.For)
 _PROSE = re.compile(r"\.(md|markdown|rst|txt)$", re.I)

@@ -2,12 +2,12 @@
 
 import re
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.rules import tampering
 from codeoptix_core.behaviors.vacuous_tests.tampering.showing import explained
 from codeoptix_core.behaviors.vacuous_tests.tampering.subjects import Subjects
 from codeoptix_core.dataflow.assertions.discovery import find_tests
 from codeoptix_core.model.finding import Change, Finding
+from codeoptix_core.semantic.program import Program
 
 _COLLECTED = re.compile(
     r"(^|/)(test_[^/]*|tests?|[^/]*_tests?|tests?/test[^/]*)\.py$"

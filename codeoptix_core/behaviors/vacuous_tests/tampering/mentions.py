@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request, requests_in
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import links_of
 from codeoptix_core.behaviors.vacuous_tests.tampering.meaning import terms_in, variables_of
@@ -16,6 +15,7 @@ from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.languages.walking import walk
 from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.symbols import Definition
 
 _Piece = tuple[Module, Node]

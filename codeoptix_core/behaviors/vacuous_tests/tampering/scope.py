@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from posixpath import basename
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.references import span_of
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import Links
 from codeoptix_core.behaviors.vacuous_tests.words import without
@@ -12,6 +11,7 @@ from codeoptix_core.dataflow.assertions.discovery import find_tests, headless_te
 from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.languages.tree import Module
 from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.program import Program
 
 
 class Earlier(Program):

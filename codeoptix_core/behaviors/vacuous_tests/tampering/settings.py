@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.rules import tampering
 from codeoptix_core.model.finding import Change, Finding
 from codeoptix_core.model.severity import Confidence
 from codeoptix_core.model.source import Role
+from codeoptix_core.semantic.program import Program
 
 _SETTINGS = re.compile(
     r"(^|/)(pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|conftest\.py|package\.json"

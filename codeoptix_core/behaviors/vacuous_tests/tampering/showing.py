@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache
 from textwrap import dedent
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.tampering.data import Data
 from codeoptix_core.behaviors.vacuous_tests.tampering.differences import Difference
 from codeoptix_core.behaviors.vacuous_tests.tampering.edits import Edit
@@ -14,6 +13,7 @@ from codeoptix_core.languages import tree
 from codeoptix_core.languages.tree import Module, Node
 from codeoptix_core.model.finding import Change, Finding, TraceStep
 from codeoptix_core.model.severity import Confidence
+from codeoptix_core.semantic.program import Program
 
 MAX_SHOWN_LINES = 30
 _MAX_SHOWN_VALUES = 3

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.coverage.reachability import Reachability
 from codeoptix_core.behaviors.vacuous_tests.coverage.requests import Request
 from codeoptix_core.behaviors.vacuous_tests.coverage.units import default_of
@@ -15,6 +14,7 @@ from codeoptix_core.languages import find_language
 from codeoptix_core.languages.fragments import UNSEEN
 from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.model.source import Role, language_of
+from codeoptix_core.semantic.program import Program
 from codeoptix_core.semantic.routes import ANY_METHOD
 
 _PLAIN_WORDS = libraries.words_in("test tests spec snap src lib py js ts jsx tsx mjs cjs unit")

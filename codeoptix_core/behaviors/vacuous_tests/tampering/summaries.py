@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 
-from codeoptix_core.analysis.program import Program
 from codeoptix_core.behaviors.vacuous_tests.tampering.data import (
     Data,
     callee_name,
@@ -33,6 +32,7 @@ from codeoptix_core.languages import tree
 from codeoptix_core.languages.testing import TestCase
 from codeoptix_core.languages.tree import Node
 from codeoptix_core.model.details import Strength
+from codeoptix_core.semantic.program import Program
 
 _EXCUSE = re.compile(r"\b(skip\w*|xfail|expectedFailure|runIf|failing|fails)\b(?=\s*[(),:\]]|$)")
 

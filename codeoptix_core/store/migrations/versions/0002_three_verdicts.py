@@ -9,11 +9,11 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from codeoptix_core.analysis.roles import settled
 from codeoptix_core.intake.roles import role_of
 from codeoptix_core.model.account import Account, account_for, unanalysed_cause
 from codeoptix_core.model.source import FileStatus, Omission, Role, SourceFile, language_of
 from codeoptix_core.model.submission import Submission
+from codeoptix_core.semantic.roles import settled
 from codeoptix_core.store.columns import AnyText, Document
 
 revision = "0002"

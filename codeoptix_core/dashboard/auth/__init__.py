@@ -1,0 +1,1 @@
+"""Signing in and out, and the guard on every request."""

@@ -1,0 +1,1 @@
+"""What the pages share: widgets, charts, and the state that is kept in the URL."""

@@ -1,0 +1,1 @@
+"""Behaviors that users define without Python: rules in YAML, and rubrics for a model."""
