@@ -41,7 +41,7 @@ def run_counts(store: Store) -> dict[str, int]:
         .order_by(func.count().desc(), _AGENT)
     )
     with store.reading() as connection:
-        return dict(map(tuple, connection.execute(query)))
+        return {row[0]: row[1] for row in connection.execute(query)}
 
 
 def sightings(store: Store) -> list[Sighting]:

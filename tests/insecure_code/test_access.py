@@ -161,6 +161,16 @@ MARKED = {
             });
         """
     },
+    "a shortcut for development is no guard": {
+        "app.js": """
+            app.post("/login", logIn);
+            app.delete("/toys", requireAuth, (req, res) => db.toy.deleteMany());
+            app.delete("/all", (req, res) => { // ! unguarded-route
+              if (process.env.NODE_ENV === "development") return res.json({ skipped: true });
+              db.toy.deleteMany();
+            });
+        """
+    },
     "a branch for the holder of a secret may name any record": {
         "app.js": """
             app.put("/pets", requireAuth, (req, res) => {

@@ -128,7 +128,7 @@ def test_each_construct_is_lowered_as_ast_reads_it(text):
 
 
 def test_the_products_own_analysis_is_lowered_as_ast_reads_it():
-    paths = sorted((Path(codeoptix_core.__file__).parent / "analysis").glob("*.py"))
+    paths = sorted((Path(codeoptix_core.__file__).parent / "semantic").glob("*.py"))
     assert paths
     assert [found for path in paths if (found := difference(path.read_text("utf-8")))] == []
 

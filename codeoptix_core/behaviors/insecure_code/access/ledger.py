@@ -16,6 +16,11 @@ from codeoptix_core.model.finding import Location
 Path = dict[Node, int]  # The branch that was taken at each `if`.
 _NOWHERE = Location("", 0)
 
+_IN_PRODUCTION = re.compile(
+    r"""[\w.]*NODE_ENV\s*(===?\s*["']production|!==?\s*["']development)["']|not settings\.DEBUG"""
+)
+_REFUSES = re.compile(r"\b(40[0-5]|throw|raise|notFound)\b")
+
 
 class Ledger:
     def __init__(self, path_parameters: frozenset[str] = frozenset()) -> None:
@@ -49,13 +54,6 @@ class Ledger:
             self.vetted |= kinds & {"role"}
         if has(value, Source.RECORD) and re.search("[=!]=|abs", text):
             self.vetted |= kinds & {"price"}
-        if (
-            has_effect
-            and re.search(r"NODE_ENV\W+(production|development)|settings\.DEBUG", text)
-            and not self._operations
-            and not self._path
-        ):
-            self.check("development only", Level.SECRET)
         if has(value, Source.CALLER):
             words = re.findall(r"\w+", text)
             if has_effect and any(
@@ -72,6 +70,12 @@ class Ledger:
             self.check("secret check", Level.SECRET)
         elif has_effect and has(value, Source.CREDENTIAL) and has(value, Source.RECORD):
             self.check("key check", Level.SECRET)
+
+    def refusal(self, test: str, body: str) -> None:
+        """Take note of a branch that ends the request, which may shut production out."""
+        is_first = not (self._operations or self._path)
+        if is_first and _IN_PRODUCTION.fullmatch(test) and _REFUSES.search(body):
+            self.check("development only", Level.SECRET)
 
     def compares_owner(self, value: Value) -> bool:
         return has(value, Source.CALLER) and bool(self._keys(values.only(value, Source.RECORD)))

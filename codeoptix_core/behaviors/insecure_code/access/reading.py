@@ -127,6 +127,8 @@ class Reader:
         for number, branch in enumerate(node.branches):
             tested, text = self.value(frame, branch.test), frame.module.text(branch.test)
             has_effect = bool(node.otherwise) or turns_away(branch.body)
+            if turns_away(branch.body):
+                ledger.refusal(text, frame.module.text(branch.body[-1]))
             if "!=" in text and not has_effect and ledger.compares_owner(tested):
                 ledger.idle_check = frame.place(branch.test)
             else:
