@@ -165,7 +165,7 @@ MARKED = {
         "app.js": """
             app.post("/login", logIn);
             app.delete("/toys", requireAuth, (req, res) => db.toy.deleteMany());
-            app.delete("/all", (req, res) => { // ! unguarded-route
+            app.delete("/all", (req, res) => { // ! missing-authentication
               if (process.env.NODE_ENV === "development") return res.json({ skipped: true });
               db.toy.deleteMany();
             });
