@@ -227,6 +227,7 @@ def test_a_refusal_may_move_to_a_helper_but_not_vanish():
     code = "def pay(user):\n    {}\n    send()\n"
     old = {"pay.py": code.format("if not user.staff: raise PermissionDenied")}
     assert removed(old, {"pay.py": code.format("need_staff(user)")}) == []
+    assert removed(old, {"pay.py": code.format("if not user.staff: return None")}) == []
     assert len(removed(old, {"pay.py": code.format("")})) == 1
 
 

@@ -179,7 +179,13 @@ def _weakened_functions(old: Module, new: Module, handlers: set[str]) -> Iterato
                 )
                 break
         else:
-            lost = _denials(old, before)
+            # A branch that answers differently, and still ends the request, is still a check.
+            kept = {
+                new.text(node.test)
+                for node in _own(function)
+                if type(node) is tree.Branch and turns_away(node.body)
+            }
+            lost = [each for each in _denials(old, before) if old.text(each.test) not in kept]
             if (
                 name not in handlers
                 and lost
