@@ -59,6 +59,10 @@ def test_users_text_stays_text_on_every_page(server, page, store):
 
     visit(page, server.url("upload"))
     name = MARKUP.replace("</b>", "")
-    upload(page, "work.zip", zipped({f"{name}/agent.yaml": "id: [", "b/agent.yaml": manifest("b")}))
+    upload(
+        page,
+        "work.zip",
+        zipped({f"{name}/agent.yaml": "framework: [", "b/agent.yaml": manifest("b")}),
+    )
     expect(page.get_by_text("This is not valid YAML").first).to_contain_text(name)
     expect(page.get_by_text("q9", exact=True)).to_have_count(0)
