@@ -94,14 +94,16 @@ def test_signing_out_ends_other_tabs_and_a_kept_cookie_on_every_server(server, n
     kept = page.context.cookies()
     idle = page.context.new_page()
     visit(idle, server.url("submission", submission=1))
-    # This tab never hears of it, so its click reaches the server.
+    # This tab does not hear of it at first, so its click reaches the server.
     elsewhere.route("**/auth/check", lambda route: route.abort())
     sign_in(elsewhere, server, "ana@example.com", server.url("evidence", submission=1))
 
     page.get_by_role("link", name="Sign out").click()
     press(page, "Sign out")
     page.wait_for_url(re.compile("end_session"))
-    press(elsewhere, "False positive")
+    with elsewhere.expect_websocket():  # The server cuts the tab off, and it connects afresh.
+        press(elsewhere, "False positive")
+    elsewhere.unroute("**/auth/check")
     for tab in (elsewhere, idle):
         expect(tab.get_by_role("button", name="Sign in")).to_be_visible()
         settle(tab)  # The old page stays until the run has finished.
